@@ -1,0 +1,167 @@
+/* A scene: meshes, materials and where they stand. It needs no files. */
+#ifndef EAVES_SCENE_H
+#define EAVES_SCENE_H
+
+#include <eaves/base.h>
+
+/* Opaque. Change it from one thread at a time; any number may read it.
+ * It must outlive the worlds made from it, and stay unchanged while they exist. */
+typedef struct eaves_scene eaves_scene;
+
+/* Ids are stable. All zeros is null. */
+typedef struct eaves_image_id {
+    uint32_t index1, generation;
+} eaves_image_id;
+typedef struct eaves_texture_id {
+    uint32_t index1, generation;
+} eaves_texture_id;
+typedef struct eaves_material_id {
+    uint32_t index1, generation;
+} eaves_material_id;
+typedef struct eaves_mesh_id {
+    uint32_t index1, generation;
+} eaves_mesh_id;
+typedef struct eaves_node_id {
+    uint32_t index1, generation;
+} eaves_node_id;
+typedef struct eaves_instance_id {
+    uint32_t index1, generation;
+} eaves_instance_id;
+
+typedef struct eaves_image_def {
+    uint32_t struct_size;
+    uint32_t width, height; /* 1 to 16384. */
+    uint32_t reserved;
+    const uint8_t *rgba; /* Top row first. sRGB where a material uses it as a colour. */
+} eaves_image_def;
+EAVES_DECLARE_DEF(eaves_image_def)
+
+typedef enum eaves_wrap { EAVES_WRAP_REPEAT, EAVES_WRAP_CLAMP, EAVES_WRAP_MIRROR } eaves_wrap;
+
+typedef struct eaves_texture_def {
+    uint32_t struct_size;
+    uint32_t uv_set; /* 0 or 1. */
+    eaves_image_id image;
+    uint32_t wrap_u, wrap_v; /* eaves_wrap. */
+    float uv_transform[6];   /* 2x3, column-major. Default identity. */
+    uint32_t is_nearest;     /* Non-zero magnifies without blending. */
+} eaves_texture_def;
+EAVES_DECLARE_DEF(eaves_texture_def)
+
+typedef enum eaves_alpha { EAVES_ALPHA_OPAQUE, EAVES_ALPHA_MASK, EAVES_ALPHA_BLEND } eaves_alpha;
+
+/* glTF's metallic-roughness model. Factors are linear and multiply their textures. */
+typedef struct eaves_material_def {
+    uint32_t struct_size;
+    uint32_t alpha_mode; /* eaves_alpha. */
+    const char *name;
+    const char *kind;    /* One of eaves_kind_name(); NULL guesses from the name and the look. */
+    float base_color[4]; /* Default white. */
+    float emissive[3];
+    float metallic;           /* Default 0. */
+    float roughness;          /* Default 0.8. */
+    float normal_scale;       /* Default 1. */
+    float occlusion_strength; /* Default 1. */
+    float alpha_cutoff;       /* Default 0.5. */
+    eaves_texture_id base_color_texture;
+    eaves_texture_id metallic_roughness_texture; /* Roughness in green, metalness in blue. */
+    eaves_texture_id normal_texture;
+    eaves_texture_id occlusion_texture;
+    eaves_texture_id emissive_texture;
+} eaves_material_def;
+EAVES_DECLARE_DEF(eaves_material_def)
+
+/* Arrays are tightly packed and copied. Only positions are needed. Winding need not be
+ * consistent, and degenerate triangles are allowed. */
+typedef struct eaves_mesh_def {
+    uint32_t struct_size;
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    uint32_t reserved;
+    const char *name;
+    const float *positions_m; /* 3 a vertex. */
+    const float *normals;     /* 3 a vertex. NULL, or a zero normal, shades flat. */
+    const float *tangents;    /* 4 a vertex. NULL, or a zero tangent, follows the UVs. */
+    const float *uv0, *uv1;   /* 2 a vertex; (0, 0) is an image's top left. */
+    const float *colors;      /* 4 a vertex, linear. */
+    const uint32_t *indices;  /* 3 a triangle. NULL takes the vertices in order. */
+    const eaves_material_id *triangle_materials; /* NULL uses material throughout. */
+    eaves_material_id material;                  /* Null takes its look from its kind. */
+} eaves_mesh_def;
+EAVES_DECLARE_DEF(eaves_mesh_def)
+
+/* A named group in the scene's tree. */
+typedef struct eaves_node_def {
+    uint32_t struct_size;
+    uint32_t reserved;
+    const char *name;
+    eaves_node_id parent;
+    double transform[16]; /* To the parent's space. Default identity. */
+} eaves_node_def;
+EAVES_DECLARE_DEF(eaves_node_def)
+
+/* One placement of a mesh. Each instance weathers on its own. */
+typedef struct eaves_instance_def {
+    uint32_t struct_size;
+    uint32_t reserved;
+    const char *name;
+    eaves_mesh_id mesh;
+    eaves_node_id parent;
+    double transform[16]; /* To the parent's space; may mirror and stretch. Default identity. */
+} eaves_instance_def;
+EAVES_DECLARE_DEF(eaves_instance_def)
+
+typedef struct eaves_scene_info {
+    uint32_t struct_size;
+    uint32_t instance_count;
+    uint32_t material_count; /* Those in use. */
+    uint32_t warning_count;
+    uint64_t triangle_count; /* As placed, counting instances. */
+    double area_m2;
+    double bounds_min_m[3], bounds_max_m[3];
+} eaves_scene_info;
+EAVES_DECLARE_DEF(eaves_scene_info)
+
+EAVES_API eaves_status eaves_scene_create(const eaves_job_def *job, eaves_scene **scene,
+                                          eaves_error *error);
+EAVES_API void eaves_scene_destroy(eaves_scene *scene);
+
+/* Each copies what def points to. id may be NULL. Failure adds nothing. */
+EAVES_API eaves_status eaves_scene_add_image(eaves_scene *scene, const eaves_image_def *def,
+                                             eaves_image_id *id, eaves_error *error);
+EAVES_API eaves_status eaves_scene_add_texture(eaves_scene *scene, const eaves_texture_def *def,
+                                               eaves_texture_id *id, eaves_error *error);
+EAVES_API eaves_status eaves_scene_add_material(eaves_scene *scene, const eaves_material_def *def,
+                                                eaves_material_id *id, eaves_error *error);
+EAVES_API eaves_status eaves_scene_add_mesh(eaves_scene *scene, const eaves_mesh_def *def,
+                                            eaves_mesh_id *id, eaves_error *error);
+EAVES_API eaves_status eaves_scene_add_node(eaves_scene *scene, const eaves_node_def *def,
+                                            eaves_node_id *id, eaves_error *error);
+EAVES_API eaves_status eaves_scene_add_instance(eaves_scene *scene, const eaves_instance_def *def,
+                                                eaves_instance_id *id, eaves_error *error);
+
+/* Puts everything added so far under a new root node with this transform. */
+EAVES_API eaves_status eaves_scene_transform(eaves_scene *scene, const double transform[16],
+                                             eaves_error *error);
+
+/* Gives a kind to the materials, and to the objects (instances, their meshes and the nodes above
+ * them), whose names match a shell glob. Later calls win. match_count may be NULL. */
+EAVES_API eaves_status eaves_scene_assign_kind(eaves_scene *scene, const char *glob,
+                                               const char *kind, uint32_t *match_count,
+                                               eaves_error *error);
+
+/* The material kinds, from index 0; NULL past the last. */
+EAVES_API const char *eaves_kind_name(uint32_t index);
+
+EAVES_API eaves_status eaves_scene_get_info(const eaves_scene *scene, eaves_scene_info *info,
+                                            eaves_error *error);
+
+/* Strings are borrowed until the scene changes; NULL past the counts in eaves_scene_info. */
+EAVES_API const char *eaves_scene_material_name(const eaves_scene *scene, uint32_t index);
+EAVES_API const char *eaves_scene_material_kind(const eaves_scene *scene, uint32_t index);
+EAVES_API const char *eaves_scene_warning(const eaves_scene *scene, uint32_t index);
+
+/* Instances in the order they were added or loaded; null past the last. */
+EAVES_API eaves_instance_id eaves_scene_instance(const eaves_scene *scene, uint32_t index);
+
+#endif

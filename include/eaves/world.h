@@ -1,0 +1,128 @@
+/* A world: a scene's surface sampled into cells, with the water and the age that they hold. */
+#ifndef EAVES_WORLD_H
+#define EAVES_WORLD_H
+
+#include <eaves/scene.h>
+#include <eaves/weather.h>
+
+/* Opaque. Change it from one thread at a time; any number may call its const functions. */
+typedef struct eaves_world eaves_world;
+
+#define EAVES_SECONDS_PER_YEAR 31557600.0
+
+typedef struct eaves_world_def {
+    uint32_t struct_size;
+    uint32_t cell_budget;    /* About the most cells that varying density uses. Default 1M. */
+    uint32_t has_even_cells; /* Non-zero uses cell_size_m everywhere, whatever the budget. */
+    float cell_size_m;       /* Default 0.05. */
+    uint64_t seed;           /* Default 1. */
+    double step_s;           /* The grid that steps fall on. Default 10. */
+} eaves_world_def;
+EAVES_DECLARE_DEF(eaves_world_def)
+
+typedef struct eaves_ageing_def {
+    uint32_t struct_size;
+    uint32_t iteration_count; /* At least this many. Default 6. */
+    double duration_s;        /* Default 0. */
+    uint64_t ton_count;       /* In the whole call. More means less noise, not more age. */
+} eaves_ageing_def;
+EAVES_DECLARE_DEF(eaves_ageing_def)
+
+/* fallen + sourced = liquid + absorbed + snow + evaporated + drained + residual. */
+typedef struct eaves_ledger {
+    uint32_t struct_size;
+    uint32_t reserved;
+    double fallen_kg; /* Taken from the forcing, not from the stores. */
+    double liquid_kg, absorbed_kg, snow_kg, evaporated_kg;
+    double drained_kg; /* Has left the scene. */
+    double sourced_kg;
+    double residual_kg;
+} eaves_ledger;
+EAVES_DECLARE_DEF(eaves_ledger)
+
+typedef struct eaves_world_info {
+    uint32_t struct_size;
+    uint32_t cell_count;
+    double area_m2; /* Each triangle once, buried or not. */
+    double time_s;
+    double age_s;
+    uint64_t ton_count, interaction_count, ray_count; /* Of all ageing so far. */
+    double detail_min_m[3], detail_max_m[3];          /* The scene less its empty ground. */
+} eaves_world_info;
+EAVES_DECLARE_DEF(eaves_world_info)
+
+/* The state of a patch of surface, averaged by area. Masks run from 0 to 1. */
+typedef struct eaves_probe {
+    uint32_t struct_size;
+    uint32_t cell_count;
+    const char *kind;     /* Borrowed from the scene. */
+    double position_m[3]; /* Of the nearest surface point, or of the cell. */
+    double normal[3];
+    double area_m2;
+    double cell_size_m;    /* The root of the mean cell area. */
+    double received_kg_m2; /* Straight from the sky, per true area. */
+    double wetness;
+    double water_depth_m;
+    double snow_kg_m2, snow_depth_m;
+    double corrosion_m; /* Metal lost. */
+    double dirt, rust, patina, moss;
+} eaves_probe;
+EAVES_DECLARE_DEF(eaves_probe)
+
+/* The front is the side from which a triangle winds counter-clockwise in its mesh. */
+typedef enum eaves_side { EAVES_SIDE_FRONT, EAVES_SIDE_BACK } eaves_side;
+
+/* The cells under a point. Weights sum to 1. None lie inside a solid, under a cover that touches
+ * them, or on a triangle without area. */
+typedef struct eaves_cell_blend {
+    uint32_t count;
+    uint32_t cells[4];
+    float weights[4];
+} eaves_cell_blend;
+
+/* Builds the surface. def may be NULL. The world borrows the scene. */
+EAVES_API eaves_status eaves_world_create(const eaves_scene *scene, const eaves_world_def *def,
+                                          const eaves_job_def *job, eaves_world **world,
+                                          eaves_error *error);
+EAVES_API void eaves_world_destroy(eaves_world *world);
+
+/* Ages the surface further. climate may be NULL. Failure changes nothing. */
+EAVES_API eaves_status eaves_world_age(eaves_world *world, const eaves_ageing_def *def,
+                                       const eaves_climate_def *climate, const eaves_job_def *job,
+                                       eaves_error *error);
+
+/* Holds from the clock's present time on. Failure changes nothing. */
+EAVES_API eaves_status eaves_world_set_weather(eaves_world *world, const eaves_weather_def *def,
+                                               eaves_error *error);
+
+/* Moves the clock and takes each step of the grid that it passes, so the state does not depend on
+ * how time is divided among calls. After a failure the clock stands at the last whole step. */
+EAVES_API eaves_status eaves_world_advance(eaves_world *world, double duration_s,
+                                           const eaves_job_def *job, eaves_error *error);
+
+/* Takes the short step from the grid to the clock, so that the ledger covers all time passed. */
+EAVES_API eaves_status eaves_world_flush(eaves_world *world, const eaves_job_def *job,
+                                         eaves_error *error);
+
+EAVES_API eaves_status eaves_world_get_info(const eaves_world *world, eaves_world_info *info,
+                                            eaves_error *error);
+EAVES_API eaves_status eaves_world_get_ledger(const eaves_world *world, eaves_ledger *ledger,
+                                              eaves_error *error);
+
+/* Of the clock and of every cell's water and age. */
+EAVES_API uint64_t eaves_world_state_hash(const eaves_world *world);
+
+/* Averages the cells within radius_m of the surface point nearest to point_m, on the side that
+ * faces point_m; on a tie the open side, then the upper. A radius of 0 reads the one cell there. */
+EAVES_API eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3],
+                                         double radius_m, eaves_probe *probe, eaves_error *error);
+
+/* The cells at (1 - u - v) p0 + u p1 + v p2 of one of the host's own triangles. Constant time. */
+EAVES_API eaves_status eaves_world_find_cells(const eaves_world *world, eaves_instance_id instance,
+                                              uint32_t triangle, float u, float v, eaves_side side,
+                                              eaves_cell_blend *blend, eaves_error *error);
+
+EAVES_API eaves_status eaves_world_read_cell(const eaves_world *world, uint32_t cell,
+                                             eaves_probe *probe, eaves_error *error);
+
+#endif

@@ -1,0 +1,120 @@
+/* Lays out where a trickle goes from each cell. Tons keep to the water's links and drips, but a
+ * trickle is no sheet: it gathers into rivulets, which wander and fork. */
+#include "ageing/run.h"
+
+/* Rivulets form a few centimetres apart, or as close as the cells can show. */
+static const float RIVULET_SPACING_M = 0.022f;
+static const float RIVULET_SPACING_CELLS = 3.5f;
+static const float WANDER = 0.55f;
+
+/* Toward the troughs of a noise drawn out along gravity. Blending two sizes keeps it continuous
+ * where cells differ. */
+static ea_vec3 sideways_pull(ea_vec3 position, float cell_size_m)
+{
+    const float octave = ea_max(log2f(RIVULET_SPACING_CELLS * cell_size_m / RIVULET_SPACING_M), 0);
+    ea_vec3 pull = {0, 0, 0};
+    for (int i = 0; i < 2; i++) {
+        const float spacing_m = ldexpf(RIVULET_SPACING_M, (int)octave + i);
+        const float share = octave - ea_floor(octave);
+        const ea_vec3 point =
+            ea_scale(ea_v3(position.x, 0.13f * position.y, position.z), 1 / spacing_m);
+        pull = ea_madd(pull, ea_skew(ea_value_noise(ea_skew(point)).gradient),
+                       i ? ea_max(share, 0.4f) : 1 - share);
+    }
+    return pull;
+}
+
+typedef struct choices {
+    uint32_t cells[3];
+    float weights[3]; /* Heaviest first. */
+} choices;
+
+static void offer(choices *best, uint32_t cell, float weight)
+{
+    if (weight <= best->weights[2])
+        return;
+    int slot = 2;
+    for (; slot > 0 && best->weights[slot - 1] < weight; slot--) {
+        best->cells[slot] = best->cells[slot - 1];
+        best->weights[slot] = best->weights[slot - 1];
+    }
+    best->cells[slot] = cell;
+    best->weights[slot] = weight;
+}
+
+static void offer_wandering_links(const ea_surface *surface, uint32_t cell, choices *best)
+{
+    const ea_vec3 position = surface->positions[cell];
+    const ea_vec3 downhill = ea_normalize(ea_flatten(ea_v3(0, -1, 0), surface->normals[cell]));
+    const ea_vec3 across = ea_cross(surface->normals[cell], downhill);
+    const float pull = ea_dot(sideways_pull(position, ea_cell_size_m(surface, cell)), across);
+    const ea_vec3 heading = ea_madd(downhill, across, ea_clamp(WANDER * pull, -0.8f, 0.8f));
+    EA_EACH_LINK (surface, cell, link) {
+        /* Sideways on a level is allowed, but not a climb, nor a turn onto another face. */
+        const ea_vec3 along = ea_sub(surface->positions[link->to], position);
+        const bool stays_on_face =
+            ea_dot(surface->normals[link->to], surface->normals[cell]) > 0.7f;
+        const float allowed_rise_m = stays_on_face ? -0.3f * downhill.y * link->length_m : 0;
+        if (link->crest_m <= position.y + allowed_rise_m && (stays_on_face || along.y < 0))
+            offer(best, link->to, ea_dot(along, heading) / link->length_m * link->width_m);
+    }
+}
+
+static ea_flow_step step_from(const ea_surface *surface, uint32_t cell)
+{
+    const uint32_t begin = surface->receiver_begin[cell];
+    const uint32_t end = surface->receiver_begin[cell + 1];
+    if (begin == end)
+        return (ea_flow_step){{surface->drips[cell], EA_NONE, EA_NONE}, {0, 0}};
+    choices best = {{EA_NONE, EA_NONE, EA_NONE}, {0, 0, 0}};
+    if (fabsf(surface->normals[cell].y) < 0.995f)
+        offer_wandering_links(surface, cell, &best);
+    for (uint32_t i = best.weights[0] > 0 ? end : begin; i < end; i++)
+        offer(&best, surface->receivers[i].cell, surface->receivers[i].share);
+    /* In the order of the cells, which is the same all over a chart, so that a ton's evenly
+     * spread draws make it take each turn evenly. */
+    if (best.weights[1] > 0 && best.cells[1] < best.cells[0])
+        best = (choices){{best.cells[1], best.cells[0], best.cells[2]},
+                         {best.weights[1], best.weights[0], best.weights[2]}};
+    const float scale = 65535 / (best.weights[0] + best.weights[1] + best.weights[2]);
+    return (ea_flow_step){{best.cells[0], best.cells[1], best.cells[2]},
+                          {(uint16_t)(best.weights[0] * scale + 0.49f) | 1,
+                           (uint16_t)((best.weights[0] + best.weights[1]) * scale + 0.49f) | 1}};
+}
+
+static void plan_steps(void *data, ea_range range)
+{
+    const ea_run *run = data;
+    for (uint32_t cell = range.begin; cell < range.end; cell++)
+        run->flow[cell] = step_from(run->surface, cell);
+}
+
+/* A crust holds water back, so the aged surface alters what follows. */
+static void plan_stopping(void *data, ea_range range)
+{
+    const ea_run *run = data;
+    const ea_chemistry *chemistry = &run->age->chemistry;
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        float drag = 1;
+        for (uint32_t substance = 0; substance < chemistry->substance_count; substance++) {
+            const ea_substance *row = &chemistry->substances[substance];
+            drag += 3 * row->layer.relief *
+                    ea_min(run->age->stocks_kg_m2[substance][cell] / row->cover_kg_m2, 1);
+        }
+        run->stopping[cell] =
+            drag * ea_cell_size_m(run->surface, cell) / ea_cell_kind(run->surface, cell)->run_m;
+    }
+}
+
+bool ea_plan_flow(ea_run *run)
+{
+    const uint32_t count = run->surface->cell_count;
+    if (!run->flow) {
+        run->flow = EA_NEW(run->job, &run->scratch, ea_flow_step, count);
+        run->stopping = EA_NEW(run->job, &run->scratch, float, count);
+        if (!ea_ok(run->job) ||
+            !ea_parallel_for(run->job, "rivulets", count, EA_CELL_BLOCK, plan_steps, run))
+            return false;
+    }
+    return ea_parallel_for(run->job, NULL, count, EA_CELL_BLOCK, plan_stopping, run);
+}

@@ -1,0 +1,84 @@
+/* One run of ageing, and the stages that it goes through.
+ *
+ * Each iteration first traces the tons and records their paths, which tells every cell exactly how
+ * much water passed it. The cells then react, and offer what that water washes off. Last, the
+ * paths are replayed: each ton takes its share of the offers and leaves some of its load. That
+ * keeps mass exact, and makes more tons mean less noise and not more rust. */
+#ifndef EA_AGEING_RUN_H
+#define EA_AGEING_RUN_H
+
+#include "ageing/ageing.h"
+#include "base/hash.h"
+#include "base/parallel.h"
+
+#include <stdatomic.h>
+
+enum { EA_MOST_CARRIED = 4, EA_TON_BLOCK = 256, EA_CHUNK_WORDS = 16384, EA_MOST_PATH_CELLS = 2000 };
+
+/* Amounts that threads add up are integers, so that their order cannot matter. This many units
+ * stand for all of an iteration's rain, or all of a substance that it moves. */
+#define EA_WHOLE_UNITS 0x1p48
+
+/* Where a trickle goes from a cell. */
+typedef struct ea_flow_step {
+    uint32_t next[3];       /* A cell, EA_OFF_SCENE, or EA_NONE in a pit. */
+    uint16_t thresholds[2]; /* Out of 65535, between the three. Both 0 at a drip or a pit. */
+} ea_flow_step;
+
+/* A path is these words and then its cells. */
+enum { EA_PATH_LENGTH, EA_PATH_WATER_LOW, EA_PATH_WATER_HIGH, EA_PATH_HEADER_WORDS };
+#define EA_PATH_SETTLED 0x80000000u /* On the length: it ended on a cell, not off the scene. */
+
+/* A block of tons fills a chain of chunks. */
+typedef struct ea_path_chunk {
+    uint32_t word_count;
+    uint32_t words[EA_CHUNK_WORDS];
+} ea_path_chunk;
+
+/* All that a passing ton touches, in one cache line. */
+typedef struct ea_counter {
+    float offers[EA_MOST_CARRIED]; /* Units of substance for each unit of water. */
+    float keeps[EA_MOST_CARRIED];  /* The share of a load that stays. */
+    _Atomic int64_t deposits[EA_MOST_CARRIED];
+} ea_counter;
+
+typedef struct ea_run {
+    ea_job *job;
+    ea_heap scratch;
+    const ea_surface *surface;
+    eaves_climate_def climate;
+    uint64_t seed;
+    ea_age *age;
+
+    float *rain_shares; /* Straight from the sky, as a share of the rain on level ground. */
+    double *aim;        /* The running share of tons that go to each cell. */
+    double catchment_m2;
+    ea_flow_step *flow;
+    float *stopping; /* The share of a trickle's run that crossing the cell uses up. */
+
+    uint32_t iteration;
+    uint32_t ton_count; /* In this iteration. */
+    double start_years, step_years;
+    ea_path_chunk *chunks;
+    uint32_t chunk_capacity;
+    atomic_uint chunk_count;
+    _Atomic int64_t *passed_water;
+    float *catchments_m; /* Upstream area per width, averaged over the iterations so far. */
+    float *own_loss_um;  /* The part of the metal lost that this run has caused. */
+
+    uint32_t carried[EA_MOST_CARRIED]; /* The substances that tons can carry. */
+    uint32_t carried_count;
+    double kg_per_unit[EA_MOST_CARRIED];
+    ea_counter *counters;
+} ea_run;
+
+/* The velocity of one shower out of the climate's many, for a point of the unit square. */
+ea_vec3 ea_climate_rain_velocity(const eaves_climate_def *climate, float speed_rank, float turn);
+
+bool ea_aim_tons(ea_run *run);
+bool ea_plan_flow(ea_run *run);
+bool ea_trace_tons(ea_run *run);
+bool ea_react(ea_run *run);
+bool ea_trade(ea_run *run);
+
+#endif

@@ -1,0 +1,194 @@
+/* Traces gamma-tons (Chen et al. 2005): they fly from the sky, and at each contact go straight on,
+ * bounce on a parabola, flow or settle. Flow walks the links and casts no rays. */
+#include "ageing/run.h"
+#include "surface/lookup.h"
+
+static const float GRAVITY_M_S2 = 9.81f;
+static const float BOUNCE_CHANCE = 0.16f;
+static const float STRAIGHT_CHANCE = 0.03f;
+enum { PARABOLA_LEGS = 4 };
+
+typedef struct tracer {
+    ea_run *run;
+    _Atomic uint64_t ray_count;
+} tracer;
+
+typedef struct ton {
+    const ea_surface *surface;
+    ea_random random;
+    ea_vec3 velocity_m_s;
+    uint64_t ray_count;
+} ton;
+
+/* Moves *point along step. False if it met nothing; otherwise *cell is what it met, or EA_NONE. */
+static bool fly(ton *flier, ea_vec3 *point, ea_vec3 step, float reach, uint32_t *cell)
+{
+    ea_hit hit;
+    flier->ray_count++;
+    if (!ea_ray_hit(flier->surface->rays, *point, step, reach, &hit)) {
+        *point = ea_add(*point, step);
+        return false;
+    }
+    *cell = ea_cell_at(flier->surface, &hit.point);
+    return true;
+}
+
+/* A splash rises a hand's breadth or two. Ends on a cell, or at EA_OFF_SCENE or EA_NONE. */
+static uint32_t bounce(ton *flier, uint32_t from)
+{
+    const ea_surface *surface = flier->surface;
+    const float outward = ea_random_unit(&flier->random);
+    const float turn = ea_random_unit(&flier->random);
+    const float speed_m_s = 0.6f + 2.2f * ea_random_unit(&flier->random);
+    const float leg_s = (0.4f + 0.6f * speed_m_s) * 2 / GRAVITY_M_S2 / (PARABOLA_LEGS - 2);
+    ea_vec3 point = ea_lifted(surface, from);
+    ea_vec3 velocity =
+        ea_scale(ea_cosine_direction(surface->normals[from], outward, turn), speed_m_s);
+    uint32_t cell = EA_OFF_SCENE;
+    for (int leg = 0; leg < PARABOLA_LEGS; leg++) {
+        /* The first leg keeps its heading, so that it clears the face that it leaves. */
+        const float seconds = leg ? leg_s : leg_s / 3;
+        if (fly(flier, &point, ea_scale(velocity, seconds), leg + 1 < PARABOLA_LEGS ? 1 : FLT_MAX,
+                &cell))
+            break;
+        velocity.y -= GRAVITY_M_S2 * (seconds + leg_s) / 2;
+    }
+    flier->velocity_m_s = velocity;
+    return cell;
+}
+
+/* Spray torn off by the wind glances away in a line. */
+static uint32_t glance(ton *flier, uint32_t from)
+{
+    const ea_vec3 normal = flier->surface->normals[from];
+    ea_vec3 point = ea_lifted(flier->surface, from);
+    uint32_t cell = EA_OFF_SCENE;
+    flier->velocity_m_s = ea_madd(ea_flatten(flier->velocity_m_s, normal), normal,
+                                  0.1f * ea_length(flier->velocity_m_s));
+    fly(flier, &point, flier->velocity_m_s, FLT_MAX, &cell);
+    return cell;
+}
+
+/* Writes the cells visited, and returns their count with EA_PATH_SETTLED. */
+static uint32_t follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *path)
+{
+    float run_left = -logf(1 - ea_random_unit(&flier->random));
+    /* Steps of the golden ratio spread the turns evenly, which keeps a diagonal streak sharp. */
+    uint32_t draw = (uint32_t)ea_hash64(flier->random.key, UINT32_MAX);
+    bool has_landed = true;
+    uint32_t count = 0;
+    while (cell < EA_OFF_SCENE && count < EA_MOST_PATH_CELLS) {
+        path[count++] = cell;
+        run_left -= run->stopping[cell];
+        if (run_left < 0)
+            break;
+        if (has_landed) {
+            const float chance = ea_random_unit(&flier->random);
+            if (chance < BOUNCE_CHANCE + STRAIGHT_CHANCE) {
+                cell = chance < BOUNCE_CHANCE ? bounce(flier, cell) : glance(flier, cell);
+                continue;
+            }
+        }
+        const ea_flow_step *step = &run->flow[cell];
+        has_landed = step->thresholds[0] == 0;
+        draw += 2654435769u;
+        if (has_landed) {
+            flier->velocity_m_s = ea_v3(0, -3, 0);
+            cell = step->next[0];
+        } else {
+            cell =
+                step->next[(draw >> 16 > step->thresholds[0]) + (draw >> 16 > step->thresholds[1])];
+        }
+    }
+    return cell == EA_OFF_SCENE ? count : count | EA_PATH_SETTLED;
+}
+
+static uint32_t cell_aimed_at(const ea_run *run, double mark, uint32_t low)
+{
+    uint32_t stride = 1;
+    const uint32_t count = run->surface->cell_count;
+    while (stride > 0) {
+        const bool is_short = low + stride < count && run->aim[low + stride] <= mark;
+        low += is_short ? stride : 0;
+        stride = is_short ? stride * 2 : stride / 2;
+    }
+    return low;
+}
+
+/* NULL if the chunks have run out; the iteration is then traced again with more. */
+static ea_path_chunk *room_for_path(ea_run *run, ea_path_chunk *chunk)
+{
+    if (chunk && chunk->word_count + EA_PATH_HEADER_WORDS + EA_MOST_PATH_CELLS <= EA_CHUNK_WORDS)
+        return chunk;
+    const uint32_t index = atomic_fetch_add(&run->chunk_count, 1);
+    if (index >= run->chunk_capacity)
+        return NULL;
+    run->chunks[index].word_count = 0;
+    return &run->chunks[index];
+}
+
+static void trace_block(void *data, ea_range range)
+{
+    tracer *trace = data;
+    ea_run *run = trace->run;
+    const ea_surface *surface = run->surface;
+    const double spacing = run->aim[surface->cell_count] / run->ton_count;
+    const uint64_t key = ea_hash64(run->seed, run->iteration);
+    const uint32_t shift = (uint32_t)run->seed + run->iteration * 2654435769u;
+    ton flier = {.surface = surface};
+    ea_path_chunk *chunk = NULL;
+    uint32_t cell = 0;
+    for (uint32_t index = range.begin; index < range.end; index++) {
+        chunk = room_for_path(run, chunk);
+        if (!chunk)
+            return;
+        cell = cell_aimed_at(run, (index + shift * 0x1p-32) * spacing, cell);
+        flier.random = (ea_random){ea_hash64(key, index), 0};
+        flier.velocity_m_s = ea_climate_rain_velocity(
+            &run->climate, (float)((index * 3242174889u + shift) >> 8) * 0x1p-24f,
+            (float)((index * 2447445413u + shift) >> 8) * 0x1p-24f);
+        /* Its cell's rain, over the tons that the cell can expect. */
+        const int64_t water =
+            1 + (int64_t)(sqrtf(run->rain_shares[cell]) * surface->areas_m2[cell] * spacing /
+                          run->catchment_m2 * EA_WHOLE_UNITS);
+        uint32_t *words = chunk->words + chunk->word_count;
+        uint32_t *path = words + EA_PATH_HEADER_WORDS;
+        words[EA_PATH_LENGTH] = follow(run, &flier, cell, path);
+        words[EA_PATH_WATER_LOW] = (uint32_t)water;
+        words[EA_PATH_WATER_HIGH] = (uint32_t)(water >> 32);
+        const uint32_t length = words[EA_PATH_LENGTH] & ~EA_PATH_SETTLED;
+        for (uint32_t i = 0; i < length; i++)
+            atomic_fetch_add_explicit(&run->passed_water[path[i]], water, memory_order_relaxed);
+        chunk->word_count += EA_PATH_HEADER_WORDS + length;
+    }
+    atomic_fetch_add(&trace->ray_count, flier.ray_count);
+}
+
+static bool grow_chunks(ea_run *run)
+{
+    ea_release(&run->scratch, run->chunks);
+    run->chunk_capacity = run->chunks
+                              ? run->chunk_capacity * 2
+                              : 2 * (uint32_t)ea_block_count(run->ton_count + 1, EA_TON_BLOCK) + 2;
+    run->chunks = EA_NEW(run->job, &run->scratch, ea_path_chunk, run->chunk_capacity);
+    return run->chunks != NULL;
+}
+
+bool ea_trace_tons(ea_run *run)
+{
+    const uint32_t ton_count = run->catchment_m2 > 0 ? run->ton_count : 0;
+    for (bool needs_room = !run->chunks; !needs_room || grow_chunks(run); needs_room = true) {
+        tracer trace = {run, 0};
+        for (uint32_t cell = 0; cell < run->surface->cell_count; cell++)
+            atomic_init(&run->passed_water[cell], 0);
+        atomic_store(&run->chunk_count, 0);
+        if (!ea_parallel_for(run->job, "ageing", ton_count, EA_TON_BLOCK, trace_block, &trace))
+            return false;
+        if (atomic_load(&run->chunk_count) <= run->chunk_capacity) {
+            run->age->ton_count += ton_count;
+            run->age->ray_count += atomic_load(&trace.ray_count);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,12 @@
+/* The public functions of <eaves/base.h>. The rest of this room is linked into all three
+ * libraries; this file only into libeaves. */
+#include "base/def.h"
+
+#include <omp.h>
+
+EA_DEFINE_DEF(eaves_job_def, .thread_count = (uint32_t)omp_get_num_procs())
+
+const char *eaves_version(void)
+{
+    return EAVES_VERSION_TEXT;
+}

@@ -1,0 +1,11 @@
+/* Finds rows of a table by name. */
+#ifndef EA_BASE_NAMES_H
+#define EA_BASE_NAMES_H
+
+#include "base/job.h"
+
+/* Each row starts with a `const char *`. The failure lists the names there are. */
+bool ea_find_name(ea_job *job, const char *what, const char *name, const void *rows,
+                  size_t row_count, size_t row_bytes, uint32_t *index);
+
+#endif

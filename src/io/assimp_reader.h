@@ -1,0 +1,9 @@
+/* OBJ, FBX, PLY and STL, through assimp. */
+#ifndef EA_IO_ASSIMP_READER_H
+#define EA_IO_ASSIMP_READER_H
+
+#include "scene/scene.h"
+
+bool ea_read_with_assimp(ea_job *job, const char *path, eaves_scene *scene);
+
+#endif

@@ -1,0 +1,130 @@
+#include "io/files.h"
+
+#include <eaves/io.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_with_errno(ea_job *job, const char *action)
+{
+    char text[128];
+    return ea_fail(job, EAVES_ERROR_FILE, "cannot %s: %s", action,
+                   strerror_r(errno, text, sizeof text));
+}
+
+bool ea_check_readable(ea_job *job, const char *path, size_t *size)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return fail_with_errno(job, "read it");
+    if (!S_ISREG(status.st_mode))
+        return ea_fail(job, EAVES_ERROR_FILE, "cannot read it: it is %s",
+                       S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+    if (status.st_size == 0)
+        return ea_fail(job, EAVES_ERROR_FORMAT, "the file is empty");
+    *size = (size_t)status.st_size;
+    return true;
+}
+
+bool ea_read_file(ea_job *job, ea_heap *heap, const char *path, ea_bytes *bytes)
+{
+    size_t size = 0;
+    if (!ea_check_readable(job, path, &size))
+        return false;
+    uint8_t *content = EA_NEW(job, heap, uint8_t, size + 1);
+    if (!content)
+        return false;
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return fail_with_errno(job, "read it");
+    *bytes = (ea_bytes){content, fread(content, 1, size, file)};
+    if (ferror(file))
+        fail_with_errno(job, "read it");
+    fclose(file);
+    return ea_ok(job);
+}
+
+/* In the same folder, since a rename cannot cross file systems. -1 on failure. */
+static int open_draft(ea_job *job, const char *path, char draft[PATH_MAX])
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        ea_record_failure(job, EAVES_ERROR_FILE, "cannot write it: it is %s",
+                          S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+        return -1;
+    }
+    const char *slash = strrchr(path, '/');
+    const int folder_length = slash ? (int)(slash + 1 - path) : 0;
+    for (int attempt = 0; attempt < 1000; attempt++) {
+        snprintf(draft, PATH_MAX, "%.*s.eaves-%ld-%d.partial", folder_length, path, (long)getpid(),
+                 attempt);
+        const int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0)
+            return file;
+        if (errno != EEXIST)
+            break;
+    }
+    fail_with_errno(job, "write it");
+    return -1;
+}
+
+static bool write_all(int file, ea_bytes bytes)
+{
+    for (size_t done = 0; done < bytes.count;) {
+        const ssize_t written = write(file, bytes.at + done, bytes.count - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+bool ea_write_file(ea_job *job, const char *path, const ea_bytes *pieces, size_t piece_count)
+{
+    char draft[PATH_MAX];
+    const int file = open_draft(job, path, draft);
+    if (file >= 0) {
+        bool is_written = true;
+        for (size_t i = 0; i < piece_count && is_written; i++)
+            is_written = write_all(file, pieces[i]);
+        if (!is_written || fsync(file) != 0)
+            fail_with_errno(job, "write it");
+        if (close(file) != 0 || (ea_ok(job) && rename(draft, path) != 0))
+            fail_with_errno(job, "write it");
+        if (!ea_ok(job))
+            unlink(draft);
+    }
+    ea_name_failure(job, path);
+    return ea_ok(job);
+}
+
+eaves_status eaves_check_writable(const char *path, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!path || !*path)
+        return ea_refuse(&job, "need a path");
+    char draft[PATH_MAX];
+    const int file = open_draft(&job, path, draft);
+    if (file >= 0) {
+        close(file);
+        unlink(draft);
+    }
+    ea_name_failure(&job, path);
+    return job.status;
+}
+
+char *ea_path_beside(ea_job *job, ea_heap *heap, const char *model_path, const char *name)
+{
+    const char *slash = strrchr(model_path, '/');
+    const size_t folder_length = slash && name[0] != '/' ? (size_t)(slash + 1 - model_path) : 0;
+    const size_t size = folder_length + strlen(name) + 1;
+    char *path = EA_NEW(job, heap, char, size);
+    if (path)
+        snprintf(path, size, "%.*s%s", (int)folder_length, model_path, name);
+    return path;
+}

@@ -1,0 +1,162 @@
+/* Walks a glTF file's default scene, adding its nodes and instances. */
+#include "io/gltf.h"
+
+typedef struct pending_node {
+    const json_t *reference;
+    eaves_node_id parent;
+} pending_node;
+
+typedef struct walker {
+    ea_job *job;
+    ea_heap scratch;
+    eaves_scene *scene;
+    ea_gltf *gltf;
+    EA_LIST(pending_node) queue;
+    bool *is_visited;
+    struct added_mesh {
+        bool is_tried;
+        eaves_mesh_id id;
+    } * meshes;
+} walker;
+
+typedef struct pose {
+    double translation[3], rotation[4], scale[3];
+} pose;
+
+static const pose rest_pose = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+
+static void compose(const pose *parts, double matrix[16])
+{
+    const double *q = parts->rotation;
+    const double norm = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
+    const double twice = norm > 0 ? 2 / norm : 0;
+    for (int column = 0; column < 3; column++) {
+        const int next = (column + 1) % 3;
+        const int last = (column + 2) % 3;
+        const double scale = parts->scale[column];
+        matrix[column * 4 + column] = scale * (1 - twice * (q[next] * q[next] + q[last] * q[last]));
+        matrix[column * 4 + next] = scale * twice * (q[column] * q[next] + q[last] * q[3]);
+        matrix[column * 4 + last] = scale * twice * (q[column] * q[last] - q[next] * q[3]);
+        matrix[12 + column] = parts->translation[column];
+    }
+}
+
+static bool add_instance(walker *walk, const eaves_instance_def *def, bool is_gpu_instance)
+{
+    return ea_adopt(walk->job,
+                    eaves_scene_add_instance(walk->scene, def, NULL, walk->job->error)) &&
+           EA_PUSH(walk->job, &walk->gltf->heap, walk->gltf->is_gpu_instance, is_gpu_instance);
+}
+
+static bool add_gpu_instances(walker *walk, const json_t *references, eaves_instance_def def)
+{
+    static const char *const names[3] = {"TRANSLATION", "ROTATION", "SCALE"};
+    static const uint32_t widths[3] = {3, 4, 3};
+    float *values[3] = {NULL, NULL, NULL};
+    uint32_t count = 0;
+    for (int part = 0; part < 3; part++) {
+        const json_t *reference = json_object_get(references, names[part]);
+        ea_accessor accessor;
+        if (!reference)
+            continue;
+        if (!ea_gltf_accessor(walk->job, &walk->scratch, walk->gltf->root, walk->gltf->views,
+                              reference, &accessor))
+            return false;
+        if (count && accessor.count != count)
+            return ea_fail(walk->job, EAVES_ERROR_FORMAT,
+                           "a node's instance attributes differ in count");
+        count = accessor.count;
+        values[part] = EA_NEW(walk->job, &walk->scratch, float, (size_t)count *widths[part]);
+        if (!values[part])
+            return false;
+        ea_accessor_floats(&accessor, widths[part], values[part]);
+    }
+    for (size_t instance = 0; instance < count && ea_ok(walk->job); instance++) {
+        pose parts = rest_pose;
+        double *targets[3] = {parts.translation, parts.rotation, parts.scale};
+        for (int part = 0; part < 3; part++)
+            for (size_t i = 0; values[part] && i < widths[part]; i++)
+                targets[part][i] = values[part][instance * widths[part] + i];
+        compose(&parts, def.transform);
+        add_instance(walk, &def, true);
+    }
+    return ea_ok(walk->job);
+}
+
+static bool place_mesh(walker *walk, const json_t *node, eaves_node_id parent)
+{
+    uint32_t index;
+    if (!ea_gltf_item(walk->job, walk->gltf->root, "meshes", json_object_get(node, "mesh"), &index))
+        return false;
+    struct added_mesh *mesh = &walk->meshes[index];
+    if (!mesh->is_tried && !ea_gltf_add_mesh(walk->job, walk->scene, index, &mesh->id))
+        return false;
+    mesh->is_tried = true;
+    if (!mesh->id.index1)
+        return true;
+    eaves_instance_def def = eaves_instance_def_default();
+    def.name = ea_json_text(node, "name");
+    def.mesh = mesh->id;
+    def.parent = parent;
+    const json_t *many =
+        json_object_get(ea_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+    return many ? add_gpu_instances(walk, many, def) : add_instance(walk, &def, false);
+}
+
+static bool enqueue(walker *walk, const json_t *references, eaves_node_id parent)
+{
+    for (size_t i = 0; i < json_array_size(references); i++)
+        if (!EA_PUSH(walk->job, &walk->scratch, walk->queue,
+                     (pending_node){json_array_get(references, i), parent}))
+            return false;
+    return true;
+}
+
+static bool visit(walker *walk, pending_node next)
+{
+    ea_job *job = walk->job;
+    uint32_t index;
+    const json_t *node = ea_gltf_item(job, walk->gltf->root, "nodes", next.reference, &index);
+    if (!node)
+        return false;
+    if (walk->is_visited[index])
+        return ea_fail(job, EAVES_ERROR_FORMAT, "nodes[%u] has two parents, or is its own ancestor",
+                       index);
+    walk->is_visited[index] = true;
+    eaves_node_def def = eaves_node_def_default();
+    def.name = ea_json_text(node, "name");
+    def.parent = next.parent;
+    pose parts = rest_pose;
+    ea_json_numbers(node, "translation", 3, parts.translation);
+    ea_json_numbers(node, "rotation", 4, parts.rotation);
+    ea_json_numbers(node, "scale", 3, parts.scale);
+    compose(&parts, def.transform);
+    ea_json_numbers(node, "matrix", 16, def.transform);
+    eaves_node_id id;
+    return ea_adopt(job, eaves_scene_add_node(walk->scene, &def, &id, job->error)) &&
+           EA_PUSH(job, &walk->gltf->heap, walk->gltf->nodes, index) &&
+           (!json_object_get(node, "mesh") || place_mesh(walk, node, id)) &&
+           enqueue(walk, json_object_get(node, "children"), id);
+}
+
+bool ea_read_gltf(ea_job *job, const char *path, eaves_scene *scene)
+{
+    if (!ea_gltf_open(job, path, scene) || !ea_gltf_add_materials(job, scene))
+        return false;
+    walker walk = {.job = job, .scratch = ea_heap_for(job), .scene = scene, .gltf = scene->source};
+    const json_t *root = walk.gltf->root;
+    const json_t *shown =
+        json_array_get(json_object_get(root, "scenes"), ea_json_size(root, "scene", 0));
+    const size_t node_count = json_array_size(json_object_get(root, "nodes"));
+    walk.is_visited = EA_NEW(job, &walk.scratch, bool, node_count);
+    walk.meshes = EA_NEW(job, &walk.scratch, struct added_mesh,
+                         json_array_size(json_object_get(root, "meshes")));
+    if (!shown)
+        ea_record_failure(job, EAVES_ERROR_FORMAT, "the file has no scene to show");
+    enqueue(&walk, json_object_get(shown, "nodes"), (eaves_node_id){0});
+    for (size_t head = 0; head < walk.queue.count && ea_ok(job); head++)
+        if (visit(&walk, walk.queue.at[head]))
+            ea_report(job, "meshes", (double)head / (double)node_count);
+    ea_heap_clear(&walk.scratch);
+    return ea_ok(job);
+}

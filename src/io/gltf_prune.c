@@ -1,0 +1,114 @@
+/* Removes the meshes, materials, images and data that a patched glTF no longer uses. */
+#include "io/gltf_writer.h"
+
+#include <string.h>
+
+/* In an order where nothing refers back to an earlier list. */
+typedef enum list { MESHES, MATERIALS, TEXTURES, IMAGES, SAMPLERS, ACCESSORS, VIEWS, NO_LIST } list;
+static const char *const list_names[NO_LIST] = {"meshes",   "materials", "textures",   "images",
+                                                "samplers", "accessors", "bufferViews"};
+
+typedef struct place {
+    json_t *value;
+    const char *section, *parent_key, *key;
+} place;
+
+static bool is(const char *text, const char *other)
+{
+    return strcmp(text, other) == 0;
+}
+
+static list list_named_by(const place *at)
+{
+    if (is(at->key, "bufferView"))
+        return VIEWS;
+    if (is(at->parent_key, "attributes") || is(at->parent_key, "targets") ||
+        is(at->key, "inverseBindMatrices") ||
+        (is(at->section, "meshes") && is(at->key, "indices")) ||
+        (is(at->section, "animations") && (is(at->key, "input") || is(at->key, "output"))))
+        return ACCESSORS;
+    if (is(at->section, "textures"))
+        return is(at->key, "source") ? IMAGES : is(at->key, "sampler") ? SAMPLERS : NO_LIST;
+    if (is(at->section, "materials") && is(at->key, "index"))
+        return TEXTURES;
+    if (is(at->section, "meshes") && is(at->key, "material"))
+        return MATERIALS;
+    return is(at->section, "nodes") && is(at->key, "mesh") ? MESHES : NO_LIST;
+}
+
+typedef struct pruner {
+    ea_gltf_writer *writer;
+    EA_LIST(place) stack;
+    EA_LIST(json_t *) references;
+} pruner;
+
+static void push_children(pruner *prune, const place *at)
+{
+    ea_gltf_writer *writer = prune->writer;
+    for (size_t i = 0; i < json_array_size(at->value); i++)
+        (void)EA_PUSH(writer->job, &writer->heap, prune->stack,
+                      (place){json_array_get(at->value, i), at->section, at->parent_key, at->key});
+    const char *key;
+    json_t *value;
+    json_object_foreach (at->value, key, value)
+        if (!is(key, "extras"))
+            (void)EA_PUSH(writer->job, &writer->heap, prune->stack,
+                          (place){value, *at->section ? at->section : key, at->key, key});
+}
+
+static void find_references(pruner *prune, list wanted)
+{
+    ea_gltf_writer *writer = prune->writer;
+    prune->references.count = 0;
+    push_children(prune, &(place){writer->root, "", "", ""});
+    while (prune->stack.count > 0) {
+        const place at = prune->stack.at[--prune->stack.count];
+        if (json_is_integer(at.value) && list_named_by(&at) == wanted)
+            (void)EA_PUSH(writer->job, &writer->heap, prune->references, at.value);
+        push_children(prune, &at);
+    }
+}
+
+static void prune_list(pruner *prune, list which)
+{
+    ea_gltf_writer *writer = prune->writer;
+    const json_t *items = json_object_get(writer->root, list_names[which]);
+    const size_t count = json_array_size(items);
+    uint32_t *new_indices = EA_NEW(writer->job, &writer->heap, uint32_t, count + 1);
+    json_t *kept = json_object();
+    find_references(prune, which);
+    for (int pass = 0; pass < 2 && ea_ok(writer->job); pass++) {
+        /* The first pass marks, and the second renumbers. A dangling reference stays one. */
+        for (size_t i = 0; i < prune->references.count; i++) {
+            const size_t old = (size_t)json_integer_value(prune->references.at[i]);
+            if (old < count && pass == 0)
+                new_indices[old] = 1;
+            else if (old < count)
+                json_integer_set(prune->references.at[i], new_indices[old]);
+        }
+        for (size_t old = 0; old < count && pass == 0; old++) {
+            if (!new_indices[old])
+                continue;
+            new_indices[old] = ea_gltf_append(writer, kept, list_names[which],
+                                              json_incref(json_array_get(items, old)));
+            if (which == VIEWS && ea_ok(writer->job))
+                writer->views.at[new_indices[old]] = writer->views.at[old];
+        }
+    }
+    json_t *remaining = json_object_get(kept, list_names[which]);
+    if (which == VIEWS)
+        writer->views.count = json_array_size(remaining);
+    if (remaining)
+        ea_gltf_set(writer, writer->root, list_names[which], json_incref(remaining));
+    else
+        json_object_del(writer->root, list_names[which]);
+    json_decref(kept);
+}
+
+void ea_gltf_prune(ea_gltf_writer *writer)
+{
+    pruner prune = {.writer = writer};
+    for (list which = MESHES;
+         which < NO_LIST && ea_gltf_is_understood(writer->root) && ea_ok(writer->job); which++)
+        prune_list(&prune, which);
+}

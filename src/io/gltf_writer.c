@@ -1,0 +1,208 @@
+#include "io/gltf_writer.h"
+#include "io/images.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { VERTEX_TARGET = 34962, INDEX_TARGET = 34963, LINEAR = 9729, TRILINEAR = 9987 };
+
+static void check_json(ea_gltf_writer *writer, int result)
+{
+    if (result != 0)
+        ea_record_failure(writer->job, EAVES_ERROR_MEMORY, "out of memory building the glTF");
+}
+
+void ea_gltf_set(ea_gltf_writer *writer, json_t *object, const char *key, json_t *value)
+{
+    check_json(writer, json_object_set_new(object, key, value));
+}
+
+uint32_t ea_gltf_append(ea_gltf_writer *writer, json_t *object, const char *list, json_t *value)
+{
+    if (!json_is_array(json_object_get(object, list)))
+        ea_gltf_set(writer, object, list, json_array());
+    json_t *items = json_object_get(object, list);
+    check_json(writer, json_array_append_new(items, value));
+    return (uint32_t)json_array_size(items) - 1;
+}
+
+json_t *ea_json_name(const char *text)
+{
+    json_t *name = json_string(text);
+    if (name)
+        return name;
+    char plain[256];
+    snprintf(plain, sizeof plain, "%s", text);
+    for (char *letter = plain; *letter; letter++)
+        *letter = (char)((unsigned char)*letter < 128 ? *letter : '?');
+    return json_string(plain);
+}
+
+static uint32_t add_view(ea_gltf_writer *writer, ea_bytes bytes, json_t *view)
+{
+    (void)EA_PUSH(writer->job, &writer->heap, writer->views, bytes);
+    return ea_gltf_append(writer, writer->root, "bufferViews", view);
+}
+
+static void embed_image(ea_gltf_writer *writer, json_t *image, ea_bytes encoded)
+{
+    const uint8_t *copy = ea_duplicate(writer->job, &writer->heap, encoded.at, encoded.count, 1);
+    json_object_del(image, "uri");
+    ea_gltf_set_index(writer, image, "bufferView",
+                      add_view(writer, (ea_bytes){copy, encoded.count}, json_object()));
+    ea_gltf_set(writer, image, "mimeType", json_string(ea_image_mime_type(encoded)));
+}
+
+/* Only pictures are copied in, so a model cannot smuggle some other file into the output.
+ * A white pixel stands in for the rest, and for those that are missing. */
+static void embed_source_images(ea_gltf_writer *writer, const ea_gltf *source)
+{
+    size_t white_size = 0;
+    uint8_t *white =
+        ea_encode_png(&(ea_image){1, 1, (uint8_t[]){255, 255, 255, 255}}, false, &white_size);
+    check_json(writer, !white);
+    for (size_t i = 0; white && i < json_array_size(json_object_get(writer->root, "images")); i++)
+        if (json_object_get(ea_gltf_at(writer, "images", i), "uri"))
+            embed_image(writer, ea_gltf_at(writer, "images", i),
+                        ea_image_mime_type(source->images[i]) ? source->images[i]
+                                                              : (ea_bytes){white, white_size});
+    free(white);
+}
+
+bool ea_gltf_writer_open(ea_job *job, const ea_gltf *source, ea_gltf_writer *writer)
+{
+    *writer = (ea_gltf_writer){.job = job, .heap = ea_heap_for(job)};
+    writer->root =
+        source ? json_deep_copy(source->root)
+               : json_pack("{s:{s:s},s:i,s:[{}]}", "asset", "version", "2.0", "scene", 0, "scenes");
+    ea_gltf_set(writer, json_object_get(writer->root, "asset"), "generator",
+                json_sprintf("Eaves %s", eaves_version()));
+    if (!source || !ea_ok(job))
+        return ea_ok(job);
+    for (size_t i = 0; i < json_array_size(json_object_get(source->root, "bufferViews")); i++) {
+        /* The compressed twin of a view lies in a buffer that is not kept. */
+        json_object_del(json_object_get(ea_gltf_at(writer, "bufferViews", i), "extensions"),
+                        "EXT_meshopt_compression");
+        (void)EA_PUSH(job, &writer->heap, writer->views, source->views[i]);
+    }
+    embed_source_images(writer, source);
+    return ea_ok(job);
+}
+
+void ea_gltf_writer_close(ea_gltf_writer *writer)
+{
+    json_decref(writer->root);
+    ea_heap_clear(&writer->heap);
+}
+
+ea_accessor ea_float_accessor(const void *values, uint32_t count, uint32_t width)
+{
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    return (ea_accessor){values,        width * sizeof(float), count, width,
+                         EA_GLTF_FLOAT, sizeof(float),         false, types[width - 1]};
+}
+
+static void set_bounds(ea_gltf_writer *writer, json_t *json, ea_accessor stored)
+{
+    ea_box bounds = ea_empty_box();
+    const uint32_t count = stored.count;
+    stored.count = 1;
+    stored.is_normalized = false; /* Bounds are of the stored values. */
+    for (uint32_t i = 0; i < count; i++, stored.bytes += stored.stride) {
+        float point[3] = {0, 0, 0};
+        ea_accessor_floats(&stored, 3, point);
+        ea_box_include(&bounds, ea_v3(point[0], point[1], point[2]));
+    }
+    ea_gltf_set(writer, json, "min", json_pack("[fff]", bounds.min.x, bounds.min.y, bounds.min.z));
+    ea_gltf_set(writer, json, "max", json_pack("[fff]", bounds.max.x, bounds.max.y, bounds.max.z));
+}
+
+uint32_t ea_gltf_add_accessor(ea_gltf_writer *writer, const ea_accessor *accessor,
+                              ea_accessor_role role)
+{
+    if (!ea_ok(writer->job))
+        return 0;
+    json_t *view = role == EA_ROLE_INDICES ? json_pack("{s:i}", "target", INDEX_TARGET)
+                                           : json_pack("{s:i,s:i}", "target", VERTEX_TARGET,
+                                                       "byteStride", (int)accessor->stride);
+    const uint32_t view_index =
+        add_view(writer, (ea_bytes){accessor->bytes, accessor->count * accessor->stride}, view);
+    json_t *json = json_pack("{s:i,s:i,s:i,s:s}", "bufferView", (int)view_index, "componentType",
+                             (int)accessor->component_type, "count", (int)accessor->count, "type",
+                             accessor->type);
+    if (accessor->is_normalized)
+        ea_gltf_set(writer, json, "normalized", json_true());
+    if (role == EA_ROLE_POSITION)
+        set_bounds(writer, json, *accessor);
+    return ea_gltf_append(writer, writer->root, "accessors", json);
+}
+
+uint32_t ea_gltf_add_texture(ea_gltf_writer *writer, const char *name, ea_bytes png,
+                             eaves_wrap wrap_u, eaves_wrap wrap_v)
+{
+    static const int modes[] = {EA_GLTF_REPEAT, EA_GLTF_CLAMP, EA_GLTF_MIRROR};
+    json_t *image = json_pack("{s:s}", "name", name);
+    embed_image(writer, image, png);
+    const uint32_t source = ea_gltf_append(writer, writer->root, "images", image);
+    const uint32_t sampler =
+        ea_gltf_append(writer, writer->root, "samplers",
+                       json_pack("{s:i,s:i,s:i,s:i}", "magFilter", LINEAR, "minFilter", TRILINEAR,
+                                 "wrapS", modes[wrap_u], "wrapT", modes[wrap_v]));
+    return ea_gltf_append(writer, writer->root, "textures",
+                          json_pack("{s:i,s:i}", "source", (int)source, "sampler", (int)sampler));
+}
+
+static size_t padding_after(size_t bytes)
+{
+    return (4 - bytes % 4) % 4;
+}
+
+/* Lays the views end to end in one buffer, two pieces each. Returns its length. */
+static size_t lay_out_views(ea_gltf_writer *writer, ea_bytes *pieces)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < writer->views.count; i++) {
+        const ea_bytes bytes = writer->views.at[i];
+        json_t *view = ea_gltf_at(writer, "bufferViews", i);
+        ea_gltf_set_index(writer, view, "buffer", 0);
+        ea_gltf_set(writer, view, "byteOffset", json_integer((json_int_t)length));
+        ea_gltf_set(writer, view, "byteLength", json_integer((json_int_t)bytes.count));
+        pieces[2 * i] = bytes;
+        pieces[2 * i + 1] = (ea_bytes){(const uint8_t *)"\0\0\0", padding_after(bytes.count)};
+        length += bytes.count + padding_after(bytes.count);
+    }
+    ea_gltf_set(writer, writer->root, "buffers",
+                json_pack("[{s:I}]", "byteLength", (json_int_t)length));
+    return length;
+}
+
+bool ea_gltf_write_glb(ea_gltf_writer *writer, const char *path)
+{
+    enum { LEADING_PIECES = 4, HEADER_BYTES = 28 };
+    ea_job *job = writer->job;
+    const size_t piece_count = LEADING_PIECES + 2 * writer->views.count;
+    ea_bytes *pieces = EA_NEW(job, &writer->heap, ea_bytes, piece_count);
+    if (!ea_ok(job))
+        return false;
+    const size_t binary_length = lay_out_views(writer, pieces + LEADING_PIECES);
+    const size_t text_length = json_dumpb(writer->root, NULL, 0, JSON_COMPACT);
+    char *text = EA_NEW(job, &writer->heap, char, text_length);
+    check_json(writer,
+               !text || !text_length ||
+                   json_dumpb(writer->root, text, text_length, JSON_COMPACT) != text_length);
+    const size_t padded_length = text_length + padding_after(text_length);
+    const size_t total = HEADER_BYTES + padded_length + binary_length;
+    if (total > UINT32_MAX)
+        return ea_fail(job, EAVES_ERROR_LIMIT, "the result needs %zu bytes, and a .glb holds 4 GB",
+                       total);
+    const uint32_t header[5] = {EA_GLB_MAGIC, 2, (uint32_t)total, (uint32_t)padded_length,
+                                EA_GLB_JSON};
+    const uint32_t binary_header[2] = {(uint32_t)binary_length, EA_GLB_BINARY};
+    pieces[0] = (ea_bytes){(const uint8_t *)header, sizeof header};
+    pieces[1] = (ea_bytes){(const uint8_t *)text, text_length};
+    pieces[2] = (ea_bytes){(const uint8_t *)"   ", padding_after(text_length)};
+    pieces[3] = (ea_bytes){(const uint8_t *)binary_header, sizeof binary_header};
+    return ea_ok(job) && ea_report(job, "writing", 0) &&
+           ea_write_file(job, path, pieces, piece_count);
+}

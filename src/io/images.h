@@ -1,0 +1,22 @@
+/* PNG, JPEG and WebP in; PNG out. */
+#ifndef EA_IO_IMAGES_H
+#define EA_IO_IMAGES_H
+
+#include "io/files.h"
+#include "scene/scene.h"
+
+/* From the content, since names and labels are often wrong. NULL if we cannot tell. */
+const char *ea_image_mime_type(ea_bytes encoded);
+
+/* A picture that cannot be decoded is a warning and a null id, since the model is still of use. */
+bool ea_add_encoded_image(ea_job *job, eaves_scene *scene, const char *name, ea_bytes encoded,
+                          eaves_image_id *id);
+
+/* Reads a picture's file for that. One that is missing is a warning too, and gives no bytes. */
+bool ea_read_image_file(ea_job *job, ea_heap *heap, eaves_scene *scene, const char *model_path,
+                        const char *name, ea_bytes *encoded);
+
+/* Safe from any thread. Gives memory for free(), or NULL if there is not enough. */
+uint8_t *ea_encode_png(const ea_image *image, bool keeps_alpha, size_t *size);
+
+#endif

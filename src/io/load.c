@@ -1,0 +1,67 @@
+/* Chooses a reader by the file's extension. */
+#include "io/assimp_reader.h"
+#include "io/gltf.h"
+#include "io/truncation.h"
+
+#include <eaves/io.h>
+
+#include <string.h>
+#include <strings.h>
+
+static const struct format {
+    const char *extension;
+    bool (*check)(ea_job *job, ea_bytes content);
+    bool (*read)(ea_job *job, const char *path, eaves_scene *scene);
+} formats[] = {
+    {".gltf", NULL, ea_read_gltf},
+    {".glb", NULL, ea_read_gltf},
+    {".obj", ea_check_obj_ending, ea_read_with_assimp},
+    {".fbx", NULL, ea_read_with_assimp},
+    {".ply", ea_check_ply_length, ea_read_with_assimp},
+    {".stl", ea_check_stl_length, ea_read_with_assimp},
+};
+
+static bool check_content(ea_job *job, const char *path, const struct format *format)
+{
+    ea_heap scratch = ea_heap_for(job);
+    ea_bytes content;
+    if (format->check && ea_read_file(job, &scratch, path, &content))
+        format->check(job, content);
+    ea_heap_clear(&scratch);
+    return ea_ok(job);
+}
+
+static bool load(ea_job *job, const char *path, eaves_scene *scene)
+{
+    size_t size;
+    if (!ea_check_readable(job, path, &size) || !ea_report(job, "reading", 0))
+        return false;
+    const char *extension = strrchr(path, '.');
+    for (const struct format *format = formats; extension && format < formats + EA_COUNT(formats);
+         format++)
+        if (strcasecmp(extension, format->extension) == 0)
+            return check_content(job, path, format) && format->read(job, path, scene) &&
+                   (scene->instances.count > 0 ||
+                    ea_fail(job, EAVES_ERROR_FORMAT, "the file has no triangles"));
+    return ea_fail(job, EAVES_ERROR_FORMAT,
+                   "unknown kind of file; scenes are .gltf, .glb, .obj, .fbx, .ply or .stl");
+}
+
+eaves_status eaves_scene_load(const char *path, const eaves_job_def *job_def, eaves_scene **scene,
+                              eaves_error *error)
+{
+    ea_job job;
+    if (!ea_job_begin(&job, job_def, error))
+        return job.status;
+    if (!path || !scene)
+        return ea_refuse(&job, "need a path and somewhere to put the scene");
+    if (ea_adopt(&job, eaves_scene_create(job_def, scene, error)) && !load(&job, path, *scene)) {
+        eaves_scene_destroy(*scene);
+        *scene = NULL;
+    }
+    /* What the scene refused came from the file, not from the caller. */
+    if (job.status == EAVES_ERROR_ARGUMENT)
+        job.status = EAVES_ERROR_FORMAT;
+    ea_name_failure(&job, path);
+    return job.status;
+}

@@ -1,0 +1,80 @@
+/* What a host can ask about a scene. */
+#include "base/def.h"
+#include "scene/scene.h"
+
+EA_DEFINE_DEF(eaves_scene_info, .instance_count = 0)
+
+static void measure_instance(const eaves_scene *scene, uint32_t instance, eaves_scene_info *info)
+{
+    const ea_mesh *mesh = ea_instance_mesh(scene, instance);
+    const ea_matrix *to_world = &scene->instances.at[instance].node.to_world;
+    info->triangle_count += mesh->triangle_count;
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const ea_triangle local = ea_mesh_triangle(mesh, triangle);
+        double corners[3][3];
+        ea_triangle from_first;
+        for (int corner = 0; corner < 3; corner++) {
+            double *point = corners[corner];
+            ea_matrix_apply(to_world, local.corners[corner], point);
+            for (int axis = 0; axis < 3; axis++) {
+                info->bounds_min_m[axis] = fmin(info->bounds_min_m[axis], point[axis]);
+                info->bounds_max_m[axis] = fmax(info->bounds_max_m[axis], point[axis]);
+            }
+            from_first.corners[corner] =
+                ea_v3((float)(point[0] - corners[0][0]), (float)(point[1] - corners[0][1]),
+                      (float)(point[2] - corners[0][2]));
+        }
+        info->area_m2 += ea_length(ea_triangle_area_vector(&from_first));
+    }
+}
+
+eaves_status eaves_scene_get_info(const eaves_scene *scene, eaves_scene_info *their_info,
+                                  eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!scene)
+        return ea_refuse(&job, "need a scene");
+    eaves_scene_info info = {.instance_count = (uint32_t)scene->instances.count,
+                             .warning_count = (uint32_t)scene->warnings.count};
+    for (int axis = 0; axis < 3 && info.instance_count; axis++) {
+        info.bounds_min_m[axis] = DBL_MAX;
+        info.bounds_max_m[axis] = -DBL_MAX;
+    }
+    for (uint32_t instance = 0; instance < info.instance_count; instance++)
+        measure_instance(scene, instance, &info);
+    for (size_t i = 0; i < scene->materials.count; i++)
+        info.material_count += scene->materials.at[i].use_count > 0;
+    EA_WRITE_DEF(&job, eaves_scene_info, &info, their_info);
+    return job.status;
+}
+
+static const ea_material *used_material(const eaves_scene *scene, uint32_t index)
+{
+    for (size_t i = 0; scene && i < scene->materials.count; i++)
+        if (scene->materials.at[i].use_count > 0 && index-- == 0)
+            return &scene->materials.at[i];
+    return NULL;
+}
+
+const char *eaves_scene_material_name(const eaves_scene *scene, uint32_t index)
+{
+    const ea_material *material = used_material(scene, index);
+    return material ? material->name : NULL;
+}
+
+const char *eaves_scene_material_kind(const eaves_scene *scene, uint32_t index)
+{
+    const ea_material *material = used_material(scene, index);
+    return material ? scene->kinds.at[material->kind].name : NULL;
+}
+
+const char *eaves_scene_warning(const eaves_scene *scene, uint32_t index)
+{
+    return scene && index < scene->warnings.count ? scene->warnings.at[index].message : NULL;
+}
+
+eaves_instance_id eaves_scene_instance(const eaves_scene *scene, uint32_t index)
+{
+    return scene && index < scene->instances.count ? EA_ID(eaves_instance_id, index)
+                                                   : (eaves_instance_id){0};
+}

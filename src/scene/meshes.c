@@ -1,0 +1,109 @@
+/* Checks and copies the host's meshes. */
+#include "base/def.h"
+#include "scene/materials.h"
+
+EA_DEFINE_DEF(eaves_mesh_def, .vertex_count = 0)
+
+static bool check_mesh(ea_job *job, const eaves_mesh_def *def)
+{
+    const char *name = def->name ? def->name : "";
+    if (!def->positions_m || !def->vertex_count || !def->triangle_count)
+        return ea_fail(job, EAVES_ERROR_ARGUMENT, "mesh '%s' needs positions and triangles", name);
+    if (def->vertex_count > EA_MOST_MESH_ITEMS || def->triangle_count > EA_MOST_MESH_ITEMS)
+        return ea_fail(job, EAVES_ERROR_LIMIT, "mesh '%s' has more than %d vertices or triangles",
+                       name, EA_MOST_MESH_ITEMS);
+    for (uint32_t corner = 0; corner < def->triangle_count * 3; corner++) {
+        const uint32_t vertex = def->indices ? def->indices[corner] : corner;
+        if (vertex >= def->vertex_count)
+            return ea_fail(job, EAVES_ERROR_ARGUMENT,
+                           "triangle %u of mesh '%s' uses vertex %u, but there are only %u",
+                           corner / 3, name, vertex, def->vertex_count);
+    }
+    for (uint32_t i = 0; i < def->vertex_count * 3; i++)
+        if (!(fabsf(def->positions_m[i]) <= 1e12f))
+            return ea_fail(job, EAVES_ERROR_ARGUMENT,
+                           "vertex %u of mesh '%s' has the coordinate %g", i / 3, name,
+                           def->positions_m[i]);
+    return true;
+}
+
+/* Broken normals and UVs are common and harmless, so they become zero. */
+static void *copy_attribute(ea_job *job, ea_heap *heap, const float *values, size_t vertex_count,
+                            size_t width)
+{
+    float *copy = values ? EA_NEW(job, heap, float, vertex_count *width) : NULL;
+    for (size_t i = 0; copy && i < vertex_count * width; i++)
+        copy[i] = fabsf(values[i]) <= 1e12f ? values[i] : 0;
+    return copy;
+}
+
+/* Rays lose precision in a mesh's own space if its vertices are far from zero. */
+static void recentre(ea_mesh *mesh)
+{
+    ea_box bounds = ea_empty_box();
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        ea_box_include(&bounds, mesh->positions[vertex]);
+    if (ea_largest(ea_box_centre(bounds)) < 4 * ea_largest(ea_box_size(bounds)))
+        return;
+    mesh->origin = ea_box_centre(bounds);
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        mesh->positions[vertex] = ea_sub(mesh->positions[vertex], mesh->origin);
+}
+
+static bool find_parts(ea_job *job, eaves_scene *scene, const eaves_mesh_def *def, ea_mesh *mesh)
+{
+    EA_LIST(ea_part) parts = {0};
+    for (uint32_t triangle = 0; triangle < def->triangle_count; triangle++) {
+        const eaves_material_id material =
+            def->triangle_materials ? def->triangle_materials[triangle] : def->material;
+        uint32_t index;
+        if (!EA_RESOLVE(job, material, scene->materials.count, &index) ||
+            (index == EA_NONE && !ea_placeholder_material(job, scene, &index)))
+            return false;
+        if (parts.count && parts.at[parts.count - 1].material == index)
+            parts.at[parts.count - 1].triangle_count++;
+        else if (!EA_PUSH(job, &scene->heap, parts, (ea_part){triangle, 1, index}))
+            return false;
+    }
+    mesh->parts = parts.at;
+    mesh->part_count = (uint32_t)parts.count;
+    return true;
+}
+
+eaves_status eaves_scene_add_mesh(eaves_scene *scene, const eaves_mesh_def *their_def,
+                                  eaves_mesh_id *id, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!scene)
+        return ea_refuse(&job, "need a scene");
+    eaves_mesh_def def;
+    ea_mesh mesh = {0};
+    if (!EA_READ_DEF(&job, eaves_mesh_def, &def, their_def) || !check_mesh(&job, &def) ||
+        !find_parts(&job, scene, &def, &mesh))
+        return job.status;
+
+    ea_heap *heap = &scene->heap;
+    mesh.name = ea_copy_text(&job, heap, def.name);
+    mesh.vertex_count = def.vertex_count;
+    mesh.triangle_count = def.triangle_count;
+    /* One more than needed: Embree reads vertices 16 bytes at a time. */
+    mesh.positions = EA_NEW(&job, heap, ea_vec3, def.vertex_count + 1);
+    mesh.normals = copy_attribute(&job, heap, def.normals, def.vertex_count, 3);
+    mesh.tangents = copy_attribute(&job, heap, def.tangents, def.vertex_count, 4);
+    mesh.uvs[0] = copy_attribute(&job, heap, def.uv0, def.vertex_count, 2);
+    mesh.uvs[1] = copy_attribute(&job, heap, def.uv1, def.vertex_count, 2);
+    mesh.colors = copy_attribute(&job, heap, def.colors, def.vertex_count, 4);
+    mesh.indices = EA_NEW(&job, heap, uint32_t, (size_t)def.triangle_count * 3 + 1);
+    if (!ea_ok(&job))
+        return job.status;
+    for (size_t vertex = 0; vertex < def.vertex_count; vertex++) {
+        const float *position = def.positions_m + vertex * 3;
+        mesh.positions[vertex] = ea_v3(position[0], position[1], position[2]);
+    }
+    for (uint32_t corner = 0; corner < def.triangle_count * 3; corner++)
+        mesh.indices[corner] = def.indices ? def.indices[corner] : corner;
+    recentre(&mesh);
+    if (EA_PUSH(&job, heap, scene->meshes, mesh) && id)
+        *id = EA_ID(eaves_mesh_id, scene->meshes.count - 1);
+    return job.status;
+}

@@ -1,0 +1,65 @@
+#include "scene/placement.h"
+
+static const double MOST_PLACED_TRIANGLES = 500e6;
+static const double LEAST_EXTENT_M = 1e-4;
+static const double MOST_EXTENT_M = 1e6;
+
+static ea_vec3 column(const ea_matrix *matrix, size_t index)
+{
+    const double *values = matrix->at + 4 * index;
+    return ea_v3((float)values[0], (float)values[1], (float)values[2]);
+}
+
+static void place_instance(ea_placement *placement, uint32_t index)
+{
+    const ea_matrix *to_world = &placement->scene->instances.at[index].node.to_world;
+    const ea_mesh *mesh = ea_instance_mesh(placement->scene, index);
+    ea_placed_instance *placed = &placement->instances[index];
+    placed->to_placed = (ea_affine){column(to_world, 0), column(to_world, 1), column(to_world, 2),
+                                    ea_to_placed(placement, to_world->at + 12)};
+    placed->for_normals = ea_affine_for_normals(&placed->to_placed);
+    placed->first_triangle = placement->triangle_count;
+    placement->triangle_count += mesh->triangle_count;
+
+    float farthest_m = ea_largest(placed->to_placed.origin);
+    for (uint32_t corner = 0; corner < mesh->triangle_count * 3; corner++) {
+        const ea_vec3 point =
+            ea_affine_point(&placed->to_placed, mesh->positions[mesh->indices[corner]]);
+        ea_box_include(&placement->bounds, point);
+        farthest_m = ea_max(farthest_m, ea_largest(point));
+    }
+    placed->precision_m = 8 * FLT_EPSILON * farthest_m;
+}
+
+bool ea_place_scene(ea_job *job, ea_heap *heap, const eaves_scene *scene, ea_placement *placement)
+{
+    double triangle_count = 0;
+    for (uint32_t instance = 0; instance < scene->instances.count; instance++)
+        triangle_count += ea_instance_mesh(scene, instance)->triangle_count;
+    if (triangle_count > MOST_PLACED_TRIANGLES)
+        return ea_fail(job, EAVES_ERROR_LIMIT, "the scene places %.0f triangles; the limit is %.0f",
+                       triangle_count, MOST_PLACED_TRIANGLES);
+    eaves_scene_info info = eaves_scene_info_default();
+    if (!ea_adopt(job, eaves_scene_get_info(scene, &info, job->error)))
+        return false;
+    if (info.area_m2 <= 0)
+        return ea_fail(job, EAVES_ERROR_ARGUMENT, "the scene has no triangles with any area");
+
+    *placement = (ea_placement){.scene = scene,
+                                .bounds = ea_empty_box(),
+                                .area_m2 = info.area_m2,
+                                .instance_count = info.instance_count};
+    double extent_m = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        placement->origin_m[axis] = (info.bounds_min_m[axis] + info.bounds_max_m[axis]) / 2;
+        extent_m = fmax(extent_m, info.bounds_max_m[axis] - info.bounds_min_m[axis]);
+    }
+    if (!(extent_m >= LEAST_EXTENT_M && extent_m <= MOST_EXTENT_M))
+        return ea_fail(job, EAVES_ERROR_LIMIT,
+                       "the scene is %g m across; scale it to between %g and %g m", extent_m,
+                       LEAST_EXTENT_M, MOST_EXTENT_M);
+    placement->instances = EA_NEW(job, heap, ea_placed_instance, info.instance_count);
+    for (uint32_t instance = 0; placement->instances && instance < info.instance_count; instance++)
+        place_instance(placement, instance);
+    return ea_ok(job);
+}

@@ -1,0 +1,161 @@
+/* What a scene holds. Everything refers to everything else by index, or EA_NONE. */
+#ifndef EA_SCENE_SCENE_H
+#define EA_SCENE_SCENE_H
+
+#include "base/geometry.h"
+#include "base/heap.h"
+#include "scene/kinds.h"
+
+#include <eaves/scene.h>
+
+enum { EA_MOST_IMAGE_SIDE = 16384, EA_MOST_MESH_ITEMS = 200000000 };
+
+typedef struct ea_image {
+    uint32_t width, height;
+    uint8_t *rgba;
+} ea_image;
+
+typedef struct ea_texture {
+    uint32_t image;
+    uint32_t uv_set;
+    eaves_wrap wrap_u, wrap_v;
+    float uv_transform[6];
+    bool is_nearest;
+} ea_texture;
+
+typedef enum ea_map {
+    EA_MAP_BASE_COLOR,
+    EA_MAP_METALLIC_ROUGHNESS,
+    EA_MAP_NORMAL,
+    EA_MAP_OCCLUSION,
+    EA_MAP_EMISSIVE,
+    EA_MAP_COUNT
+} ea_map;
+
+static inline bool ea_map_is_srgb(ea_map map)
+{
+    return map == EA_MAP_BASE_COLOR || map == EA_MAP_EMISSIVE;
+}
+
+typedef struct ea_finish {
+    ea_vec3 color;
+    float metallic, roughness;
+} ea_finish;
+
+/* Who decided a material's kind, from least to most sure. */
+typedef enum ea_kind_origin { EA_KIND_FROM_LOOK, EA_KIND_FROM_NAME, EA_KIND_GIVEN } ea_kind_origin;
+
+typedef struct ea_material {
+    const char *name;
+    uint32_t original; /* Itself, unless it is a copy that gives some objects another kind. */
+    uint32_t kind;
+    ea_kind_origin kind_origin;
+    uint32_t use_count;  /* Parts of instances. */
+    bool is_placeholder; /* The mesh brought no material. */
+    ea_finish authored;
+    ea_finish finish; /* The authored factors, or the kind's where those say nothing. */
+    float alpha, alpha_cutoff;
+    eaves_alpha alpha_mode;
+    ea_vec3 emissive;
+    float normal_scale, occlusion_strength;
+    uint32_t textures[EA_MAP_COUNT];
+} ea_material;
+
+/* A run of triangles with one material. */
+typedef struct ea_part {
+    uint32_t first_triangle, triangle_count;
+    uint32_t material;
+} ea_part;
+
+typedef struct ea_mesh {
+    const char *name;
+    uint32_t vertex_count, triangle_count, part_count;
+    ea_vec3 origin;     /* Taken off the positions of a mesh modelled far from its own zero. */
+    ea_vec3 *positions; /* The rest may be NULL, as in eaves_mesh_def. */
+    ea_vec3 *normals;
+    float *tangents;
+    float *uvs[2];
+    float *colors;
+    uint32_t *indices;
+    ea_part *parts;
+} ea_mesh;
+
+typedef struct ea_node {
+    const char *name;
+    uint32_t parent;
+    ea_matrix to_parent, to_world;
+} ea_node;
+
+typedef struct ea_instance {
+    ea_node node; /* to_world includes the mesh's origin; to_parent does not. */
+    uint32_t mesh;
+    uint32_t *part_materials;
+} ea_instance;
+
+struct eaves_scene {
+    ea_heap heap;
+    ea_kinds kinds;
+    EA_LIST(ea_image) images;
+    EA_LIST(ea_texture) textures;
+    EA_LIST(ea_material) materials;
+    EA_LIST(ea_mesh) meshes;
+    EA_LIST(ea_node) nodes;
+    EA_LIST(ea_instance) instances;
+    EA_LIST(eaves_error) warnings;
+    uint32_t placeholder_material;
+    float linear_from_srgb[256];
+    /* The loader's own record of the file, so that a bake can keep what we do not understand. */
+    void *source;
+    void (*destroy_source)(void *source);
+};
+
+/* Nothing can be removed yet, so every live id is of the first generation. */
+#define EA_ID(type, index) ((type){(uint32_t)(index) + 1, 1})
+
+/* The index that an id names among count items, or EA_NONE for the null id. */
+#define EA_RESOLVE(job, id, count, index)                                                          \
+    ea_resolve_id(job, #id, (id).index1, (id).generation, count, index)
+bool ea_resolve_id(ea_job *job, const char *what, uint32_t index1, uint32_t generation,
+                   size_t count, uint32_t *index);
+
+__attribute__((format(printf, 3, 4))) EA_SHARED bool
+eaves_internal_warn(ea_job *job, eaves_scene *scene, const char *format, ...);
+
+static inline const uint32_t *ea_mesh_corners(const ea_mesh *mesh, uint32_t triangle)
+{
+    return mesh->indices + (size_t)triangle * 3;
+}
+
+static inline ea_triangle ea_mesh_triangle(const ea_mesh *mesh, uint32_t triangle)
+{
+    const uint32_t *corners = ea_mesh_corners(mesh, triangle);
+    return (ea_triangle){
+        {mesh->positions[corners[0]], mesh->positions[corners[1]], mesh->positions[corners[2]]}};
+}
+
+static inline uint32_t ea_mesh_part_of(const ea_mesh *mesh, uint32_t triangle)
+{
+    uint32_t low = 0;
+    for (uint32_t high = mesh->part_count; high - low > 1;) {
+        const uint32_t middle = (low + high) / 2;
+        if (mesh->parts[middle].first_triangle <= triangle)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static inline const ea_mesh *ea_instance_mesh(const eaves_scene *scene, uint32_t instance)
+{
+    return &scene->meshes.at[scene->instances.at[instance].mesh];
+}
+
+static inline uint32_t ea_triangle_material(const eaves_scene *scene, uint32_t instance,
+                                            uint32_t triangle)
+{
+    const uint32_t part = ea_mesh_part_of(ea_instance_mesh(scene, instance), triangle);
+    return scene->instances.at[instance].part_materials[part];
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Reads a material's textures on the CPU. */
+#ifndef EA_SCENE_TEXTURES_H
+#define EA_SCENE_TEXTURES_H
+
+#include "scene/scene.h"
+
+typedef struct ea_rgba {
+    ea_vec3 rgb;
+    float alpha;
+} ea_rgba;
+
+/* A material at a point, with its factors, textures and vertex colours multiplied. */
+typedef struct ea_material_sample {
+    ea_finish finish;
+    float alpha;
+    ea_vec3 tangent_normal; /* (0, 0, 1) without a normal map. */
+} ea_material_sample;
+
+/* Over the whole image; white where the material has no such map. */
+ea_rgba ea_map_mean(const eaves_scene *scene, const ea_material *material, ea_map map);
+
+EA_SHARED ea_material_sample eaves_internal_sample_material(const eaves_scene *scene,
+                                                            const ea_material *material,
+                                                            const ea_mesh *mesh, uint32_t triangle,
+                                                            ea_barycentric at);
+
+#endif

@@ -1,0 +1,50 @@
+/* How much of the rain reaches each cell. Shelter is ray-traced along a fixed set of directions
+ * and blended, so a gust traces nothing new and the cache never changes a result. */
+#ifndef EA_SURFACE_EXPOSURE_H
+#define EA_SURFACE_EXPOSURE_H
+
+#include "laws/water.h"
+#include "surface/surface.h"
+
+enum { EA_CACHED_DIRECTIONS = 16, EA_FULLY_OPEN = 16, EA_FACES_AWAY = 255 };
+
+typedef struct ea_shelter_cache {
+    struct ea_cached_direction {
+        uint32_t direction;
+        uint64_t last_use;
+        uint8_t *openness; /* 0 to EA_FULLY_OPEN, or EA_FACES_AWAY. */
+    } slots[EA_CACHED_DIRECTIONS];
+    uint64_t use_count;
+} ea_shelter_cache;
+
+/* Valid until the cache is next asked. */
+typedef struct ea_exposure {
+    ea_vec3 rain_velocity_m_s;
+    uint32_t count;
+    const uint8_t *openness[4];
+    float weights[4];
+} ea_exposure;
+
+bool ea_find_exposure(ea_job *job, ea_heap *heap, const ea_surface *surface,
+                      ea_shelter_cache *cache, ea_vec3 rain_velocity_m_s, ea_exposure *exposure);
+
+/* Rain per true area, as a share of that through a level plane. */
+static inline float ea_exposure_at(const ea_exposure *exposure, const ea_surface *surface,
+                                   uint32_t cell)
+{
+    const float caught = ea_rain_catch(surface->normals[cell], exposure->rain_velocity_m_s);
+    if (caught == 0)
+        return 0;
+    float open = 0;
+    float total = 0;
+    for (uint32_t i = 0; i < exposure->count; i++) {
+        const uint8_t openness = exposure->openness[i][cell];
+        if (openness != EA_FACES_AWAY) {
+            open += exposure->weights[i] * (float)openness;
+            total += exposure->weights[i] * EA_FULLY_OPEN;
+        }
+    }
+    return total > 0 ? caught * open / total : 0;
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* From a point of a triangle to its cells, in constant time. */
+#ifndef EA_SURFACE_LOOKUP_H
+#define EA_SURFACE_LOOKUP_H
+
+#include "surface/surface.h"
+
+#include <eaves/world.h>
+
+/* Face 0 or 1 of a chart, at a point in its mesh's own space. Buried cells are left out. */
+static inline eaves_cell_blend ea_chart_blend(const ea_surface *surface, uint32_t chart,
+                                              ea_vec3 mesh_point, uint32_t face)
+{
+    eaves_cell_blend blend = {0};
+    const ea_tile_point point = ea_chart_locate(surface->charts[chart], mesh_point, face);
+    const ea_tile tile = surface->tiles[point.tile];
+    if (tile.width == 0)
+        return blend;
+    const ea_texel_quad quad = ea_tile_quad(tile, point);
+    float total = 0;
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const uint32_t cell = surface->texels[ea_quad_texel(quad, corner)];
+        if (cell == EA_NONE || surface->is_buried[cell])
+            continue;
+        blend.cells[blend.count] = cell;
+        blend.weights[blend.count] = ea_quad_weight(quad, corner);
+        total += blend.weights[blend.count++];
+    }
+    for (uint32_t i = 0; i < blend.count; i++)
+        blend.weights[i] /= total;
+    return blend;
+}
+
+static inline uint32_t ea_face_of(uint32_t chart_word, bool is_back)
+{
+    return is_back != ((chart_word & EA_CHART_FLIPPED) != 0);
+}
+
+static inline eaves_cell_blend ea_blend_at(const ea_surface *surface, const ea_surface_point *point)
+{
+    const uint32_t word = ea_chart_word(surface, point->instance, point->triangle);
+    if (word == EA_NONE)
+        return (eaves_cell_blend){0};
+    const ea_triangle triangle = ea_mesh_triangle(
+        ea_instance_mesh(surface->placement->scene, point->instance), point->triangle);
+    return ea_chart_blend(surface, word & ~EA_CHART_FLIPPED,
+                          ea_triangle_point(&triangle, point->at.u, point->at.v),
+                          ea_face_of(word, point->is_back));
+}
+
+/* The heaviest cell of the blend, or EA_NONE. */
+static inline uint32_t ea_cell_at(const ea_surface *surface, const ea_surface_point *point)
+{
+    const eaves_cell_blend blend = ea_blend_at(surface, point);
+    uint32_t heaviest = 0;
+    for (uint32_t i = 1; i < blend.count; i++)
+        if (blend.weights[i] > blend.weights[heaviest])
+            heaviest = i;
+    return blend.count ? blend.cells[heaviest] : EA_NONE;
+}
+
+#endif

@@ -1,0 +1,148 @@
+#include "surface/neighbours.h"
+#include "surface/lookup.h"
+
+typedef struct crossing {
+    ea_vec3 border;  /* The middle of this side of the cell. */
+    ea_vec3 outward; /* Of unit length, along the surface. */
+    float span_m;    /* The cell's length in that direction. */
+} crossing;
+
+static uint32_t next_in_chart(const ea_draft *draft, uint32_t cell, ea_vec3 point)
+{
+    const ea_surface *surface = draft->surface;
+    const ea_cell_plan *plan = &draft->cells[cell];
+    const ea_patch *patch = &surface->patches.at[plan->chart];
+    const ea_chart *chart = &surface->charts[plan->chart];
+    const ea_vec3 offset = ea_sub(point, patch->corner);
+    const float u = ea_dot(offset, patch->u_axis) / patch->width_m;
+    const float v = ea_dot(offset, patch->v_axis) / patch->height_m;
+    if (u <= 0 || u >= 1 || v <= 0 || v >= 1)
+        return EA_NONE;
+    const ea_tile_point at =
+        ea_chart_point(*chart, u * (float)chart->tiles_u, v * (float)chart->tiles_v, plan->face);
+    const ea_tile tile = surface->tiles[at.tile];
+    if (tile.width == 0)
+        return EA_NONE;
+    const ea_texel_quad quad = ea_tile_quad(tile, at);
+    const uint32_t next = surface->texels[ea_quad_texel(
+        quad, (uint32_t)(quad.share_u > 0.5f) + 2 * (uint32_t)(quad.share_v > 0.5f))];
+    return next == cell ? EA_NONE : next;
+}
+
+/* Feels its way as a drop would: ahead to a wall, down to a floor that carries on, back to the
+ * side under an edge, and at last up to the underside of a sheet. */
+static uint32_t feel_for_surface(const ea_surface *surface, uint32_t cell, crossing side,
+                                 ea_vec3 *via)
+{
+    const ea_vec3 normal = surface->normals[cell];
+    const float lift_m = surface->lifts_m[cell];
+    const ea_vec3 beyond = ea_madd(side.border, side.outward, 0.25f * side.span_m);
+    const ea_vec3 within = ea_madd(side.border, side.outward, -0.45f * side.span_m);
+    const float dip_m = lift_m + 0.05f * side.span_m;
+    const ea_vec3 legs[4][2] = {
+        {ea_lifted(surface, cell), ea_madd(beyond, normal, lift_m)},
+        {ea_madd(beyond, normal, lift_m), ea_madd(beyond, normal, -dip_m - 0.25f * side.span_m)},
+        {ea_madd(beyond, normal, -dip_m), ea_madd(within, normal, -dip_m)},
+        {ea_madd(within, normal, -dip_m), ea_madd(within, normal, lift_m)}};
+    for (int leg = 0; leg < 4; leg++) {
+        const ea_vec3 along = ea_sub(legs[leg][1], legs[leg][0]);
+        ea_hit hit;
+        if (ea_ray_hit(surface->rays, legs[leg][0], along, 1, &hit)) {
+            *via = leg == 0 ? ea_madd(ea_madd(legs[0][0], along, hit.distance), normal, -lift_m)
+                            : side.border;
+            return ea_cell_at(surface, &hit.point);
+        }
+    }
+    return EA_NONE;
+}
+
+static ea_link cross_side(const ea_draft *draft, uint32_t cell, uint32_t side_index)
+{
+    const ea_surface *surface = draft->surface;
+    const ea_cell_plan *plan = &draft->cells[cell];
+    const ea_patch *patch = &surface->patches.at[plan->chart];
+    const ea_vec3 position = surface->positions[cell];
+    const ea_vec3 normal = surface->normals[cell];
+    /* The chart's axis, raised onto the cell's own plane. */
+    const ea_vec3 axis =
+        ea_scale(side_index < 2 ? patch->u_axis : patch->v_axis, side_index % 2 ? 1.0f : -1.0f);
+    const float facing = ea_dot(normal, patch->normal);
+    const ea_vec3 raised =
+        ea_madd(axis, patch->normal,
+                -ea_dot(normal, axis) / copysignf(ea_max(fabsf(facing), 0.3f), facing));
+    const crossing side = {ea_madd(position, raised, plan->reach_m[side_index]),
+                           ea_normalize(raised),
+                           plan->reach_m[side_index] + plan->reach_m[side_index ^ 1]};
+
+    const ea_vec3 start = ea_lifted(surface, cell);
+    ea_vec3 via = position;
+    uint32_t to = next_in_chart(draft, cell, ea_madd(side.border, axis, 0.2f * side.span_m));
+    ea_hit wall;
+    if (to == EA_NONE) {
+        to = feel_for_surface(surface, cell, side, &via);
+    } else if (surface->is_buried[to] ||
+               ea_ray_is_blocked(surface->rays, start, ea_sub(ea_lifted(surface, to), start), 1)) {
+        const ea_vec3 along =
+            ea_sub(ea_madd(surface->positions[to], normal, surface->lifts_m[cell]), start);
+        if (ea_ray_hit(surface->rays, start, along, 1, &wall)) {
+            via = ea_madd(position, along, wall.distance);
+            to = ea_cell_at(surface, &wall.point);
+        }
+    }
+    if (to == EA_NONE || to == cell || surface->is_buried[to])
+        return (ea_link){.to = EA_NONE};
+    const ea_vec3 target = surface->positions[to];
+    return (ea_link){to, plan->reach_m[side_index ^ 2] + plan->reach_m[side_index ^ 3],
+                     ea_distance(position, via) + ea_distance(via, target),
+                     ea_max(via.y, ea_max(position.y, target.y))};
+}
+
+typedef struct search {
+    const ea_surface *surface;
+    uint32_t cell;
+    ea_link nearest[4]; /* By length. */
+} search;
+
+static float consider(void *data, uint32_t other, float distance_m, float radius_m)
+{
+    search *state = data;
+    const ea_surface *surface = state->surface;
+    const ea_vec3 start = ea_lifted(surface, state->cell);
+    if (other == state->cell || surface->is_buried[other] ||
+        ea_dot(surface->normals[other], surface->normals[state->cell]) < -0.3f ||
+        ea_ray_is_blocked(surface->rays, start, ea_sub(ea_lifted(surface, other), start), 1))
+        return radius_m;
+    int slot = 3;
+    for (; slot > 0 && state->nearest[slot - 1].length_m > distance_m; slot--)
+        state->nearest[slot] = state->nearest[slot - 1];
+    state->nearest[slot] =
+        (ea_link){other, ea_cell_size_m(surface, state->cell), distance_m,
+                  ea_max(surface->positions[other].y, surface->positions[state->cell].y)};
+    return ea_min(radius_m, state->nearest[3].length_m);
+}
+
+/* Crumbs have no grid to step along, so they take the nearest cells in plain sight. */
+static ea_neighbours search_nearby(const ea_draft *draft, uint32_t cell)
+{
+    const ea_surface *surface = draft->surface;
+    const uint32_t tile = surface->charts[draft->cells[cell].chart].first_tile / 2;
+    search state = {.surface = surface, .cell = cell};
+    for (int slot = 0; slot < 4; slot++)
+        state.nearest[slot] = (ea_link){.to = EA_NONE, .length_m = FLT_MAX};
+    ea_kdtree_visit(&surface->tree, surface->positions[cell],
+                    1.6f * draft->tiles[tile].crumb_size_m, consider, &state);
+    return (ea_neighbours){
+        {state.nearest[0], state.nearest[1], state.nearest[2], state.nearest[3]}};
+}
+
+ea_neighbours ea_find_neighbours(const ea_draft *draft, uint32_t cell)
+{
+    ea_neighbours found = {{{.to = EA_NONE}, {.to = EA_NONE}, {.to = EA_NONE}, {.to = EA_NONE}}};
+    if (draft->surface->is_buried[cell])
+        return found;
+    if (draft->cells[cell].is_crumb)
+        return search_nearby(draft, cell);
+    for (uint32_t side = 0; side < 4; side++)
+        found.sides[side] = cross_side(draft, cell, side);
+    return found;
+}

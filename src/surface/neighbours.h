@@ -1,0 +1,15 @@
+/* Finds the cells that water reaches from a cell, across seams, corners and touching objects. */
+#ifndef EA_SURFACE_NEIGHBOURS_H
+#define EA_SURFACE_NEIGHBOURS_H
+
+#include "surface/draft.h"
+
+/* One a side of the cell, or EA_NONE in `to`. Not yet symmetric, and may repeat. */
+typedef struct ea_neighbours {
+    ea_link sides[4];
+} ea_neighbours;
+
+/* Needs the atlas without its gutters. */
+ea_neighbours ea_find_neighbours(const ea_draft *draft, uint32_t cell);
+
+#endif

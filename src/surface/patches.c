@@ -1,0 +1,270 @@
+/* Grows each instance's triangles into patches that lie nearly flat, measured as placed.
+ * It never reads UVs: real files have none, or ones of no area, or ones that overlap. */
+#include "surface/draft.h"
+#include "surface/overlap.h"
+#include "surface/topology.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Keeps the test for overlaps about linear. */
+enum { MOST_PATCH_TRIANGLES = 40000 };
+static const float LEAST_FACING = 0.68f; /* The cosine of 47 degrees. */
+static const float CREASE_FACING = 0.9f;
+
+typedef struct seed {
+    float area_m2;
+    uint32_t triangle;
+} seed;
+
+typedef struct grower {
+    ea_draft *draft;
+    uint32_t instance;
+    const ea_mesh *mesh;
+    const ea_topology *topology;
+    uint32_t *charts; /* The instance's part of triangle_charts. */
+    uint32_t member_count;
+    float large_area_m2;
+    ea_vec3 *normals;
+    float *areas_m2;
+    seed *seeds;
+    ea_flat_triangle *flattened;
+    bool *is_overlapping;
+} grower;
+
+static int compare_seeds(const void *left, const void *right)
+{
+    const seed *a = left;
+    const seed *b = right;
+    if (a->area_m2 != b->area_m2)
+        return a->area_m2 > b->area_m2 ? -1 : 1;
+    return (a->triangle > b->triangle) - (a->triangle < b->triangle);
+}
+
+static ea_triangle placed(const grower *grow, uint32_t triangle)
+{
+    return ea_placed_triangle(grow->draft->surface->placement, grow->instance, triangle);
+}
+
+static uint32_t material_of(const grower *grow, uint32_t triangle)
+{
+    return ea_triangle_material(grow->draft->surface->placement->scene, grow->instance, triangle);
+}
+
+static uint32_t *members_of(const grower *grow, const ea_patch *patch)
+{
+    return grow->draft->surface->members + patch->first_member;
+}
+
+static bool can_join(const grower *grow, const ea_patch *patch, uint32_t from, uint32_t to)
+{
+    if (to == EA_NONE || grow->charts[to] != EA_NONE || grow->areas_m2[to] == 0 ||
+        ea_dot(grow->normals[to], patch->normal) < LEAST_FACING)
+        return false;
+    /* A ridge or valley between large faces is a real edge; between small ones it is noise. */
+    if (ea_min(grow->areas_m2[from], grow->areas_m2[to]) > grow->large_area_m2 &&
+        ea_dot(grow->normals[from], grow->normals[to]) < CREASE_FACING)
+        return false;
+    return material_of(grow, to) == patch->material;
+}
+
+static void spread(const grower *grow, ea_patch *patch, uint32_t first, uint32_t chart)
+{
+    uint32_t *members = members_of(grow, patch);
+    members[patch->member_count++] = first;
+    grow->charts[first] = chart;
+    for (uint32_t head = 0; head < patch->member_count; head++) {
+        for (uint32_t edge = 0; edge < 3 && patch->member_count < MOST_PATCH_TRIANGLES; edge++) {
+            const uint32_t next = grow->topology->neighbours[members[head] * 3 + edge];
+            if (can_join(grow, patch, members[head], next)) {
+                grow->charts[next] = chart;
+                members[patch->member_count++] = next;
+            }
+        }
+    }
+}
+
+/* Turns to the mean normal if that suits the worst triangle better. Returns how well it does. */
+static float centre_normal(const grower *grow, ea_patch *patch)
+{
+    const uint32_t *members = members_of(grow, patch);
+    ea_vec3 mean = {0, 0, 0};
+    for (uint32_t i = 0; i < patch->member_count; i++)
+        mean = ea_madd(mean, grow->normals[members[i]],
+                       grow->areas_m2[members[i]] / grow->areas_m2[members[0]]);
+    mean = ea_normalize(mean);
+    float worst = 1;
+    for (uint32_t i = 0; i < patch->member_count; i++)
+        worst = ea_min(worst, ea_dot(mean, grow->normals[members[i]]));
+    if (worst < 0.55f)
+        return LEAST_FACING;
+    patch->normal = mean;
+    return worst;
+}
+
+static void release_overlaps(const grower *grow, ea_patch *patch)
+{
+    uint32_t *members = members_of(grow, patch);
+    const ea_vec3 u_axis = ea_tangent(patch->normal);
+    const ea_vec3 v_axis = ea_cross(patch->normal, u_axis);
+    const ea_placed_instance *instance =
+        &grow->draft->surface->placement->instances[grow->instance];
+    const bool is_mirrored = ea_affine_handedness(&instance->to_placed) < 0;
+    for (uint32_t i = 0; i < patch->member_count; i++) {
+        const ea_triangle triangle = placed(grow, members[i]);
+        const bool is_clockwise = grow->topology->is_flipped[members[i]] != is_mirrored;
+        grow->flattened[i].rank = i;
+        for (int corner = 0; corner < 3; corner++) {
+            const ea_vec3 point = triangle.corners[is_clockwise ? 2 - corner : corner];
+            grow->flattened[i].x[corner] = ea_dot(point, u_axis);
+            grow->flattened[i].y[corner] = ea_dot(point, v_axis);
+        }
+    }
+    ea_mark_overlaps(grow->flattened, patch->member_count, 4 * instance->precision_m,
+                     grow->is_overlapping);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < patch->member_count; i++) {
+        if (grow->is_overlapping[i])
+            grow->charts[members[i]] = EA_NONE;
+        else
+            members[kept++] = members[i];
+    }
+    patch->member_count = kept;
+}
+
+/* Returns the longest edge of the outline. */
+static ea_vec3 measure(const grower *grow, ea_patch *patch, uint32_t chart)
+{
+    const uint32_t *members = members_of(grow, patch);
+    ea_vec3 longest = {0, 0, 0};
+    for (uint32_t i = 0; i < patch->member_count; i++) {
+        const ea_triangle triangle = placed(grow, members[i]);
+        patch->area_m2 += grow->areas_m2[members[i]];
+        for (uint32_t edge = 0; edge < 3; edge++) {
+            ea_box_include(&patch->bounds, triangle.corners[edge]);
+            const uint32_t next = grow->topology->neighbours[members[i] * 3 + edge];
+            if (next != EA_NONE && grow->charts[next] == chart)
+                continue;
+            const ea_vec3 along = ea_sub(triangle.corners[(edge + 1) % 3], triangle.corners[edge]);
+            patch->perimeter_m += ea_length(along);
+            if (ea_dot(along, along) > ea_dot(longest, longest))
+                longest = along;
+        }
+    }
+    return longest;
+}
+
+static ea_patch frame_along(const grower *grow, ea_patch patch, ea_vec3 u_axis)
+{
+    const uint32_t *members = members_of(grow, &patch);
+    const ea_vec3 centre = ea_box_centre(patch.bounds);
+    patch.u_axis = u_axis;
+    patch.v_axis = ea_cross(patch.normal, u_axis);
+    ea_box flat = ea_empty_box();
+    for (uint32_t i = 0; i < patch.member_count; i++) {
+        const ea_triangle triangle = placed(grow, members[i]);
+        for (int corner = 0; corner < 3; corner++) {
+            const ea_vec3 offset = ea_sub(triangle.corners[corner], centre);
+            ea_box_include(&flat, ea_v3(ea_dot(offset, u_axis), ea_dot(offset, patch.v_axis), 0));
+        }
+    }
+    const float least_m = grow->draft->surface->placement->instances[grow->instance].precision_m;
+    patch.corner = ea_madd(ea_madd(centre, u_axis, flat.min.x), patch.v_axis, flat.min.y);
+    patch.width_m = ea_max(ea_box_size(flat).x, least_m);
+    patch.height_m = ea_max(ea_box_size(flat).y, least_m);
+    return patch;
+}
+
+static bool grow_patch(grower *grow, uint32_t first)
+{
+    ea_surface *surface = grow->draft->surface;
+    const uint32_t chart = (uint32_t)surface->patches.count;
+    const ea_piece *piece = &grow->topology->pieces.at[grow->topology->triangle_pieces[first]];
+    const ea_affine *map = &surface->placement->instances[grow->instance].to_placed;
+    const ea_vec3 size = ea_box_size(piece->bounds);
+    ea_patch patch = {.instance = grow->instance,
+                      .material = material_of(grow, first),
+                      .first_member = grow->member_count,
+                      .normal = grow->normals[first],
+                      .object_size_m = ea_length(ea_mul(
+                          size, ea_v3(ea_length(map->x), ea_length(map->y), ea_length(map->z)))),
+                      .bounds = ea_empty_box(),
+                      .is_solid = piece->is_solid};
+    spread(grow, &patch, first, chart);
+    if (centre_normal(grow, &patch) < 0.9999f)
+        release_overlaps(grow, &patch);
+    grow->member_count += patch.member_count;
+
+    /* A grid that follows the outline fills a rectangle with whole cells. */
+    const ea_vec3 outline = ea_normalize(ea_flatten(measure(grow, &patch, chart), patch.normal));
+    patch = frame_along(grow, patch, ea_tangent(patch.normal));
+    if (ea_length(outline) > 0.5f) {
+        const ea_patch turned = frame_along(grow, patch, outline);
+        if (turned.width_m * turned.height_m < 0.97f * patch.width_m * patch.height_m)
+            patch = turned;
+    }
+    return EA_PUSH(grow->draft->job, grow->draft->heap, surface->patches, patch);
+}
+
+static bool grow_instance(grower *grow)
+{
+    const uint32_t count = grow->mesh->triangle_count;
+    double area_m2 = 0;
+    for (uint32_t triangle = 0; triangle < count; triangle++) {
+        const ea_vec3 front =
+            ea_placed_area_vector(grow->draft->surface->placement, grow->instance, triangle);
+        const float length = ea_length(front);
+        grow->areas_m2[triangle] = length > 1e-16f ? length : 0;
+        grow->normals[triangle] =
+            ea_scale(ea_normalize(front), grow->topology->is_flipped[triangle] ? -1.0f : 1.0f);
+        grow->seeds[triangle] = (seed){grow->areas_m2[triangle], triangle};
+        grow->charts[triangle] = EA_NONE;
+        area_m2 += length;
+    }
+    grow->large_area_m2 = (float)(area_m2 / 1000);
+    qsort(grow->seeds, count, sizeof *grow->seeds, compare_seeds);
+    for (const seed *next = grow->seeds; next < grow->seeds + count && next->area_m2 > 0; next++)
+        if (grow->charts[next->triangle] == EA_NONE && !grow_patch(grow, next->triangle))
+            return false;
+    for (uint32_t triangle = 0; triangle < count; triangle++)
+        if (grow->topology->is_flipped[triangle])
+            grow->charts[triangle] |= EA_CHART_FLIPPED;
+    return true;
+}
+
+bool ea_find_patches(ea_draft *draft)
+{
+    ea_job *job = draft->job;
+    ea_surface *surface = draft->surface;
+    const ea_placement *placement = surface->placement;
+    const eaves_scene *scene = placement->scene;
+    uint32_t most = 0;
+    for (uint32_t instance = 0; instance < placement->instance_count; instance++)
+        if (ea_instance_mesh(scene, instance)->triangle_count > most)
+            most = ea_instance_mesh(scene, instance)->triangle_count;
+
+    ea_heap scratch = ea_heap_like(draft->heap);
+    surface->members = EA_NEW(job, draft->heap, uint32_t, placement->triangle_count);
+    surface->triangle_charts = EA_NEW(job, draft->heap, uint32_t, placement->triangle_count);
+    ea_topology *topologies = EA_NEW(job, &scratch, ea_topology, scene->meshes.count);
+    grower grow = {.draft = draft,
+                   .normals = EA_NEW(job, &scratch, ea_vec3, most),
+                   .areas_m2 = EA_NEW(job, &scratch, float, most),
+                   .seeds = EA_NEW(job, &scratch, seed, most),
+                   .flattened = EA_NEW(job, &scratch, ea_flat_triangle, MOST_PATCH_TRIANGLES),
+                   .is_overlapping = EA_NEW(job, &scratch, bool, MOST_PATCH_TRIANGLES)};
+    for (; grow.instance < placement->instance_count && ea_ok(job); grow.instance++) {
+        const uint32_t first_triangle = placement->instances[grow.instance].first_triangle;
+        ea_topology *topology = &topologies[scene->instances.at[grow.instance].mesh];
+        grow.mesh = ea_instance_mesh(scene, grow.instance);
+        grow.topology = topology;
+        grow.charts = surface->triangle_charts + first_triangle;
+        if (ea_report(job, "charts", (double)first_triangle / placement->triangle_count) &&
+            (topology->neighbours || ea_find_topology(job, &scratch, grow.mesh, topology)))
+            grow_instance(&grow);
+    }
+    ea_heap_clear(&scratch);
+    if (ea_ok(job) && surface->patches.count == 0)
+        return ea_fail(job, EAVES_ERROR_ARGUMENT, "the scene has no triangles with any area");
+    return ea_ok(job);
+}

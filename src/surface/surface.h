@@ -1,0 +1,115 @@
+/* The one surface that everything shares: cells, the atlas that finds them, and their links.
+ * Cells are dense arrays, one a field, in the placed space of the pose they were built in. */
+#ifndef EA_SURFACE_SURFACE_H
+#define EA_SURFACE_SURFACE_H
+
+#include "laws/atlas.h"
+#include "scene/rays.h"
+#include "surface/kdtree.h"
+
+/* A drip that meets nothing below. */
+#define EA_OFF_SCENE 0xFFFFFFFEu
+
+/* The triangles of one chart: one material of one instance, and no overlap on the plane. */
+typedef struct ea_patch {
+    uint32_t instance, material;
+    uint32_t first_member, member_count;
+    ea_vec3 normal, u_axis, v_axis; /* Right-handed; normal is that of face 0. */
+    ea_vec3 corner;                 /* Where u and v are 0. */
+    float width_m, height_m;
+    float area_m2, perimeter_m;
+    float object_size_m;   /* Of the connected piece that it belongs to. */
+    float cell_sizes_m[2]; /* Each face's mean. */
+    ea_box bounds;
+    bool is_solid; /* Face 1 is the inside of a closed mesh, and has no cells. */
+    bool is_sheet; /* Large and plain, so its cells may grow away from detail. */
+} ea_patch;
+
+typedef struct ea_link {
+    uint32_t to;
+    float width_m, length_m;
+    float crest_m; /* The highest point on the way, so that a thin rim holds water. */
+} ea_link;
+
+typedef struct ea_links {
+    uint32_t *begin; /* One more than there are cells. */
+    ea_link *at;
+} ea_links;
+
+/* Contacts between instances are kept apart, so that moving one leaves the others' own alone. */
+enum { EA_OWN_LINKS, EA_CONTACT_LINKS, EA_LINK_SETS };
+
+typedef struct ea_receiver {
+    uint32_t cell;
+    float share;
+} ea_receiver;
+
+typedef struct ea_surface {
+    const ea_placement *placement;
+    const ea_rays *rays;
+
+    EA_LIST(ea_patch) patches;
+    uint32_t *members;         /* Triangles, by patch. */
+    uint32_t *triangle_charts; /* By placed triangle: EA_NONE, or chart | EA_CHART_FLIPPED. */
+    ea_chart *charts;          /* One a patch. */
+    ea_tile *tiles;
+    uint32_t *texels;
+    uint32_t tile_count, texel_count;
+    ea_box detail_bounds;
+
+    uint32_t cell_count;
+    uint32_t *first_cells; /* By instance, and one more. */
+    ea_vec3 *positions;    /* On the surface. */
+    ea_vec3 *normals;
+    float *areas_m2;
+    float *lifts_m; /* How far along its normal a ray must start to clear the cell's own bumps. */
+    uint8_t *kinds;
+    bool *is_buried;
+    float *sky_views;    /* The share of a uniform sky's light that arrives; 1 open and level. */
+    float *bounce_views; /* The same for light from other surfaces, were they white. */
+    ea_kdtree tree;
+
+    ea_links links[EA_LINK_SETS];
+    uint32_t *receiver_begin; /* A cell has receivers, or a drip, or is a pit. */
+    ea_receiver *receivers;
+    uint32_t *drips; /* The cell below, EA_OFF_SCENE, or EA_NONE where nothing drips. */
+} ea_surface;
+
+typedef struct ea_surface_options {
+    uint32_t cell_budget;
+    float even_cell_size_m; /* 0 varies the density. */
+} ea_surface_options;
+
+bool ea_surface_build(ea_job *job, ea_heap *heap, const ea_rays *rays, ea_surface_options options,
+                      ea_surface *surface);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): link is a name being declared. */
+#define EA_EACH_LINK(surface, cell, link)                                                          \
+    for (const ea_links *set_ = (surface)->links; set_ < (surface)->links + EA_LINK_SETS; set_++)  \
+        for (const ea_link *link = set_->at + set_->begin[cell];                                   \
+             link < set_->at + set_->begin[(cell) + 1]; link++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline ea_vec3 ea_lifted(const ea_surface *surface, uint32_t cell)
+{
+    return ea_madd(surface->positions[cell], surface->normals[cell], surface->lifts_m[cell]);
+}
+
+static inline float ea_cell_size_m(const ea_surface *surface, uint32_t cell)
+{
+    return sqrtf(surface->areas_m2[cell]);
+}
+
+static inline const ea_kind *ea_cell_kind(const ea_surface *surface, uint32_t cell)
+{
+    return &surface->placement->scene->kinds.at[surface->kinds[cell]];
+}
+
+static inline uint32_t ea_chart_word(const ea_surface *surface, uint32_t instance,
+                                     uint32_t triangle)
+{
+    return surface
+        ->triangle_charts[surface->placement->instances[instance].first_triangle + triangle];
+}
+
+#endif

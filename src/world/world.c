@@ -1,0 +1,192 @@
+/* A world's life, and the order in which things happen to it. */
+#include "world/world.h"
+#include "base/def.h"
+#include "base/hash.h"
+
+static const double LONGEST_RUN_S = 1e10;
+
+EA_DEFINE_DEF(eaves_world_def, .cell_budget = 1000000, .cell_size_m = 0.05f, .seed = 1,
+              .step_s = 10)
+EA_DEFINE_DEF(eaves_ageing_def, .iteration_count = 6, .ton_count = 1200000)
+EA_DEFINE_DEF(eaves_ledger, .fallen_kg = 0)
+EA_DEFINE_DEF(eaves_world_info, .cell_count = 0)
+
+static bool read_world_def(ea_job *job, const eaves_world_def *theirs, eaves_world_def *def)
+{
+    *def = eaves_world_def_default();
+    return (!theirs || EA_READ_DEF(job, eaves_world_def, def, theirs)) &&
+           ea_check_range(job, "cell_budget", def->cell_budget, 100, 2e8) &&
+           ea_check_range(job, "cell_size_m", def->cell_size_m, 1e-5, 1e5) &&
+           ea_check_range(job, "step_s", def->step_s, 1e-4, 1e7);
+}
+
+eaves_status eaves_world_create(const eaves_scene *scene, const eaves_world_def *their_def,
+                                const eaves_job_def *job_def, eaves_world **created,
+                                eaves_error *error)
+{
+    ea_job job;
+    eaves_world_def def;
+    if (!ea_job_begin(&job, job_def, error) || !read_world_def(&job, their_def, &def))
+        return job.status;
+    if (!scene || !created)
+        return ea_refuse(&job, "need a scene and somewhere to put the world");
+    *created = NULL;
+    ea_heap heap = ea_heap_for(&job);
+    eaves_world *world = EA_NEW(&job, &heap, eaves_world, 1);
+    if (!world)
+        return job.status;
+    world->heap = heap;
+    world->seed = def.seed;
+    world->step = llrint(def.step_s * EA_TICKS_PER_S);
+    world->weather = (ea_weather){.def = eaves_weather_def_default(), .seed = def.seed};
+    world->age.chemistry = ea_built_in_chemistry();
+    const ea_surface_options options = {def.cell_budget, def.has_even_cells ? def.cell_size_m : 0};
+    if (ea_place_scene(&job, &world->heap, scene, &world->placement) &&
+        ea_rays_create(&job, &world->heap, &world->placement, &world->rays) &&
+        ea_surface_build(&job, &world->heap, &world->rays, options, &world->surface) &&
+        ea_water_create(&job, &world->heap, &world->surface, &world->water))
+        *created = world;
+    else
+        eaves_world_destroy(world);
+    return job.status;
+}
+
+void eaves_world_destroy(eaves_world *world)
+{
+    if (!world)
+        return;
+    ea_rays_destroy(&world->rays);
+    ea_heap_clear(&world->heap);
+}
+
+eaves_status eaves_world_age(eaves_world *world, const eaves_ageing_def *their_def,
+                             const eaves_climate_def *their_climate, const eaves_job_def *job_def,
+                             eaves_error *error)
+{
+    ea_job job;
+    eaves_ageing_def def;
+    eaves_climate_def climate = eaves_climate_def_default();
+    if (!ea_job_begin(&job, job_def, error) ||
+        !EA_READ_DEF(&job, eaves_ageing_def, &def, their_def) ||
+        (their_climate && !ea_read_climate(&job, their_climate, &climate)) ||
+        !ea_check_range(&job, "duration_s", def.duration_s, 0, 1e4 * EAVES_SECONDS_PER_YEAR) ||
+        !ea_check_range(&job, "iteration_count", def.iteration_count, 1, 1e4) ||
+        !ea_check_range(&job, "ton_count", (double)def.ton_count, 0, 1e12))
+        return job.status;
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    if (def.duration_s > 0)
+        ea_age_surface(&job, &world->heap, &world->surface, &def, &climate, world->seed,
+                       &world->age);
+    return job.status;
+}
+
+eaves_status eaves_world_set_weather(eaves_world *world, const eaves_weather_def *their_def,
+                                     eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    eaves_weather_def def;
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    if (ea_read_weather(&job, their_def, &def))
+        ea_weather_change(&world->weather, &def, world->now);
+    return job.status;
+}
+
+/* The fixed order: latch time, wind and forcing; find where the rain lands; integrate; commit.
+ * All that can fail comes before the first change. */
+static bool step_to(ea_job *job, eaves_world *world, ea_ticks end)
+{
+    const ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, end);
+    const ea_forcing forcing = ea_latch_forcing(&world->weather, &world->committed_totals, &totals,
+                                                end - world->committed);
+    ea_exposure exposure = {.rain_velocity_m_s = forcing.rain_velocity_m_s};
+    if (forcing.rain_kg_m2_s > 0 &&
+        !ea_find_exposure(job, &world->heap, &world->surface, &world->shelter,
+                          forcing.rain_velocity_m_s, &exposure))
+        return false;
+    ea_water_step(job, &world->water, &world->surface, &forcing, &exposure);
+    world->committed = world->now = end;
+    world->committed_totals = totals;
+    return true;
+}
+
+eaves_status eaves_world_advance(eaves_world *world, double duration_s,
+                                 const eaves_job_def *job_def, eaves_error *error)
+{
+    ea_job job;
+    if (!ea_job_begin(&job, job_def, error))
+        return job.status;
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    if (!ea_check_range(&job, "duration_s", duration_s, 0, LONGEST_RUN_S - ea_seconds(world->now)))
+        return job.status;
+    const ea_ticks start = world->now;
+    const ea_ticks end = start + llrint(duration_s * EA_TICKS_PER_S);
+    for (ea_ticks next = (start / world->step + 1) * world->step; next <= end; next += world->step)
+        if (!ea_report(&job, "weather", (double)(world->now - start) / (double)(end - start)) ||
+            !step_to(&job, world, next))
+            return job.status;
+    world->now = end;
+    return EAVES_OK;
+}
+
+eaves_status eaves_world_flush(eaves_world *world, const eaves_job_def *job_def, eaves_error *error)
+{
+    ea_job job;
+    if (!ea_job_begin(&job, job_def, error))
+        return job.status;
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    if (world->committed < world->now)
+        step_to(&job, world, world->now);
+    return job.status;
+}
+
+eaves_status eaves_world_get_info(const eaves_world *world, eaves_world_info *their_info,
+                                  eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    eaves_world_info info = {.cell_count = world->surface.cell_count,
+                             .area_m2 = world->placement.area_m2,
+                             .time_s = ea_seconds(world->now),
+                             .age_s = world->age.years * EAVES_SECONDS_PER_YEAR,
+                             .ton_count = world->age.ton_count,
+                             .interaction_count = world->age.interaction_count,
+                             .ray_count = world->age.ray_count};
+    ea_to_world(&world->placement, world->surface.detail_bounds.min, info.detail_min_m);
+    ea_to_world(&world->placement, world->surface.detail_bounds.max, info.detail_max_m);
+    EA_WRITE_DEF(&job, eaves_world_info, &info, their_info);
+    return job.status;
+}
+
+eaves_status eaves_world_get_ledger(const eaves_world *world, eaves_ledger *their_ledger,
+                                    eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    const eaves_ledger ledger = ea_water_ledger(&world->water, &world->surface);
+    EA_WRITE_DEF(&job, eaves_ledger, &ledger, their_ledger);
+    return job.status;
+}
+
+uint64_t eaves_world_state_hash(const eaves_world *world)
+{
+    if (!world)
+        return 0;
+    const size_t count = world->surface.cell_count;
+    const ea_age *age = &world->age;
+    uint64_t hash = ea_hash64((uint64_t)world->now, (uint64_t)world->committed);
+    hash = ea_hash_bytes(hash, &world->water.totals, sizeof world->water.totals);
+    hash = ea_hash_bytes(hash, world->water.film, count * sizeof(int64_t));
+    hash = ea_hash_bytes(hash, world->water.absorbed, count * sizeof(int64_t));
+    hash = ea_hash_bytes(hash, world->water.received_kg_m2, count * sizeof(double));
+    if (!age->metal_lost_um)
+        return hash;
+    for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++)
+        hash = ea_hash_bytes(hash, age->stocks_kg_m2[substance], count * sizeof(float));
+    return ea_hash_bytes(hash, age->metal_lost_um, count * sizeof(float));
+}
