@@ -103,7 +103,10 @@ EAVES_DECLARE_DEF(eaves_node_def)
 /* One placement of a mesh. Each instance weathers on its own. */
 typedef struct eaves_instance_def {
     uint32_t struct_size;
-    uint32_t reserved;
+    /* Non-zero is only drawn, for what lies beyond the scene. It has no cells, shelters nothing,
+     * is not baked and is left out of eaves_scene_info. It looks like the most open cell of its
+     * material. */
+    uint32_t is_scenery;
     const char *name;
     eaves_mesh_id mesh;
     eaves_node_id parent;

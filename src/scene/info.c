@@ -36,12 +36,15 @@ eaves_status eaves_scene_get_info(const eaves_scene *scene, eaves_scene_info *th
         return ea_refuse(&job, "need a scene");
     eaves_scene_info info = {.instance_count = (uint32_t)scene->instances.count,
                              .warning_count = (uint32_t)scene->warnings.count};
-    for (int axis = 0; axis < 3 && info.instance_count; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         info.bounds_min_m[axis] = DBL_MAX;
         info.bounds_max_m[axis] = -DBL_MAX;
     }
     for (uint32_t instance = 0; instance < info.instance_count; instance++)
-        measure_instance(scene, instance, &info);
+        if (!scene->instances.at[instance].is_scenery)
+            measure_instance(scene, instance, &info);
+    for (int axis = 0; axis < 3 && info.triangle_count == 0; axis++)
+        info.bounds_min_m[axis] = info.bounds_max_m[axis] = 0;
     for (size_t i = 0; i < scene->materials.count; i++)
         info.material_count += scene->materials.at[i].use_count > 0;
     EA_WRITE_DEF(&job, eaves_scene_info, &info, their_info);

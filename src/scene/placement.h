@@ -15,7 +15,7 @@ typedef struct ea_placed_instance {
 typedef struct ea_placement {
     const eaves_scene *scene;
     double origin_m[3];
-    ea_box bounds;
+    ea_box bounds; /* Scenery included. */
     double area_m2;
     uint32_t instance_count, triangle_count;
     ea_placed_instance *instances;

@@ -75,7 +75,7 @@ bool ea_rays_create(ea_job *job, ea_heap *heap, const ea_placement *placement, e
     rays->top = new_scene(rays->device);
     for (uint32_t instance = 0; instance < placement->instance_count; instance++) {
         ea_affine map = placement->instances[instance].to_placed;
-        if (!make_invertible(&map))
+        if (scene->instances.at[instance].is_scenery || !make_invertible(&map))
             continue;
         const uint32_t mesh = scene->instances.at[instance].mesh;
         if (!rays->meshes[mesh])

@@ -128,6 +128,7 @@ eaves_status eaves_scene_add_instance(eaves_scene *scene, const eaves_instance_d
         return job.status;
 
     const ea_mesh *mesh = &scene->meshes.at[instance.mesh];
+    instance.is_scenery = def.is_scenery != 0;
     const ea_matrix placed = instance.node.to_world;
     ea_matrix_apply(&placed, mesh->origin, instance.node.to_world.at + 12);
     instance.part_materials = EA_NEW(&job, &scene->heap, uint32_t, mesh->part_count);

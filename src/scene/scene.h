@@ -90,6 +90,7 @@ typedef struct ea_instance {
     ea_node node; /* to_world includes the mesh's origin; to_parent does not. */
     uint32_t mesh;
     uint32_t *part_materials;
+    bool is_scenery;
 } ea_instance;
 
 struct eaves_scene {

@@ -259,7 +259,9 @@ bool ea_find_patches(ea_draft *draft)
         grow.mesh = ea_instance_mesh(scene, grow.instance);
         grow.topology = topology;
         grow.charts = surface->triangle_charts + first_triangle;
-        if (ea_report(job, "charts", (double)first_triangle / placement->triangle_count) &&
+        if (scene->instances.at[grow.instance].is_scenery)
+            memset(grow.charts, 0xFF, grow.mesh->triangle_count * sizeof *grow.charts);
+        else if (ea_report(job, "charts", (double)first_triangle / placement->triangle_count) &&
             (topology->neighbours || ea_find_topology(job, &scratch, grow.mesh, topology)))
             grow_instance(&grow);
     }

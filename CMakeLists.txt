@@ -1,0 +1,81 @@
+cmake_minimum_required(VERSION 3.22)
+project(eaves VERSION 0.1.0 LANGUAGES C)
+
+option(EAVES_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(EAVES_WERROR "Treat warnings as errors" OFF)
+option(EAVES_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+# Contraction would make results depend on the compiler's choices.
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno)
+add_compile_definitions(_GNU_SOURCE)
+add_link_options(LINKER:--as-needed)
+if(EAVES_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(EAVES_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+    add_link_options(${sanitizers})
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/shaders.cmake)
+
+function(eaves_glob_sources variable)
+    list(TRANSFORM ARGN APPEND "/*.c")
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Each library carries its own hidden copy of the base room.
+eaves_glob_sources(base_sources src/base)
+list(FILTER base_sources EXCLUDE REGEX "exports\\.c$")
+add_library(eaves-base OBJECT ${base_sources})
+target_include_directories(eaves-base PUBLIC include src)
+target_link_libraries(eaves-base PUBLIC OpenMP::OpenMP_C m)
+
+function(eaves_add_library name)
+    eaves_glob_sources(sources ${ARGN})
+    add_library(${name} SHARED ${sources})
+    target_include_directories(${name} PUBLIC include)
+    target_link_libraries(${name} PRIVATE eaves-base)
+    set_target_properties(${name} PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR})
+endfunction()
+
+eaves_add_library(eaves src/scene src/weather src/surface src/water src/ageing src/world)
+target_sources(eaves PRIVATE src/base/exports.c)
+target_compile_definitions(eaves PRIVATE EAVES_VERSION_TEXT="${PROJECT_VERSION}")
+target_link_libraries(eaves PRIVATE eaves-embree)
+
+eaves_add_library(eaves-io src/io src/bake)
+target_link_libraries(eaves-io PUBLIC eaves PRIVATE PkgConfig::jansson PkgConfig::formats)
+
+eaves_add_library(eaves-gpu src/gpu src/render)
+target_link_libraries(eaves-gpu PUBLIC eaves PRIVATE Vulkan::Vulkan)
+eaves_embed_shaders(eaves-gpu src/render/shaders)
+
+eaves_glob_sources(sample_sources samples)
+add_library(eaves-samples STATIC ${sample_sources})
+target_include_directories(eaves-samples PUBLIC samples)
+target_link_libraries(eaves-samples PUBLIC eaves m)
+
+eaves_glob_sources(cli_sources cli)
+add_executable(eaves-cli ${cli_sources})
+set_target_properties(eaves-cli PROPERTIES OUTPUT_NAME eaves)
+target_link_libraries(eaves-cli PRIVATE eaves-samples eaves-io eaves-gpu PkgConfig::jansson)
+
+if(EAVES_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(bench)
+endif()

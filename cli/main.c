@@ -1,0 +1,90 @@
+/* Finds the command and runs it. */
+#include "commands.h"
+
+#include <signal.h>
+#include <string.h>
+
+static const struct command_row {
+    const char *name;
+    command bit;
+    bool (*run)(run *state);
+    const char *operands, *help;
+} commands[] = {
+    {"render", COMMAND_RENDER, run_render, "SCENE -o OUT.png", "a picture of the weathered scene"},
+    {"bake", COMMAND_BAKE, run_bake, "SCENE -o OUT.glb", "the weathered scene as glTF"},
+    {"sim", COMMAND_SIM, run_sim, "SCENE", "the water's ledger, and probes"},
+    {"info", COMMAND_INFO, run_info, "SCENE", "what Eaves understood of a scene"},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+/* only is NULL for all commands. */
+static outcome print_help(const struct command_row *only)
+{
+    puts("Eaves puts weather and age on a 3D scene.\n");
+    for (const struct command_row *row = commands; row < commands + COMMAND_COUNT; row++)
+        if (!only || row == only)
+            printf("  eaves %-6s %-17s %s\n", row->name, row->operands, row->help);
+    puts("\nSCENE is a .gltf, .glb, .obj, .fbx, .ply or .stl file, or example:courtyard.\n"
+         "Metres; +Y is up, north is -Z.\n");
+    print_option_help(stdout, only ? only->bit : ~0u);
+    return OUTCOME_DONE;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static outcome run_command(const struct command_row *row, int count, char **arguments)
+{
+    for (int i = 0; i < count; i++)
+        if (asks_for_help(arguments[i]))
+            return print_help(row);
+
+    options asked;
+    outcome result = read_options(row->bit, row->name, count, arguments, &asked);
+    if (result == OUTCOME_DONE) {
+        run state = {.asked = &asked, .job = eaves_job_def_default()};
+        state.job.user = &state.progress_shown_s;
+        state.job.progress = show_progress;
+        if (is_given(asked.threads))
+            state.job.thread_count = (uint32_t)asked.threads;
+        result = row->run(&state) ? OUTCOME_DONE : OUTCOME_FAILED;
+        clear_progress();
+        eaves_world_destroy(state.world);
+        eaves_scene_destroy(state.scene);
+    }
+    free_options(&asked);
+    return result;
+}
+
+static outcome dispatch(int count, char **words)
+{
+    if (count == 0) {
+        complain("needs a command: render, bake, sim or info; see 'eaves --help'");
+        return OUTCOME_BAD_USAGE;
+    }
+    const char *name = words[0];
+    if (asks_for_help(name) || strcmp(name, "help") == 0)
+        return print_help(NULL);
+    if (strcmp(name, "--version") == 0) {
+        printf("eaves %s\n", eaves_version());
+        return OUTCOME_DONE;
+    }
+    for (const struct command_row *row = commands; row < commands + COMMAND_COUNT; row++)
+        if (strcmp(name, row->name) == 0)
+            return run_command(row, count - 1, words + 1);
+    if (strcmp(name, "view") == 0 || strcmp(name, "bench") == 0 || strcmp(name, "rivers") == 0)
+        complain("the command '%s' is not built yet", name);
+    else
+        complain("unknown command '%s'; see 'eaves --help'", name);
+    return OUTCOME_BAD_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    /* A file-size limit should fail the write, which cleans up, and not kill the program. */
+    signal(SIGXFSZ, SIG_IGN);
+    return (int)dispatch(argc - 1, argv + 1);
+}

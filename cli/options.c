@@ -1,0 +1,306 @@
+#include "options.h"
+
+#include "values.h"
+
+#include <eaves/gpu.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum {
+    WORLDS = COMMAND_SIM | COMMAND_BAKE | COMMAND_RENDER,
+    ALL = WORLDS | COMMAND_INFO,
+    WRITERS = COMMAND_BAKE | COMMAND_RENDER
+};
+
+typedef struct option option;
+typedef bool option_reader(const option *row, argument given, options *asked);
+
+struct option {
+    const char *name;
+    const char *value_name; /* NULL for a switch. */
+    unsigned commands;
+    option_reader *read;
+    size_t offset;
+    double lowest, highest;
+    const char *help;
+};
+
+static void *field_of(const option *row, options *asked)
+{
+    return (char *)asked + row->offset;
+}
+
+static bool as_switch(const option *row, argument given, options *asked)
+{
+    (void)given;
+    *(bool *)field_of(row, asked) = true;
+    return true;
+}
+
+static bool as_text(const option *row, argument given, options *asked)
+{
+    *(const char **)field_of(row, asked) = given.text;
+    return *given.text || refuse("%s needs a value that is not empty", given.option);
+}
+
+static bool as_number(const option *row, argument given, options *asked)
+{
+    return read_number(given, row->lowest, row->highest, field_of(row, asked));
+}
+
+static bool as_whole(const option *row, argument given, options *asked)
+{
+    return read_whole_number(given, row->lowest, row->highest, field_of(row, asked));
+}
+
+static bool as_time(const option *row, argument given, options *asked)
+{
+    return read_duration_s(given, row->lowest, row->highest, field_of(row, asked));
+}
+
+static bool as_seed(const option *row, argument given, options *asked)
+{
+    return read_seed(given, field_of(row, asked));
+}
+
+static bool as_camera(const option *row, argument given, options *asked)
+{
+    const double *at = asked->camera_m;
+    if (!read_list(given, row->value_name, 6, 6, asked->camera_m))
+        return false;
+    return at[0] != at[3] || at[1] != at[4] || at[2] != at[5] ||
+           refuse("--camera needs an eye and a target that differ");
+}
+
+static bool as_probe(const option *row, argument given, options *asked)
+{
+    double *numbers = asked->probes[asked->probe_count++].point_and_radius_m;
+    return read_list(given, row->value_name, 3, 4, numbers) &&
+           (numbers[3] >= 0 || refuse("--probe needs a radius of 0 or more, not %g", numbers[3]));
+}
+
+static bool as_picture_size(const option *row, argument given, options *asked)
+{
+    (void)row;
+    return read_picture_size(given, &asked->width, &asked->height);
+}
+
+static bool as_view(const option *row, argument given, options *asked)
+{
+    return read_choice(given, eaves_diagnostic_name) && as_text(row, given, asked);
+}
+
+static bool as_up_axis(const option *row, argument given, options *asked)
+{
+    asked->is_z_up = strcmp(given.text, "z") == 0;
+    return asked->is_z_up || strcmp(given.text, "y") == 0 ||
+           refuse("%s takes y or z, not '%s'", row->name, given.text);
+}
+
+static bool as_backend(const option *row, argument given, options *asked)
+{
+    (void)asked;
+    if (strcmp(given.text, "gpu") == 0)
+        return refuse("--backend gpu is not built yet");
+    return strcmp(given.text, "cpu") == 0 ||
+           refuse("%s takes cpu or gpu, not '%s'", row->name, given.text);
+}
+
+static bool as_kind_rule(const option *row, argument given, options *asked)
+{
+    const char *equals = strrchr(given.text, '=');
+    if (!equals || equals == given.text)
+        return refuse("%s takes %s, not '%s'", row->name, row->value_name, given.text);
+    kind_rule *rule = &asked->kind_rules[asked->kind_rule_count++];
+    *rule = (kind_rule){strndup(given.text, (size_t)(equals - given.text)), equals + 1};
+    return (rule->glob || refuse("out of memory")) &&
+           read_choice((argument){given.option, rule->kind}, eaves_kind_name);
+}
+
+static bool accepts_preset(argument given, eaves_status status, const eaves_error *error)
+{
+    if (status != EAVES_OK && (strpbrk(given.text, "./") || access(given.text, F_OK) == 0))
+        return refuse("%s with a file is not built yet; name a preset", given.option);
+    return succeeded(status, error);
+}
+
+static bool as_weather(const option *row, argument given, options *asked)
+{
+    eaves_error error;
+    eaves_weather_def def = eaves_weather_def_default();
+    return accepts_preset(given, eaves_weather_preset(given.text, &def, &error), &error) &&
+           as_text(row, given, asked);
+}
+
+static bool as_climate(const option *row, argument given, options *asked)
+{
+    eaves_error error;
+    eaves_climate_def def = eaves_climate_def_default();
+    return accepts_preset(given, eaves_climate_preset(given.text, &def, &error), &error) &&
+           as_text(row, given, asked);
+}
+
+#define AT(field) offsetof(options, field)
+
+// clang-format off
+static const option table[] = {
+    {"-o", "FILE", WRITERS, as_text, AT(output), 0, 0, "where to write"},
+    {"--json", NULL, ALL, as_switch, AT(prints_json), 0, 0, "print one JSON object"},
+    {"--scale", "F", ALL, as_number, AT(scale), 1e-9, 1e9, "metres per file unit"},
+    {"--height", "M", ALL, as_number, AT(height_m), 1e-4, 1e6, "scale to this height"},
+    {"--up", "y|z", ALL, as_up_axis, 0, 0, 0, "the file's up axis"},
+    {"--ground", NULL, ALL, as_switch, AT(has_ground), 0, 0, "add paving under the model"},
+    {"--material", "GLOB=KIND", ALL, as_kind_rule, 0, 0, 0, "say what things are made of; repeatable"},
+    {"--cell", "M", WORLDS, as_number, AT(cell_m), 1e-5, 1e5, "one cell size everywhere"},
+    {"--years", "N", WORLDS, as_number, AT(years), 0, 1e4, "age the scene first"},
+    {"--climate", "NAME", WORLDS, as_climate, AT(climate), 0, 0, "temperate, coastal, industrial, tropical, desert or alpine"},
+    {"--so2", "X", WORLDS, as_number, AT(so2_mg_m2_day), 0, 1e4, "deposition in mg/m2 a day"},
+    {"--chloride", "X", WORLDS, as_number, AT(chloride_mg_m2_day), 0, 1e4, "deposition in mg/m2 a day"},
+    {"--tons", "N", WORLDS, as_whole, AT(tons), 0, 1e12, "gamma-tons in the whole run"},
+    {"--weather", "NAME", WORLDS, as_weather, AT(weather), 0, 0, "clear, fog, drizzle, rain, storm or still"},
+    {"--rain", "MM_H", WORLDS, as_number, AT(rain_mm_h), 0, 1e4, "override the weather's rain"},
+    {"--wind", "M_S", WORLDS, as_number, AT(wind_m_s), 0, 150, "its wind speed"},
+    {"--wind-from", "DEG", WORLDS, as_number, AT(wind_from_deg), -720, 720, "its bearing; 270 blows toward +X"},
+    {"--gust", "F", WORLDS, as_number, AT(gust_share), 0, 1, "its gusts, as a share of the speed"},
+    {"--temperature", "C", WORLDS, as_number, AT(celsius), -100, 70, "its air temperature"},
+    {"--humidity", "PCT", WORLDS, as_number, AT(humidity_pct), 0, 100, "its relative humidity"},
+    {"--hour", "H", WORLDS, as_number, AT(hour), 0, 24, "the time of day at the end"},
+    {"--duration", "T", WORLDS, as_time, AT(duration_s), 0, 1e10, "time in the weather: 90s, 20min, 3h, 2d"},
+    {"--dt", "T", WORLDS, as_time, AT(step_s), 1e-4, 1e7, "the water's step"},
+    {"--probe", "x,y,z[,radius]", WORLDS, as_probe, 0, 0, 0, "report the surface there; repeatable"},
+    {"--seed", "N", WORLDS, as_seed, AT(seed), 0, 0, "for everything random"},
+    {"--threads", "N", ALL, as_whole, AT(threads), 1, 1024, "never changes a result"},
+    {"--backend", "cpu", WORLDS, as_backend, 0, 0, 0, "where the water is stepped"},
+    {"--size", "N", COMMAND_BAKE, as_whole, AT(texture_size), 64, 16384, "of the baked textures"},
+    {"--size", "WxH", COMMAND_RENDER, as_picture_size, 0, 0, 0, "of the picture"},
+    {"--camera", "x,y,z,tx,ty,tz", COMMAND_RENDER, as_camera, 0, 0, 0, "the eye and its target"},
+    {"--fov", "DEG", COMMAND_RENDER, as_number, AT(fov_deg), 0.1, 170, "the vertical field of view"},
+    {"--view", "NAME", COMMAND_RENDER, as_view, AT(view), 0, 0, "final, cells, exposure or wetness"},
+    {"--samples", "N", COMMAND_RENDER, as_whole, AT(samples), 1, 256, "a pixel; more is smoother"},
+    {"--particles", "N", COMMAND_RENDER, as_whole, AT(particles), 0, 16e6, "raindrops drawn"},
+    {"--no-weather", NULL, COMMAND_RENDER, as_switch, AT(hides_weather), 0, 0, "leave out rain, haze and wetness"},
+};
+// clang-format on
+
+enum { OPTION_COUNT = sizeof table / sizeof *table };
+
+static const char *const unbuilt[] = {
+    "--snow",  "--start", "--stages", "--wetness", "--dry",    "--config",
+    "--frames", "--fps",  "--truth",  "--shard",   "--maps",   "--water",
+    "--extent", "--height-range", "--runoff", "--min-lake-area"};
+
+static const option *find_option(const options *asked, const char *name)
+{
+    bool is_known = false;
+    for (const option *row = table; row < table + OPTION_COUNT; row++) {
+        if (strcmp(row->name, name) == 0 && row->commands & asked->command)
+            return row;
+        is_known |= strcmp(row->name, name) == 0;
+    }
+    bool is_planned = false;
+    for (size_t i = 0; i < sizeof unbuilt / sizeof *unbuilt; i++)
+        is_planned |= strcmp(unbuilt[i], name) == 0;
+    if (is_planned)
+        complain("%s is not built yet", name);
+    else if (is_known)
+        complain("'%s' does not take %s", asked->command_name, name);
+    else
+        complain("unknown option '%s'; see 'eaves %s --help'", name, asked->command_name);
+    return NULL;
+}
+
+/* Takes "--name value" or "--name=value", and moves *next past it. */
+static bool read_option(options *asked, char ***next, char **end)
+{
+    const char *word = *(*next)++;
+    const char *equals = strchr(word, '=');
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    const option *row = find_option(asked, strcmp(name, "--output") == 0 ? "-o" : name);
+    if (!row)
+        return false;
+    if (!row->value_name)
+        return equals ? refuse("%s takes no value", name) : row->read(row, (argument){0}, asked);
+    if (!equals && *next == end)
+        return refuse("%s needs a value: %s", name, row->value_name);
+    return row->read(row, (argument){row->name, equals ? equals + 1 : *(*next)++}, asked);
+}
+
+static bool has_suffix(const char *text, const char *suffix)
+{
+    return strlen(text) >= strlen(suffix) &&
+           strcasecmp(text + strlen(text) - strlen(suffix), suffix) == 0;
+}
+
+static bool check_output(const options *asked)
+{
+    const bool is_picture = asked->command == COMMAND_RENDER;
+    const char *suffix = is_picture ? ".png" : ".glb";
+    const char *output = asked->output;
+    if (!output)
+        return refuse("'%s' needs -o OUT%s", asked->command_name, suffix);
+    const char *percent = strrchr(output, '%');
+    const bool is_numbered = percent && percent[1 + strspn(percent + 1, "0123456789")] == 'd';
+    if (is_picture && (has_suffix(output, ".exr") || has_suffix(output, ".mp4") || is_numbered))
+        return refuse("EXR, MP4 and numbered frames are not built yet; write one .png");
+    return has_suffix(output, suffix) ||
+           refuse("'%s' writes a %s file, not '%s'", asked->command_name, suffix, output);
+}
+
+static bool check_together(const options *asked)
+{
+    if (!asked->scene)
+        return refuse("'%s' needs a scene: a model file or example:courtyard", asked->command_name);
+    if (is_given(asked->scale) && is_given(asked->height_m))
+        return refuse("give --scale or --height, not both");
+    return !(asked->command & WRITERS) || check_output(asked);
+}
+
+outcome read_options(command chosen, const char *name, int count, char **arguments, options *asked)
+{
+    *asked = (options){.command = chosen,
+                       .command_name = name,
+                       .kind_rules = calloc((size_t)count + 1, sizeof(kind_rule)),
+                       .probes = calloc((size_t)count + 1, sizeof(probe_request)),
+                       .seed = eaves_world_def_default().seed,
+                       .climate = "temperate",
+                       .weather = "clear",
+                       .camera_m = {NAN}};
+    for (const option *row = table; row < table + OPTION_COUNT; row++)
+        if (row->read == as_number || row->read == as_whole || row->read == as_time)
+            *(double *)field_of(row, asked) = NAN;
+    if (!asked->kind_rules || !asked->probes) {
+        complain("out of memory");
+        return OUTCOME_FAILED;
+    }
+
+    bool is_valid = true;
+    for (char **next = arguments, **end = arguments + count; is_valid && next < end;) {
+        if (**next == '-')
+            is_valid = read_option(asked, &next, end);
+        else if (asked->scene)
+            is_valid = refuse("one scene at a time: got '%s' and '%s'", asked->scene, *next);
+        else
+            asked->scene = *next++;
+    }
+    return is_valid && check_together(asked) ? OUTCOME_DONE : OUTCOME_BAD_USAGE;
+}
+
+void free_options(options *asked)
+{
+    for (size_t i = 0; i < asked->kind_rule_count; i++)
+        free(asked->kind_rules[i].glob);
+    free(asked->kind_rules);
+    free(asked->probes);
+}
+
+void print_option_help(FILE *stream, unsigned commands)
+{
+    for (const option *row = table; row < table + OPTION_COUNT; row++)
+        if (row->commands & commands)
+            fprintf(stream, "  %s %-*s %s\n", row->name, 24 - (int)strlen(row->name),
+                    row->value_name ? row->value_name : "", row->help);
+}

@@ -1,0 +1,66 @@
+/* What the command line asked for, in its own everyday units. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "outcome.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* Bits, so that an option can name the commands that take it. */
+typedef enum command {
+    COMMAND_INFO = 1,
+    COMMAND_SIM = 2,
+    COMMAND_BAKE = 4,
+    COMMAND_RENDER = 8
+} command;
+
+typedef struct kind_rule {
+    char *glob;
+    const char *kind;
+} kind_rule;
+
+typedef struct probe_request {
+    double point_and_radius_m[4];
+} probe_request;
+
+/* A number that was not given is NaN; a text, NULL. */
+typedef struct options {
+    command command;
+    const char *command_name, *scene, *output;
+    bool prints_json;
+
+    double scale, height_m;
+    bool is_z_up, has_ground;
+    kind_rule *kind_rules;
+    size_t kind_rule_count;
+
+    double cell_m, threads;
+    uint64_t seed;
+    const char *climate, *weather;
+    double years, so2_mg_m2_day, chloride_mg_m2_day, tons;
+    double rain_mm_h, wind_m_s, wind_from_deg, gust_share, celsius, humidity_pct;
+    double hour, duration_s, step_s;
+    probe_request *probes;
+    size_t probe_count;
+
+    double texture_size;
+    uint32_t width, height;
+    double camera_m[6];
+    double fov_deg, particles, samples;
+    const char *view;
+    bool hides_weather;
+} options;
+
+static inline bool is_given(double number)
+{
+    return !isnan(number);
+}
+
+/* arguments follow the command's name. Call free_options even if this fails. */
+outcome read_options(command chosen, const char *name, int count, char **arguments, options *asked);
+void free_options(options *asked);
+
+void print_option_help(FILE *stream, unsigned commands);
+
+#endif

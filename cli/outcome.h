@@ -1,0 +1,24 @@
+/* Exit statuses, and the one line that goes with a failure. */
+#ifndef CLI_OUTCOME_H
+#define CLI_OUTCOME_H
+
+#include <eaves/base.h>
+
+typedef enum outcome { OUTCOME_DONE = 0, OUTCOME_FAILED = 1, OUTCOME_BAD_USAGE = 2 } outcome;
+
+/* Prints "eaves: " and the message on standard error, as one line. */
+__attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
+
+/* Always false; a macro so that analysers can see it. */
+#define refuse(...) (complain(__VA_ARGS__), false)
+
+/* Complains unless status is EAVES_OK. */
+bool succeeded(eaves_status status, const eaves_error *error);
+
+/* For eaves_job_def. Keeps one line of standard error up to date, if that is a terminal. */
+bool show_progress(void *user, const char *stage, double fraction);
+void clear_progress(void);
+
+double clock_s(void);
+
+#endif

@@ -1,0 +1,186 @@
+#include "report.h"
+
+#include <jansson.h>
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* JSON must be UTF-8, and names from old files often are not. */
+static json_t *text(const char *bytes)
+{
+    json_t *json = json_string(bytes);
+    char *ascii = json ? NULL : strdup(bytes);
+    if (!ascii)
+        return json;
+    for (char *letter = ascii; *letter; letter++)
+        if ((unsigned char)*letter > 127)
+            *letter = '?';
+    json = json_string(ascii);
+    free(ascii);
+    return json;
+}
+
+static void print_value(const json_t *value)
+{
+    if (json_is_string(value)) {
+        fputs(json_string_value(value), stdout);
+    } else if (json_is_real(value)) {
+        printf("%.6g", json_real_value(value));
+    } else {
+        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    }
+}
+
+static void print_line(const char *name, json_t *value)
+{
+    const char *key;
+    json_t *member;
+    printf("%-11s", name);
+    json_object_foreach (value, key, member) {
+        printf(" %s=", key);
+        print_value(member);
+    }
+    if (!json_is_object(value)) {
+        putchar(' ');
+        print_value(value);
+    }
+    putchar('\n');
+}
+
+static void print_for_reader(json_t *report)
+{
+    const char *key;
+    json_t *value;
+    json_object_del(report, "format");
+    json_object_foreach (report, key, value) {
+        const bool is_list = json_is_array(value) && !json_is_array(json_array_get(value, 0));
+        for (size_t i = 0; i < (is_list ? json_array_size(value) : 1); i++)
+            print_line(key, is_list ? json_array_get(value, i) : value);
+    }
+}
+
+static bool print(const run *state, json_t *report)
+{
+    if (!report)
+        return refuse("out of memory");
+    clear_progress();
+    if (state->asked->prints_json) {
+        json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+        putchar('\n');
+    } else {
+        print_for_reader(report);
+    }
+    json_decref(report);
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           refuse("cannot write to standard output: %s", strerror(errno));
+}
+
+bool report_scene(run *state)
+{
+    const eaves_scene *scene = state->scene;
+    eaves_scene_info info = eaves_scene_info_default();
+    if (!succeeded(eaves_scene_get_info(scene, &info, &state->error), &state->error))
+        return false;
+    json_t *materials = json_array();
+    for (uint32_t i = 0; i < info.material_count; i++)
+        json_array_append_new(materials,
+                              json_pack("{s:o,s:s}", "name", text(eaves_scene_material_name(scene, i)),
+                                        "kind", eaves_scene_material_kind(scene, i)));
+    json_t *warnings = json_array();
+    for (uint32_t i = 0; i < info.warning_count; i++)
+        json_array_append_new(warnings, text(eaves_scene_warning(scene, i)));
+    const double *low = info.bounds_min_m;
+    const double *high = info.bounds_max_m;
+    return print(state, json_pack("{s:i,s:I,s:i,s:f,s:[[fff][fff]],s:o,s:o}", "format", 1,
+                                  "triangles", (json_int_t)info.triangle_count, "instances",
+                                  (int)info.instance_count, "area_m2", info.area_m2, "bounds",
+                                  low[0], low[1], low[2], high[0], high[1], high[2], "materials",
+                                  materials, "warnings", warnings));
+}
+
+typedef struct figure {
+    const char *name;
+    double value;
+} figure;
+
+/* figures ends with a NULL name. */
+static json_t *with_figures(json_t *object, const figure *figures)
+{
+    for (; figures->name; figures++)
+        json_object_set_new(object, figures->name, json_real(figures->value));
+    return object;
+}
+
+static json_t *describe_probe(const eaves_probe *probe)
+{
+    return with_figures(json_pack("{s:s}", "material", probe->kind),
+                        (figure[]){{"received_kg_m2", probe->received_kg_m2},
+                                   {"wetness", probe->wetness},
+                                   {"water_depth_m", probe->water_depth_m},
+                                   {"snow_kg_m2", probe->snow_kg_m2},
+                                   {"snow_depth_m", probe->snow_depth_m},
+                                   {"corrosion_um", probe->corrosion_m * 1e6},
+                                   {"dirt", probe->dirt},
+                                   {"rust", probe->rust},
+                                   {"patina", probe->patina},
+                                   {"moss", probe->moss},
+                                   {"cell_size_m", probe->cell_size_m},
+                                   {0}});
+}
+
+static json_t *describe_ledger(const eaves_ledger *ledger)
+{
+    return with_figures(json_object(), (figure[]){{"fallen_kg", ledger->fallen_kg},
+                                                  {"liquid_kg", ledger->liquid_kg},
+                                                  {"absorbed_kg", ledger->absorbed_kg},
+                                                  {"snow_kg", ledger->snow_kg},
+                                                  {"evaporated_kg", ledger->evaporated_kg},
+                                                  {"drained_kg", ledger->drained_kg},
+                                                  {"sourced_kg", ledger->sourced_kg},
+                                                  {"residual_kg", ledger->residual_kg},
+                                                  {0}});
+}
+
+static json_t *describe_seconds(const run *state)
+{
+    return with_figures(json_object(), (figure[]){{"load", state->seconds.load},
+                                                  {"surface", state->seconds.surface},
+                                                  {"ageing", state->seconds.ageing},
+                                                  {"water", state->seconds.water},
+                                                  {"output", state->seconds.output},
+                                                  {0}});
+}
+
+bool report_world(run *state)
+{
+    const options *asked = state->asked;
+    if (asked->command != COMMAND_SIM && !asked->prints_json && asked->probe_count == 0)
+        return true;
+    eaves_error *error = &state->error;
+    eaves_world_info info = eaves_world_info_default();
+    eaves_ledger ledger = eaves_ledger_default();
+    if (!succeeded(eaves_world_get_info(state->world, &info, error), error) ||
+        !succeeded(eaves_world_get_ledger(state->world, &ledger, error), error))
+        return false;
+
+    json_t *probes = json_array();
+    for (size_t i = 0; i < asked->probe_count; i++) {
+        const double *where = asked->probes[i].point_and_radius_m;
+        eaves_probe probe = eaves_probe_default();
+        if (!succeeded(eaves_world_probe(state->world, where, where[3], &probe, error), error)) {
+            json_decref(probes);
+            return false;
+        }
+        json_array_append_new(probes, describe_probe(&probe));
+    }
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, eaves_world_state_hash(state->world));
+    json_t *ageing = json_pack("{s:I,s:I,s:I}", "tons", (json_int_t)info.ton_count, "interactions",
+                               (json_int_t)info.interaction_count, "rays", (json_int_t)info.ray_count);
+    return print(state, json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o}", "format", 1, "cells",
+                                  (json_int_t)info.cell_count, "area_m2", info.area_m2,
+                                  "state_hash", hash, "ledger", describe_ledger(&ledger), "ageing",
+                                  ageing, "probes", probes, "seconds", describe_seconds(state)));
+}

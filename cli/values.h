@@ -1,0 +1,27 @@
+/* Reads the values of options. Each complains, naming the option, and returns false if it cannot. */
+#ifndef CLI_VALUES_H
+#define CLI_VALUES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct argument {
+    const char *option;
+    const char *text;
+} argument;
+
+bool read_number(argument given, double lowest, double highest, double *number);
+bool read_whole_number(argument given, double lowest, double highest, double *number);
+bool read_seed(argument given, uint64_t *seed);
+bool read_duration_s(argument given, double lowest_s, double highest_s, double *duration_s);
+
+/* From fewest to most numbers between commas; form shows them to the user. */
+bool read_list(argument given, const char *form, size_t fewest, size_t most, double *numbers);
+
+bool read_picture_size(argument given, uint32_t *width, uint32_t *height);
+
+/* name_at lists the choices from index 0, and ends with NULL. */
+bool read_choice(argument given, const char *(*name_at)(uint32_t index));
+
+#endif

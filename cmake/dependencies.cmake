@@ -1,0 +1,15 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Vulkan 1.3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET assimp spng libjpeg libwebp)
+find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
+
+# Embree's own CMake package differs between 3 and 4 and between distributions; its files do not.
+find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
+string(REGEX REPLACE ".*embree([34]).*" "\\1" embree_major "${EMBREE_LIBRARY}")
+find_path(EMBREE_INCLUDE_DIR embree${embree_major}/rtcore.h REQUIRED)
+add_library(eaves-embree INTERFACE)
+target_include_directories(eaves-embree SYSTEM INTERFACE ${EMBREE_INCLUDE_DIR})
+target_compile_definitions(eaves-embree INTERFACE EA_EMBREE_MAJOR=${embree_major})
+target_link_libraries(eaves-embree INTERFACE ${EMBREE_LIBRARY})

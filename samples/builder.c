@@ -1,0 +1,114 @@
+#include "builder.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+builder begin_building(eaves_scene *scene, eaves_error *error)
+{
+    return (builder){.scene = scene, .error = error, .tint = {1, 1, 1}};
+}
+
+eaves_status end_building(builder *build)
+{
+    free(build->positions);
+    free(build->normals);
+    free(build->uvs);
+    free(build->colors);
+    free(build->indices);
+    free(build->materials);
+    return build->status;
+}
+
+void run_out_of_memory(builder *build)
+{
+    build->status = EAVES_ERROR_MEMORY;
+    if (build->error)
+        snprintf(build->error->message, sizeof build->error->message, "out of memory");
+}
+
+static void *resized(builder *build, void *items, size_t item_bytes)
+{
+    void *larger = realloc(items, build->capacity * item_bytes);
+    if (!larger)
+        run_out_of_memory(build);
+    return larger ? larger : items;
+}
+
+/* A polygon has more corners than triangles, so one capacity serves both. */
+static bool make_room(builder *build, uint32_t corner_count)
+{
+    if (build->status == EAVES_OK && build->vertex_count + corner_count > build->capacity) {
+        build->capacity = 2 * build->capacity + corner_count + 1024;
+        build->positions = resized(build, build->positions, sizeof(vec));
+        build->normals = resized(build, build->normals, sizeof(vec));
+        build->uvs = resized(build, build->uvs, 2 * sizeof(float));
+        build->colors = resized(build, build->colors, 4 * sizeof(float));
+        build->indices = resized(build, build->indices, 3 * sizeof(uint32_t));
+        build->materials = resized(build, build->materials, sizeof(eaves_material_id));
+    }
+    return build->status == EAVES_OK;
+}
+
+static vec turned(const builder *build, vec local)
+{
+    const float cosine = cosf(build->yaw_rad);
+    const float sine = sinf(build->yaw_rad);
+    return v3(cosine * local.x + sine * local.z, local.y, cosine * local.z - sine * local.x);
+}
+
+static void project_uv(vec point, vec facing, float *uv)
+{
+    const bool is_level = fabsf(facing.y) >= fmaxf(fabsf(facing.x), fabsf(facing.z));
+    uv[0] = is_level || fabsf(facing.z) >= fabsf(facing.x) ? point.x : point.z;
+    uv[1] = is_level ? point.z : -point.y;
+}
+
+void add_polygon(builder *build, const corner *corners, uint32_t count)
+{
+    if (!make_room(build, count))
+        return;
+    const vec facing = turned(build, cross(plus(corners[2].position, corners[0].position, -1),
+                                           plus(corners[count - 1].position, corners[1].position, -1)));
+    for (uint32_t i = 0; i < count; i++) {
+        const size_t vertex = build->vertex_count + i;
+        const float color[4] = {build->tint.x, build->tint.y, build->tint.z, 1};
+        build->positions[vertex] = plus(build->origin, turned(build, corners[i].position), 1);
+        build->normals[vertex] = turned(build, corners[i].normal);
+        memcpy(build->colors + 4 * vertex, color, sizeof color);
+        if (build->has_own_uvs)
+            memcpy(build->uvs + 2 * vertex, (float[]){corners[i].u, corners[i].v}, 2 * sizeof(float));
+        else
+            project_uv(build->positions[vertex], facing, build->uvs + 2 * vertex);
+    }
+    for (uint32_t i = 1; i + 1 < count; i++) {
+        const uint32_t first = build->vertex_count;
+        const uint32_t triangle[3] = {first, first + i, first + i + 1};
+        memcpy(build->indices + (size_t)3 * build->triangle_count, triangle, sizeof triangle);
+        build->materials[build->triangle_count++] = build->material;
+    }
+    build->vertex_count += count;
+}
+
+void end_object(builder *build, const char *name)
+{
+    eaves_mesh_def mesh = eaves_mesh_def_default();
+    mesh.name = name;
+    mesh.vertex_count = build->vertex_count;
+    mesh.triangle_count = build->triangle_count;
+    mesh.positions_m = (const float *)build->positions;
+    mesh.normals = (const float *)build->normals;
+    mesh.uv0 = build->uvs;
+    mesh.colors = build->colors;
+    mesh.indices = build->indices;
+    mesh.triangle_materials = build->materials;
+    eaves_instance_def instance = eaves_instance_def_default();
+    instance.name = name;
+    instance.is_scenery = build->is_scenery;
+    memcpy(instance.transform + 12, build->offset_m, sizeof build->offset_m);
+    if (build->status == EAVES_OK)
+        build->status = eaves_scene_add_mesh(build->scene, &mesh, &instance.mesh, build->error);
+    if (build->status == EAVES_OK)
+        build->status = eaves_scene_add_instance(build->scene, &instance, NULL, build->error);
+    build->vertex_count = build->triangle_count = 0;
+}

@@ -1,0 +1,60 @@
+/* Gathers polygons into named objects of a scene. After a failure it does nothing, so a scene can
+ * be written straight through and checked once. */
+#ifndef SAMPLES_BUILDER_H
+#define SAMPLES_BUILDER_H
+
+#include "vector.h"
+
+#include <eaves/scene.h>
+
+typedef struct corner {
+    vec position;
+    vec normal; /* Zero shades flat. */
+    float u, v; /* Used only while has_own_uvs is set. */
+} corner;
+
+typedef struct builder {
+    eaves_scene *scene;
+    eaves_error *error;
+    eaves_status status;
+
+    /* These apply to the polygons that follow. */
+    eaves_material_id material;
+    vec tint;
+    vec origin;
+    float yaw_rad;    /* A quarter turn makes +Z face east. */
+    bool has_own_uvs; /* Otherwise they are metres along the nearest axes. */
+
+    /* These apply to the next object that ends. */
+    bool is_scenery;
+    double offset_m[3];
+
+    uint32_t vertex_count, triangle_count, capacity;
+    vec *positions, *normals;
+    float *uvs, *colors;
+    uint32_t *indices;
+    eaves_material_id *materials;
+} builder;
+
+builder begin_building(eaves_scene *scene, eaves_error *error);
+eaves_status end_building(builder *build);
+
+/* Convex, and counter-clockwise from its front. */
+void add_polygon(builder *build, const corner *corners, uint32_t count);
+void end_object(builder *build, const char *name);
+
+void run_out_of_memory(builder *build);
+
+static inline void move_to(builder *build, vec origin, float yaw_turns)
+{
+    build->origin = origin;
+    build->yaw_rad = yaw_turns * TURN_RAD;
+}
+
+static inline void use_material(builder *build, eaves_material_id material)
+{
+    build->material = material;
+    build->tint = v3(1, 1, 1);
+}
+
+#endif

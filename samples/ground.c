@@ -1,0 +1,27 @@
+/* The paving that --ground puts under a model. */
+#include "palette.h"
+#include "samples.h"
+#include "shapes.h"
+
+#include <string.h>
+
+eaves_status add_ground(eaves_scene *scene, eaves_error *error)
+{
+    eaves_scene_info info = eaves_scene_info_default();
+    builder build = begin_building(scene, error);
+    build.status = eaves_scene_get_info(scene, &info, error);
+    const double *low = info.bounds_min_m;
+    const double *high = info.bounds_max_m;
+    const float size_m = (float)fmax(high[0] - low[0], fmax(high[1] - low[1], high[2] - low[2]));
+    const float half_m = 1.5f * size_m;
+    const double middle_m[3] = {(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2};
+    memcpy(build.offset_m, middle_m, sizeof middle_m);
+
+    use_material(&build, add_paving_material(&build, 1));
+    add_sheet(&build, v3(-half_m, 0, half_m), v3(2 * half_m, 0, 0), v3(0, 0, -2 * half_m));
+    end_object(&build, "ground");
+    build.is_scenery = true;
+    add_surround(&build, v3(-half_m, 0, -half_m), v3(half_m, 0, half_m), 60 * half_m);
+    end_object(&build, "far ground");
+    return end_building(&build);
+}

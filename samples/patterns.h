@@ -1,0 +1,23 @@
+/* Materials with relief at true scale, as functions that repeat over the unit square. */
+#ifndef SAMPLES_PATTERNS_H
+#define SAMPLES_PATTERNS_H
+
+#include "vector.h"
+
+typedef struct grain {
+    vec color; /* Linear. */
+    float roughness, height_m;
+} grain;
+
+typedef struct pattern {
+    grain (*at)(float u, float v);
+    float side_m;
+    uint32_t texels;
+} pattern;
+
+extern const pattern setts_pattern, brick_pattern, plaster_pattern, stone_pattern, wood_pattern;
+
+/* A lamplit room behind curtains. It does not repeat. */
+extern const pattern room_pattern;
+
+#endif

@@ -1,0 +1,172 @@
+#include "gpu/device.h"
+
+enum { MOST_DEVICES = 32, MOST_QUEUE_FAMILIES = 32 };
+
+static const char NO_DRIVER[] =
+    "no Vulkan 1.3 driver found; install a GPU's, or Mesa's lavapipe (mesa-vulkan-drivers)";
+
+bool ea_vk(ea_job *job, VkResult result, const char *doing)
+{
+    switch (result) {
+    case VK_SUCCESS:
+        return true;
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return ea_fail(job, EAVES_ERROR_MEMORY, "Vulkan ran out of memory %s", doing);
+    case VK_ERROR_DEVICE_LOST:
+        return ea_fail(job, EAVES_ERROR_DEVICE, "Vulkan lost the device %s", doing);
+    default:
+        return ea_fail(job, EAVES_ERROR_DEVICE, "Vulkan failed %s (VkResult %d)", doing, result);
+    }
+}
+
+static bool create_instance(ea_job *job, eaves_device *device)
+{
+    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                           .pEngineName = "Eaves",
+                                           .apiVersion = VK_API_VERSION_1_3};
+    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                       .pApplicationInfo = &application};
+    const VkResult result = vkCreateInstance(&info, NULL, &device->instance);
+    if (result != VK_SUCCESS)
+        device->instance = VK_NULL_HANDLE;
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_INITIALIZATION_FAILED)
+        return ea_fail(job, EAVES_ERROR_DEVICE, "%s", NO_DRIVER);
+    return ea_vk(job, result, "creating an instance");
+}
+
+/* MOST_QUEUE_FAMILIES if there is none that both draws and computes. */
+static uint32_t find_queue_family(VkPhysicalDevice physical)
+{
+    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    VkQueueFamilyProperties families[MOST_QUEUE_FAMILIES];
+    uint32_t count = MOST_QUEUE_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+    for (uint32_t family = 0; family < count; family++)
+        if ((families[family].queueFlags & needed) == needed)
+            return family;
+    return MOST_QUEUE_FAMILIES;
+}
+
+/* 0 if it will not do. */
+static int rank_of(VkPhysicalDevice physical)
+{
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(physical, &properties);
+    if (properties.apiVersion < VK_API_VERSION_1_3 ||
+        find_queue_family(physical) == MOST_QUEUE_FAMILIES)
+        return 0;
+    VkPhysicalDeviceVulkan12Features features_12 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                          .pNext = &features_12};
+    vkGetPhysicalDeviceFeatures2(physical, &features);
+    if (!features_12.scalarBlockLayout)
+        return 0;
+    if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        return 1;
+    return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : 2;
+}
+
+static bool choose_physical_device(ea_job *job, eaves_device *device)
+{
+    VkPhysicalDevice candidates[MOST_DEVICES];
+    uint32_t count = MOST_DEVICES;
+    if (vkEnumeratePhysicalDevices(device->instance, &count, candidates) < VK_SUCCESS)
+        count = 0;
+    int best_rank = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const int rank = rank_of(candidates[i]);
+        if (rank > best_rank) {
+            best_rank = rank;
+            device->physical = candidates[i];
+        }
+    }
+    if (best_rank == 0)
+        return ea_fail(job, EAVES_ERROR_DEVICE, "%s", NO_DRIVER);
+    device->queue_family = find_queue_family(device->physical);
+    vkGetPhysicalDeviceProperties(device->physical, &device->properties);
+    vkGetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
+    return true;
+}
+
+static bool create_logical_device(ea_job *job, eaves_device *device)
+{
+    const float priority = 1;
+    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = device->queue_family,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &priority};
+    VkPhysicalDeviceVulkan13Features features_13 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = true};
+    const VkPhysicalDeviceVulkan12Features features_12 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .pNext = &features_13,
+        .scalarBlockLayout = true};
+    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     .pNext = &features_12,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queue};
+    VkDevice handle;
+    if (!ea_vk(job, vkCreateDevice(device->physical, &info, NULL, &handle), "opening the device"))
+        return false;
+    device->handle = handle;
+    vkGetDeviceQueue(handle, device->queue_family, 0, &device->queue);
+    return true;
+}
+
+static bool create_commands(ea_job *job, eaves_device *device)
+{
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .queueFamilyIndex = device->queue_family};
+    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    const char *doing = "creating a command buffer";
+    if (!ea_vk(job, vkCreateCommandPool(device->handle, &pool, NULL, &device->command_pool), doing))
+        return false;
+    const VkCommandBufferAllocateInfo buffer = {.sType =
+                                                    VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                .commandPool = device->command_pool,
+                                                .commandBufferCount = 1};
+    return ea_vk(job, vkAllocateCommandBuffers(device->handle, &buffer, &device->commands), doing) &&
+           ea_vk(job, vkCreateFence(device->handle, &fence, NULL, &device->fence), doing);
+}
+
+eaves_status eaves_device_create(const eaves_job_def *job_def, eaves_device **created,
+                                 eaves_error *error)
+{
+    ea_job job;
+    if (!ea_job_begin(&job, job_def, error))
+        return job.status;
+    if (!created)
+        return ea_refuse(&job, "need somewhere to put the device");
+    *created = NULL;
+    ea_heap heap = ea_heap_for(&job);
+    eaves_device *device = EA_NEW(&job, &heap, eaves_device, 1);
+    if (!device)
+        return job.status;
+    device->heap = heap;
+    if (create_instance(&job, device) && choose_physical_device(&job, device) &&
+        create_logical_device(&job, device) && create_commands(&job, device))
+        *created = device;
+    else
+        eaves_device_destroy(device);
+    return job.status;
+}
+
+void eaves_device_destroy(eaves_device *device)
+{
+    if (!device)
+        return;
+    if (device->handle) {
+        vkDestroyFence(device->handle, device->fence, NULL);
+        vkDestroyCommandPool(device->handle, device->command_pool, NULL);
+        vkDestroyDevice(device->handle, NULL);
+    }
+    vkDestroyInstance(device->instance, NULL);
+    ea_heap_clear(&device->heap);
+}
+
+const char *eaves_device_name(const eaves_device *device)
+{
+    return device ? device->properties.deviceName : NULL;
+}

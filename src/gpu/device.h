@@ -1,0 +1,34 @@
+/* A Vulkan device with one queue, and the commands that run on it. */
+#ifndef EA_GPU_DEVICE_H
+#define EA_GPU_DEVICE_H
+
+#include "base/heap.h"
+
+#include <eaves/gpu.h>
+#include <vulkan/vulkan.h>
+
+struct eaves_device {
+    ea_heap heap;
+    VkInstance instance;
+    VkPhysicalDevice physical;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDevice handle;
+    uint32_t queue_family;
+    VkQueue queue;
+    VkCommandPool command_pool;
+    VkCommandBuffer commands;
+    VkFence fence;
+};
+
+/* `doing` completes "Vulkan failed ...". */
+bool ea_vk(ea_job *job, VkResult result, const char *doing);
+
+/* Starts device->commands afresh, ordered after all earlier work. */
+bool ea_begin_commands(ea_job *job, const eaves_device *device);
+bool ea_submit_and_wait(ea_job *job, const eaves_device *device);
+
+/* Everything recorded before is finished and visible to everything after. */
+void ea_barrier(VkCommandBuffer commands);
+
+#endif

@@ -1,0 +1,42 @@
+/* Pipelines and the descriptor sets that they read. */
+#ifndef EA_GPU_PIPELINES_H
+#define EA_GPU_PIPELINES_H
+
+#include "gpu/resources.h"
+
+enum { EA_MOST_BINDINGS = 48 };
+
+typedef struct ea_spirv {
+    const uint32_t *words;
+    size_t bytes;
+} ea_spirv;
+
+/* One descriptor a binding, numbered from 0 and seen by every stage. */
+typedef struct ea_set_layout {
+    VkDescriptorSetLayout handle;
+    uint32_t binding_count;
+    VkDescriptorType types[EA_MOST_BINDINGS];
+} ea_set_layout;
+
+/* Sets layout->handle from the rest. */
+bool ea_create_set_layout(ea_job *job, ea_owner *owner, ea_set_layout *layout);
+bool ea_allocate_sets(ea_job *job, ea_owner *owner, const ea_set_layout *layout, uint32_t count,
+                      VkDescriptorSet *sets);
+
+void ea_bind_buffer(const eaves_device *device, VkDescriptorSet set, uint32_t binding,
+                    VkDescriptorType type, const ea_buffer *buffer);
+/* With a sampler it is sampled; without, it is a storage image. */
+void ea_bind_image(const eaves_device *device, VkDescriptorSet set, uint32_t binding,
+                   VkImageView view, VkSampler sampler);
+
+VkPipeline ea_compute_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout, ea_spirv code);
+
+/* Draws both sides of pulled triangles, with reversed 32-bit depth. fragment may be empty, and
+ * color_format undefined. */
+VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout, ea_spirv vertex,
+                              ea_spirv fragment, VkFormat color_format);
+
+/* Clears both to 0. color may be null. End with vkCmdEndRendering. */
+void ea_begin_raster(VkCommandBuffer commands, VkImageView color, VkImageView depth, VkExtent2D size);
+
+#endif

@@ -1,0 +1,118 @@
+/* The embedded shaders, made into pipelines that share one layout. */
+#include "render/renderer.h"
+
+static const uint32_t sky_daylight_comp[] = {
+#include "spirv/sky_daylight.comp.inc"
+};
+static const uint32_t sky_comp[] = {
+#include "spirv/sky.comp.inc"
+};
+static const uint32_t sky_blur_comp[] = {
+#include "spirv/sky_blur.comp.inc"
+};
+static const uint32_t material_tiles_comp[] = {
+#include "spirv/material_tiles.comp.inc"
+};
+static const uint32_t material_comp[] = {
+#include "spirv/material.comp.inc"
+};
+static const uint32_t light_comp[] = {
+#include "spirv/light.comp.inc"
+};
+static const uint32_t light_reflect_comp[] = {
+#include "spirv/light_reflect.comp.inc"
+};
+static const uint32_t rain_comp[] = {
+#include "spirv/rain.comp.inc"
+};
+static const uint32_t post_resolve_comp[] = {
+#include "spirv/post_resolve.comp.inc"
+};
+static const uint32_t post_meter_comp[] = {
+#include "spirv/post_meter.comp.inc"
+};
+static const uint32_t post_bloom_comp[] = {
+#include "spirv/post_bloom.comp.inc"
+};
+static const uint32_t post_display_comp[] = {
+#include "spirv/post_display.comp.inc"
+};
+static const uint32_t raster_vert[] = {
+#include "spirv/raster.vert.inc"
+};
+static const uint32_t raster_solid_frag[] = {
+#include "spirv/raster_solid.frag.inc"
+};
+static const uint32_t raster_holes_frag[] = {
+#include "spirv/raster_holes.frag.inc"
+};
+static const uint32_t raster_shadow_holes_frag[] = {
+#include "spirv/raster_shadow_holes.frag.inc"
+};
+
+#define SPIRV(words) {words, sizeof(words)}
+
+static const ea_spirv compute_code[EA_PROGRAM_COUNT] = {
+    [EA_PROGRAM_DAYLIGHT] = SPIRV(sky_daylight_comp),
+    [EA_PROGRAM_SKY] = SPIRV(sky_comp),
+    [EA_PROGRAM_SKY_BLUR] = SPIRV(sky_blur_comp),
+    [EA_PROGRAM_MATERIAL_TILES] = SPIRV(material_tiles_comp),
+    [EA_PROGRAM_MATERIAL] = SPIRV(material_comp),
+    [EA_PROGRAM_LIGHT] = SPIRV(light_comp),
+    [EA_PROGRAM_REFLECT] = SPIRV(light_reflect_comp),
+    [EA_PROGRAM_RAIN] = SPIRV(rain_comp),
+    [EA_PROGRAM_RESOLVE] = SPIRV(post_resolve_comp),
+    [EA_PROGRAM_METER] = SPIRV(post_meter_comp),
+    [EA_PROGRAM_BLOOM] = SPIRV(post_bloom_comp),
+    [EA_PROGRAM_DISPLAY] = SPIRV(post_display_comp),
+};
+
+static VkDescriptorType type_of(uint32_t binding)
+{
+    if (binding == EA_BIND_FRAME)
+        return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    if (binding < EA_BIND_COLOR)
+        return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    return binding < EA_BIND_VISIBILITY ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                        : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
+static bool create_layout(ea_job *job, ea_owner *owner, ea_programs *programs)
+{
+    programs->frame_layout.binding_count = EA_BINDING_COUNT;
+    for (uint32_t binding = 0; binding < EA_BINDING_COUNT; binding++)
+        programs->frame_layout.types[binding] = type_of(binding);
+    programs->texture_layout.binding_count = EA_MAP_COUNT;
+    for (uint32_t map = 0; map < EA_MAP_COUNT; map++)
+        programs->texture_layout.types[map] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    ea_create_set_layout(job, owner, &programs->frame_layout);
+    ea_create_set_layout(job, owner, &programs->texture_layout);
+
+    const VkDescriptorSetLayout sets[] = {programs->frame_layout.handle, programs->texture_layout.handle};
+    const VkPushConstantRange constants = {VK_SHADER_STAGE_ALL, 0, sizeof(ea_gpu_pass)};
+    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             .setLayoutCount = 2,
+                                             .pSetLayouts = sets,
+                                             .pushConstantRangeCount = 1,
+                                             .pPushConstantRanges = &constants};
+    return EA_CREATE(job, owner, PIPELINE_LAYOUT, vkCreatePipelineLayout, &info, &programs->layout);
+}
+
+bool ea_create_programs(ea_job *job, ea_owner *owner, ea_programs *programs)
+{
+    if (!create_layout(job, owner, programs))
+        return false;
+    for (int i = 0; i < EA_PROGRAM_COUNT && ea_report(job, "shaders", i / (double)EA_PROGRAM_COUNT); i++)
+        programs->compute[i] = ea_compute_pipeline(job, owner, programs->layout, compute_code[i]);
+
+    const ea_spirv vertex = SPIRV(raster_vert);
+    const ea_spirv visibility[] = {SPIRV(raster_solid_frag), SPIRV(raster_holes_frag)};
+    const ea_spirv depth_only[] = {{NULL, 0}, SPIRV(raster_shadow_holes_frag)};
+    for (int holes = 0; holes < 2; holes++) {
+        programs->visibility[holes] = ea_raster_pipeline(job, owner, programs->layout, vertex,
+                                                         visibility[holes], VK_FORMAT_R32G32_UINT);
+        programs->depth_only[holes] = ea_raster_pipeline(job, owner, programs->layout, vertex,
+                                                         depth_only[holes], VK_FORMAT_UNDEFINED);
+    }
+    return ea_ok(job);
+}

@@ -1,0 +1,74 @@
+/* What every shader starts with: the frame, and the way from pixels to points and back. */
+#extension GL_EXT_scalar_block_layout : require
+
+#include "render/shaders/layout.h"
+
+#define READ_BUFFER(slot, declaration) \
+    layout(binding = slot, scalar) readonly buffer Block##slot { declaration; }
+#define WRITE_BUFFER(slot, declaration) \
+    layout(binding = slot, scalar) buffer Block##slot { declaration; }
+
+layout(binding = EA_BIND_FRAME, scalar) uniform Frame { ea_gpu_frame frame; };
+layout(push_constant, scalar) uniform Pass { ea_gpu_pass pass; };
+
+ivec2 frame_size()
+{
+    return ivec2(frame.width, frame.height);
+}
+
+bool is_in_frame(ivec2 pixel)
+{
+    return all(lessThan(uvec2(pixel), uvec2(frame_size())));
+}
+
+/* Reaches a metre along the camera's axis. */
+vec3 ray_through(vec2 position)
+{
+    vec2 from_centre = position - 0.5 * vec2(frame_size());
+    return frame.forward + from_centre.x * frame.right + from_centre.y * frame.down;
+}
+
+vec3 sample_ray(ivec2 pixel)
+{
+    return ray_through(vec2(pixel) + 0.5 + vec2(frame.jitter_x, frame.jitter_y));
+}
+
+/* The position in the picture, and the distance along the camera's axis. */
+vec3 to_screen(vec3 from_eye)
+{
+    float ahead_m = dot(from_eye, frame.forward);
+    vec2 across = vec2(dot(from_eye, frame.right), dot(from_eye, frame.down));
+    return vec3(across / (dot(frame.right, frame.right) * ahead_m) + 0.5 * vec2(frame_size()), ahead_m);
+}
+
+vec4 project(uint view, vec3 point)
+{
+    vec3 d = point - frame.views[view].origin;
+    return vec4(dot(frame.views[view].x, d), dot(frame.views[view].y, d),
+                dot(frame.views[view].z, d) + frame.views[view].z_offset,
+                dot(frame.views[view].w, d) + frame.views[view].w_offset);
+}
+
+float luminance(vec3 color)
+{
+    return dot(color, vec3(0.2126, 0.7152, 0.0722));
+}
+
+float square(float value)
+{
+    return value * value;
+}
+
+/* Two numbers in [0, 1) for a pixel, spread evenly among its neighbours and over the samples. */
+vec2 sample_noise(ivec2 pixel)
+{
+    uvec2 at = uvec2(pixel);
+    uvec2 bits = uvec2(at.x * 3242174889u + at.y * 2447445413u, at.x * 1779033703u + at.y * 2654435769u);
+    bits += frame.sample_index * uvec2(0xFFFFFFFFu / frame.sample_count, 2654435769u);
+    return vec2(bits >> 8) / 16777216.0;
+}
+
+vec2 on_circle(float turns)
+{
+    return vec2(cos(2.0 * EA_PI * turns), sin(2.0 * EA_PI * turns));
+}

@@ -1,0 +1,75 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+/* Lights the G-buffer by sun and sky. The cells know, from rays, how much sky each place sees;
+ * the depth image adds only what is too small for them. */
+#include "render/shaders/common.glsl"
+#include "render/shaders/gbuffer.glsl"
+#include "render/shaders/light_ggx.glsl"
+#include "render/shaders/light_shadows.glsl"
+#include "render/shaders/light_sky.glsl"
+
+float crevice_openness(ivec2 pixel, vec3 from_eye, vec3 face_normal, vec2 noise)
+{
+    const int taps = 6;
+    float reach_px = 0.035 * float(frame.height) + 2.0;
+    float reach_m = reach_px * length(frame.right) * dot(from_eye, frame.forward);
+    float hidden = 0.0;
+    for (int i = 0; i < taps; i++) {
+        float outward = (float(i) + noise.x) / taps;
+        vec2 offset = (1.0 + reach_px * outward * outward) * on_circle(noise.y + 0.382 * float(i));
+        ivec2 other = clamp(pixel + ivec2(round(offset)), ivec2(0), frame_size() - 1);
+        vec3 toward = sample_ray(other) * min(distance_at(other), 1e7) - from_eye;
+        float gap_m = length(toward) + 1e-3 * reach_m;
+        hidden += max(dot(toward, face_normal) / gap_m - 0.12, 0.0) * ea_saturate(2.0 - gap_m / reach_m);
+    }
+    return 1.0 - 1.5 * hidden / taps;
+}
+
+/* What a mirror would show, guessed from how much of the sky and of lit things the place sees. */
+vec3 guess_reflection(vec3 direction, float roughness, vec2 views, vec3 face_normal, vec3 bounced)
+{
+    float sky_share = pow(views.x, 2.5 - 1.5 * max(direction.y, 0.0));
+    float ground_share = ea_saturate(views.y / (0.55 - 0.5 * face_normal.y));
+    float open = mix(ground_share, sky_share, ea_smoothstep(-0.15, 0.1, direction.y));
+    return mix(bounced * ea_saturate(0.45 * views.x + views.y), mirrored_sky(direction, roughness), open);
+}
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_in_frame(pixel) || distance_at(pixel) >= SKY_DISTANCE_M)
+        return;
+    vec3 from_eye = sample_ray(pixel) * distance_at(pixel);
+    vec3 eyeward = -normalize(from_eye);
+    vec4 color = imageLoad(color_image, pixel);
+    vec4 shape = imageLoad(normal_image, pixel);
+    vec4 ambient = imageLoad(ambient_image, pixel);
+    vec4 glow = imageLoad(lit_image, pixel);
+    vec3 face_normal = unfold_normal(ambient.zw);
+    vec3 normal = facing_normal(normalize(shape.xyz), eyeward);
+    vec2 noise = sample_noise(pixel);
+    if (frame.diagnostic != EA_VIEW_FINAL) {
+        imageStore(lit_image, pixel, vec4(color.rgb * (0.7 + 0.3 * dot(face_normal, eyeward)), 1.0));
+        return;
+    }
+
+    float openness = min(glow.a, max(crevice_openness(pixel, from_eye, face_normal, noise), 0.0));
+    vec3 bounced = daylight.ground * frame.mean_albedo / (1.0 - 0.7 * frame.mean_albedo);
+    vec3 arriving = (skylight(normal) * ambient.x + bounced * ambient.y + 0.012 * daylight.ground) * openness;
+    vec3 f0 = reflectance_at_normal(color);
+    vec3 mirrored = mirrored_share(f0, shape.w, dot(normal, eyeward));
+    vec3 radiance = glow.rgb * daylight.emissive_gain;
+
+    float toward_sun = dot(normal, frame.sunward);
+    if (frame.views[0].texel_m > 0.0 && toward_sun > 0.0) {
+        vec3 sun = daylight.sun * sunlit_share(frame.eye + from_eye, face_normal, noise);
+        arriving += sun * toward_sun / EA_PI;
+        radiance += min(sun * specular(f0, shape.w, normal, eyeward, frame.sunward), 24.0);
+    }
+    radiance += color.rgb * (1.0 - color.a) * (1.0 - mirrored) * arriving;
+
+    vec3 direction = normalize(mix(reflect(-eyeward, normal), normal, square(square(shape.w))));
+    vec3 guess = guess_reflection(direction, shape.w, ambient.xy, face_normal, bounced) * openness;
+    imageStore(lit_image, pixel, vec4(radiance, openness));
+    imageStore(gloss_image, pixel, vec4(guess * mirrored, luminance(arriving) / luminance(daylight.ground)));
+}

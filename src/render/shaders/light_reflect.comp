@@ -1,0 +1,129 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+/* Traces one reflection a pixel through the depth image, adds haze, and sums the sample. */
+#include "render/shaders/common.glsl"
+#include "render/shaders/gbuffer.glsl"
+#include "render/shaders/light_ggx.glsl"
+#include "render/shaders/light_sky.glsl"
+
+layout(binding = EA_BIND_BACKDROP) uniform sampler2D backdrop_image;
+
+const float ROUGHEST_TRACED = 0.5;
+const float CLEAR_AIR_PER_M = 1.2e-4;
+
+/* z is one over the distance, which runs evenly along a line on the screen. */
+vec3 on_screen(vec3 from_eye)
+{
+    vec3 position = to_screen(from_eye);
+    return vec3(position.xy - vec2(frame.jitter_x, frame.jitter_y), 1.0 / position.z);
+}
+
+/* How far behind the visible surface a point is, as a share of its distance. */
+float depth_behind(vec3 position)
+{
+    return 1.0 - distance_at(ivec2(position.xy)) * position.z;
+}
+
+/* The radiance along a ray, and how far to trust it. */
+vec4 trace(vec3 origin, vec3 direction, float noise)
+{
+    const int steps = 20;
+    float ahead_m = dot(origin, frame.forward);
+    float closing = -dot(direction, frame.forward);
+    vec3 start = on_screen(origin);
+    vec3 span = on_screen(origin + direction * ahead_m * 0.9 / max(closing, 0.002)) - start;
+    vec2 room = mix(start.xy - 0.01, vec2(frame_size()) - 0.01 - start.xy, step(0.0, span.xy));
+    vec2 reach = max(room, 0.0) / max(abs(span.xy), 1e-6);
+    float share = min(min(reach.x, reach.y), 1.0);
+    span *= share;
+
+    float before = 0.0;
+    float after = 0.0;
+    bool has_hit = false;
+    for (int i = 0; i < steps && !has_hit; i++) {
+        before = after;
+        after = pow((float(i) + noise + 0.2) / (steps + 0.2), 1.8);
+        vec3 position = start + span * after;
+        float behind = depth_behind(position);
+        has_hit = behind > 0.0 && behind < 0.03 + 1.5 * abs(span.z) * (after - before) / position.z;
+    }
+    if (!has_hit) {
+        bool ends_in_sky = closing < 0.0 && distance_at(ivec2(start.xy + span.xy)) >= SKY_DISTANCE_M;
+        return ends_in_sky ? vec4(textureLod(sky_image, sky_uv(direction), 0.0).rgb, 0.9) : vec4(0.0);
+    }
+    for (int i = 0; i < 4; i++) {
+        float middle = 0.5 * (before + after);
+        if (depth_behind(start + span * middle) > 0.0)
+            after = middle;
+        else
+            before = middle;
+    }
+    vec3 hit = start + span * after;
+    ivec2 pixel = ivec2(hit.xy);
+    vec2 border = min(hit.xy, vec2(frame_size()) - hit.xy) / float(frame.height);
+    float trust = ea_saturate(25.0 * min(border.x, border.y) + 0.3) * ea_saturate(2.0 - 25.0 * depth_behind(hit)) *
+                  step(dot(unfold_normal(imageLoad(ambient_image, pixel).zw), direction), 0.1);
+    return vec4(min(imageLoad(lit_image, pixel).rgb + imageLoad(gloss_image, pixel).rgb, 8.0), trust);
+}
+
+vec4 weighted_reflection(ivec2 pixel, vec3 from_eye)
+{
+    vec3 eyeward = -normalize(from_eye);
+    vec4 shape = imageLoad(normal_image, pixel);
+    vec3 normal = facing_normal(normalize(shape.xyz), eyeward);
+    vec3 mirrored = mirrored_share(reflectance_at_normal(imageLoad(color_image, pixel)), shape.w, dot(normal, eyeward));
+    vec3 reflection = imageLoad(gloss_image, pixel).rgb;
+    if (shape.w < ROUGHEST_TRACED) {
+        vec2 noise = sample_noise(pixel);
+        vec3 face_normal = unfold_normal(imageLoad(ambient_image, pixel).zw);
+        /* The lobe's far tail is left out: it would be all noise. */
+        vec3 direction = reflect(-eyeward, visible_facet(normal, eyeward, shape.w, vec2(0.8 * noise.x, noise.y)));
+        direction = normalize(direction + face_normal * max(0.02 - dot(direction, face_normal), 0.0) * 1.5);
+        float lift_m = 1.5 * length(frame.right) * length(from_eye);
+        vec4 traced = trace(from_eye + face_normal * lift_m, direction, fract(noise.x * 7.0 + noise.y * 3.0));
+        reflection = mix(reflection, traced.rgb * mirrored,
+                         traced.a * (1.0 - ea_smoothstep(0.7 * ROUGHEST_TRACED, ROUGHEST_TRACED, shape.w)));
+    }
+    return vec4(reflection, luminance(mirrored));
+}
+
+vec3 backdrop(ivec2 pixel, vec3 direction)
+{
+    const float sun_radius_rad = 0.0055;
+    float disc = 1.0 - ea_smoothstep(0.8, 1.2, distance(direction, frame.sunward) / sun_radius_rad);
+    return textureLod(backdrop_image, (vec2(pixel) + 0.5) / vec2(frame_size()), 0.0).rgb +
+           daylight.sun * 40.0 * disc;
+}
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_in_frame(pixel))
+        return;
+    vec3 ray = sample_ray(pixel);
+    float ahead_m = distance_at(pixel);
+    vec3 lit = vec3(0.02);
+    vec4 gloss = vec4(0.0);
+    if (frame.diagnostic != EA_VIEW_FINAL) {
+        lit = ahead_m < SKY_DISTANCE_M ? imageLoad(lit_image, pixel).rgb : lit;
+    } else if (ahead_m >= SKY_DISTANCE_M) {
+        lit = backdrop(pixel, normalize(ray));
+    } else {
+        float clearness = exp(-(frame.extinction_per_m + CLEAR_AIR_PER_M) * ahead_m * length(ray));
+        vec3 level = normalize(vec3(ray.x, 0.07 * length(ray.xz) + 1e-6, ray.z));
+        vec3 haze = mirrored_sky(level, 0.25 * clearness);
+        lit = mix(haze, imageLoad(lit_image, pixel).rgb, clearness);
+        gloss = weighted_reflection(pixel, ray * ahead_m) * clearness;
+    }
+
+    /* Very bright samples count for less, or one would make a whole edge pixel white. */
+    float weight = 1.0 / (1.0 + 0.25 * luminance(lit));
+    vec4 lit_sum = vec4(lit, 1.0) * weight;
+    vec4 gloss_sum = gloss * weight;
+    if (frame.sample_index > 0u) {
+        lit_sum += imageLoad(lit_sum_image, pixel);
+        gloss_sum += imageLoad(gloss_sum_image, pixel);
+    }
+    imageStore(lit_sum_image, pixel, lit_sum);
+    imageStore(gloss_sum_image, pixel, gloss_sum);
+}

@@ -1,0 +1,68 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+/* Fills the G-buffer for one texture set: the source's material, then its age, then its water. */
+#include "render/shaders/common.glsl"
+#include "render/shaders/gbuffer.glsl"
+#include "render/shaders/scene.glsl"
+#include "render/shaders/material_cells.glsl"
+#include "render/shaders/material_source.glsl"
+
+layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;
+READ_BUFFER(EA_BIND_SET_TILES, uint set_tiles[]);
+
+/* Dark blue through teal to yellow, in linear light. */
+vec3 ramp(float value)
+{
+    vec3 low = mix(vec3(0.01, 0.005, 0.06), vec3(0.015, 0.28, 0.26), ea_saturate(2.0 * value));
+    return mix(low, vec3(0.95, 0.8, 0.02), ea_saturate(2.0 * value - 1.0));
+}
+
+vec3 diagnostic_color(surface_state state)
+{
+    if (state.nearest_cell == EA_NONE)
+        return vec3(0.2);
+    if (frame.diagnostic == EA_VIEW_CELLS)
+        return 0.05 + 0.8 * unpackUnorm4x8(ea_hash32(state.nearest_cell)).rgb;
+    return ramp(frame.diagnostic == EA_VIEW_EXPOSURE ? state.water.w : state.water.y);
+}
+
+ea_look weather(source original, surface_state state, fragment at)
+{
+    ea_look look = original.look;
+    look.porosity = state.water.z;
+    if (frame.substance_count > 0u) {
+        float footprint_m = filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
+        ea_grain grain = ea_age_grain(at.point, original.smooth_normal, 1.5 * footprint_m);
+        for (uint substance = 0u; substance < frame.substance_count; substance++) {
+            float cover = (substance < 4u ? state.low_covers : state.high_covers)[substance & 3u];
+            if (cover > 1e-3)
+                look = ea_apply_layer(look, frame.layers[substance], cover, grain);
+        }
+    }
+    if (frame.shows_weather != 0u && state.water.y > 0.0)
+        look = ea_apply_water(look, state.water.y, state.water.x, original.smooth_normal, at.point);
+    return look;
+}
+
+void main()
+{
+    uint tile = set_tiles[pass.index * pass.count + gl_WorkGroupID.x];
+    ivec2 pixel = ivec2(uvec2(tile & 0xFFFFu, tile >> 16) + gl_WorkGroupID.yz * EA_GROUP_SIDE + gl_LocalInvocationID.xy);
+    if (!is_in_frame(pixel))
+        return;
+    uvec2 ids = texelFetch(visibility_image, pixel, 0).xy;
+    if (ids.x == 0u || draws[ids.x - 1u].texture_set != pass.index)
+        return;
+
+    fragment at = find_fragment(ids.x - 1u, ids.y, sample_ray(pixel));
+    source original = read_source(at);
+    surface_state state = state_at(at.draw, ids.y, at.mesh_point, at.is_back, at.face_normal);
+    ea_look look = weather(original, state, at);
+    if (frame.diagnostic != EA_VIEW_FINAL)
+        look.color = diagnostic_color(state);
+
+    imageStore(color_image, pixel, vec4(clamp(look.color, 0.0, 1.0), look.metallic));
+    imageStore(normal_image, pixel, vec4(look.normal, clamp(look.roughness, 0.03, 1.0)));
+    imageStore(ambient_image, pixel, vec4(state.light, fold_normal(at.face_normal)));
+    imageStore(lit_image, pixel, vec4(min(original.emissive, 1000.0), original.occlusion));
+}

@@ -1,0 +1,57 @@
+/* The committed state at a point of a triangle, blended from its cells. */
+READ_BUFFER(EA_BIND_CHART_WORDS, uint chart_words[]);
+READ_BUFFER(EA_BIND_CHARTS, ea_chart charts[]);
+READ_BUFFER(EA_BIND_TILES, ea_tile tiles[]);
+READ_BUFFER(EA_BIND_TEXELS, uint texels[]);
+READ_BUFFER(EA_BIND_CELLS, uvec4 cells[]); /* Each an ea_gpu_cell, read in one piece. */
+
+struct surface_state {
+    vec4 low_covers, high_covers;
+    vec4 water; /* Film cover, dampness, porosity, exposure. */
+    vec2 light;
+    float weight;
+    uint nearest_cell;
+    float nearest_weight;
+};
+
+void blend_in(inout surface_state state, uint index, float weight)
+{
+    uvec4 words = cells[index];
+    ea_gpu_cell cell = ea_gpu_cell(words.x, words.y, words.z, words.w);
+    vec4 low = unpackUnorm4x8(cell.low_covers);
+    vec4 high = unpackUnorm4x8(cell.high_covers);
+    state.weight += weight;
+    float share = weight / state.weight;
+    state.low_covers = mix(state.low_covers, low * low, share);
+    state.high_covers = mix(state.high_covers, high * high, share);
+    state.water = mix(state.water, unpackUnorm4x8(cell.water), share);
+    state.light = mix(state.light, unpackUnorm2x16(cell.light), share);
+    if (weight > state.nearest_weight) {
+        state.nearest_weight = weight;
+        state.nearest_cell = index;
+    }
+}
+
+surface_state state_at(uint draw, uint triangle, vec3 mesh_point, bool is_back, vec3 normal)
+{
+    surface_state state = surface_state(vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.25), 0.0, EA_NONE, 0.0);
+    if (draws[draw].is_scenery != 0u) {
+        if (draws[draw].stand_in_cell != EA_NONE)
+            blend_in(state, draws[draw].stand_in_cell, 1.0);
+        state.light = vec2(1.0, 0.5 - 0.5 * normal.y);
+        return state;
+    }
+    uint word = chart_words[draws[draw].first_chart_word + triangle];
+    if (word == EA_NONE)
+        return state;
+    uint face = uint(is_back != ((word & EA_CHART_FLIPPED) != 0u));
+    ea_tile_point point = ea_chart_locate(charts[word & ~EA_CHART_FLIPPED], mesh_point, face);
+    ea_tile tile = tiles[point.tile];
+    ea_texel_quad quad = ea_tile_quad(tile, point);
+    for (uint corner = 0u; corner < 4u && tile.width != 0u; corner++) {
+        uint cell = texels[ea_quad_texel(quad, corner)];
+        if (cell != EA_NONE)
+            blend_in(state, cell, ea_quad_weight(quad, corner));
+    }
+    return state;
+}

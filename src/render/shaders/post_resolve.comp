@@ -1,0 +1,45 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+/* Turns the sums into one linear picture: smooths the traced reflections and lays the rain over. */
+#include "render/shaders/common.glsl"
+#include "render/shaders/gbuffer.glsl"
+#include "render/shaders/light_sky.glsl"
+#include "render/shaders/rain.glsl"
+
+READ_BUFFER(EA_BIND_STREAKS, uint streaks[]);
+
+/* Only what is mirrored is smoothed, not how strongly, so texture and edges stay sharp. */
+vec3 smoothed_reflection(ivec2 pixel)
+{
+    vec4 own = imageLoad(gloss_sum_image, pixel);
+    vec4 shape = imageLoad(normal_image, pixel);
+    float ahead_m = distance_at(pixel);
+    if (ahead_m >= SKY_DISTANCE_M || shape.w > 0.6)
+        return own.rgb;
+    float radius_px = (1.0 + 6.0 * ea_saturate(4.0 * shape.w - 0.1)) * min(sqrt(8.0 / float(frame.sample_count)), 1.5);
+    float metallic = imageLoad(color_image, pixel).a;
+    vec4 sum = own;
+    for (int i = 0; i < 14; i++) {
+        vec2 offset = radius_px * sqrt((float(i) + 0.7) / 14.0) * on_circle(0.382 * float(i)) * vec2(0.55, 1.0);
+        ivec2 other = clamp(pixel + ivec2(round(offset)), ivec2(0), frame_size() - 1);
+        vec4 difference = imageLoad(normal_image, other) - shape;
+        float likeness = ea_saturate(1.0 - 20.0 * dot(difference, difference) -
+                                     3.0 * abs(imageLoad(color_image, other).a - metallic) -
+                                     15.0 * abs(distance_at(other) / ahead_m - 1.0));
+        sum += likeness > 0.0 ? likeness * imageLoad(gloss_sum_image, other) : vec4(0.0);
+    }
+    return sum.rgb * own.a / max(sum.a, 1e-9);
+}
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_in_frame(pixel))
+        return;
+    vec4 sum = imageLoad(lit_sum_image, pixel);
+    vec3 radiance = (sum.rgb + smoothed_reflection(pixel)) / sum.a;
+    /* A drop is a wide lens: it shows most of the sky, whatever is behind it. */
+    float rain = float(streaks[uint(pixel.y) * frame.width + uint(pixel.x)]) / STREAK_UNITS;
+    radiance = mix(0.9 * skylight(vec3(0.0, 1.0, 0.0)), radiance, exp(-rain));
+    imageStore(lit_image, pixel, vec4(radiance, 1.0));
+}

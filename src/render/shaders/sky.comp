@@ -1,0 +1,91 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+/* Paints all that lies beyond the scene: air, clouds and far country. With pass.index 0 it is
+ * the map that lights the scene; with 1, the backdrop as the camera sees it. */
+#include "render/shaders/common.glsl"
+#include "render/shaders/sky_air.glsl"
+#include "render/shaders/sky_map.glsl"
+
+layout(local_size_x = EA_GROUP_SIDE, local_size_y = EA_GROUP_SIDE) in;
+layout(binding = EA_BIND_SKY_OUT, rgba16f) uniform writeonly image2D sky_image;
+layout(binding = EA_BIND_BACKDROP_OUT, rgba16f) uniform writeonly image2D backdrop_image;
+READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
+
+float billows(vec3 point, int octaves)
+{
+    float sum = 0.0;
+    float weight = 0.55;
+    for (int i = 0; i < octaves; i++) {
+        point = ea_skew(point) * 2.13 + 1.7;
+        sum += weight * ea_value_noise(point).value;
+        weight *= 0.52;
+    }
+    return sum;
+}
+
+float dullness()
+{
+    return ea_smoothstep(0.6, 0.95, frame.cloud_cover);
+}
+
+vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
+{
+    vec2 place = 0.55 * direction.xz / (direction.y + 0.16) - vec2(frame.cloud_drift_x, frame.cloud_drift_z);
+    vec3 point = vec3(place.x, 0.6 * direction.y, place.y);
+    float shape = billows(point, 6);
+    float toward_sun = billows(point + 0.09 * normalize(frame.sunward + vec3(0.0, 0.3, 0.0)) -
+                               0.05 * vec3(direction.x, 0.0, direction.z), 4);
+    float density = shape + 1.1 * (frame.cloud_cover - 0.42);
+    float lit = ea_saturate(0.62 + 1.8 * (shape - toward_sun) - 0.9 * density);
+    float glare = forward_phase(dot(direction, frame.sunward), 0.55);
+    vec3 heap = 1.3 * daylight.open_sky + daylight.sun_on_clouds * (0.03 + lit * (0.12 + 0.3 * glare));
+    vec3 fair = mix(air, heap, ea_smoothstep(0.0, 0.22, density));
+
+    float thickness = (0.55 + 0.55 * frame.gloom) * (shape - 1.1 * (shape - toward_sun));
+    vec3 blanket = daylight.overcast * (0.72 + 0.3 * direction.y + 0.7 * glare) * exp(-thickness);
+    return mix(horizon, mix(fair, blanket, dullness()), ea_smoothstep(0.0, 0.14, direction.y));
+}
+
+/* Fields and two ranges of low hills, paler with distance. */
+vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
+{
+    vec3 bearing = normalize(vec3(direction.x, 1e-6, direction.z));
+    float haze_per_m = frame.extinction_per_m + 1.5e-4;
+    vec3 woods = vec3(0.035, 0.05, 0.035) * daylight.ground;
+    for (int range = 0; range < 2; range++) {
+        float crest = (0.022 - 0.015 * float(range)) * (1.0 + 1.3 * billows(bearing * (1.3 + 2.0 * float(range)), 5));
+        vec3 hill = mix(horizon, woods, exp(-haze_per_m * (7000.0 - 4000.0 * float(range))));
+        sky = mix(hill, sky, ea_smoothstep(-0.0012, 0.0012, direction.y - crest));
+    }
+    float distance_m = 40.0 / max(0.012 - direction.y, 0.012);
+    float field = billows(direction * distance_m / 260.0, 3);
+    vec3 land = mix(vec3(0.06, 0.075, 0.045), vec3(0.125, 0.118, 0.09), ea_smoothstep(-0.5, 0.5, field));
+    land = mix(horizon, land * daylight.ground, exp(-haze_per_m * distance_m));
+    return mix(land, sky, ea_smoothstep(-0.006, 0.0, direction.y));
+}
+
+vec3 surroundings(vec3 direction)
+{
+    vec3 upward = normalize(vec3(direction.x, max(direction.y, 0.02), direction.z));
+    vec3 air = daylight.exposure * clear_sky(upward);
+    vec3 horizon = mix(air, 0.74 * daylight.overcast, dullness());
+    vec3 sky = with_clouds(air, horizon, upward);
+    /* Rain and fog lie a few hundred metres deep. */
+    sky = mix(horizon, sky, exp(-frame.extinction_per_m * 70.0 / (upward.y + 0.02)));
+    return direction.y < 0.06 ? with_country(sky, horizon, direction) : sky;
+}
+
+void main()
+{
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 size = pass.index == 0u ? imageSize(sky_image) : imageSize(backdrop_image);
+    if (any(greaterThanEqual(texel, size)))
+        return;
+    vec2 uv = (vec2(texel) + 0.5) / vec2(size);
+    vec3 direction = pass.index == 0u ? sky_direction(uv) : normalize(ray_through(uv * vec2(frame_size())));
+    vec4 radiance = vec4(min(surroundings(direction), 100.0), 1.0);
+    if (pass.index == 0u)
+        imageStore(sky_image, texel, radiance);
+    else
+        imageStore(backdrop_image, texel, radiance);
+}

@@ -1,0 +1,38 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+/* The strength and colour of the day, and an exposure to suit it. One invocation. */
+#include "render/shaders/common.glsl"
+#include "render/shaders/sky_air.glsl"
+
+layout(local_size_x = 1) in;
+WRITE_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
+
+const float NOON_RADIANCE = 0.2;
+
+void main()
+{
+    vec3 open_sky = vec3(0.0);
+    for (int i = 0; i < 8; i++) {
+        float outward = (float(i) + 0.5) / 8.0;
+        vec2 level = sqrt(outward) * on_circle(0.618 * float(i));
+        open_sky += clear_sky(vec3(level.x, sqrt(1.0 - outward), level.y)) / 8.0;
+    }
+    float rise = max(frame.sunward.y, 0.0);
+    float dull = ea_smoothstep(0.6, 0.95, frame.cloud_cover);
+    vec3 sun = sunlight_at(0.0, rise) * ea_smoothstep(-0.01, 0.02, frame.sunward.y) * (1.0 - dull);
+    vec3 sun_on_clouds = sunlight_at(2.5, frame.sunward.y);
+
+    /* Cloud mixes the sun's light with the sky's, and the more of it there is, the bluer. */
+    vec3 above = open_sky + sunlight_at(6.0, frame.sunward.y) * rise / EA_PI;
+    above = mix(above, vec3(luminance(above)), 0.45);
+    vec3 overcast = 0.35 * above * mix(vec3(0.95, 1.0, 1.08), vec3(0.86, 1.0, 1.2), frame.gloom);
+    vec3 sky = mix(open_sky * (1.0 + 1.6 * frame.cloud_cover), overcast, dull);
+
+    /* The eye adapts, but not wholly: dusk and heavy rain stay darker than noon. */
+    float level = luminance(sky + sun * (0.3 + 0.55 * rise) / EA_PI);
+    float dimness = min(level / NOON_RADIANCE, 1.0);
+    float exposure = mix(1.5, 1.4 - 0.35 * frame.gloom, dull) * pow(dimness, 0.14) / level;
+    daylight = ea_gpu_daylight(exposure, min(pow(dimness, -0.12), 2.5), 1.0, exposure * sun,
+                               exposure * sun_on_clouds, exposure * open_sky, exposure * overcast,
+                               exposure * (sky + sun * rise / EA_PI));
+}

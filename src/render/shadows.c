@@ -1,0 +1,76 @@
+/* Fits the depth maps of the sun's cascades, and of the rain's shelter, to what the camera sees. */
+#include "render/frame.h"
+
+ea_projection ea_parallel_view(const ea_placement *placement, ea_vec3 toward_source, ea_vec3 centre, float radius_m)
+{
+    const ea_vec3 across = ea_tangent(toward_source);
+    const float depth_m = 1.02f * ea_length(ea_box_size(placement->bounds));
+    const float from_middle_m = ea_dot(ea_sub(centre, ea_box_centre(placement->bounds)), toward_source);
+    return (ea_projection){.origin = centre,
+                           .x = ea_scale(across, 1 / radius_m),
+                           .y = ea_scale(ea_cross(toward_source, across), 1 / radius_m),
+                           .z = ea_scale(toward_source, 1 / depth_m),
+                           .z_offset = 0.5f + from_middle_m / depth_m,
+                           .w_offset = 1,
+                           .texel_m = 2 * radius_m / EA_DEPTH_MAP_SIDE,
+                           .depth_m = depth_m};
+}
+
+/* x and y as the sun's maps have them. */
+static ea_vec3 seen_from_sun(ea_vec3 sunward, ea_vec3 point)
+{
+    const ea_vec3 across = ea_tangent(sunward);
+    return ea_v3(ea_dot(point, across), ea_dot(point, ea_cross(sunward, across)), 0);
+}
+
+static ea_box slice_from_sun(const ea_gpu_frame *constants, float near_m, float far_m)
+{
+    const float half_width = (float)constants->width / 2;
+    const float half_height = (float)constants->height / 2;
+    const ea_box slice = {{-half_width, -half_height, near_m}, {half_width, half_height, far_m}};
+    ea_box seen = ea_empty_box();
+    for (uint32_t i = 0; i < 8; i++) {
+        const ea_vec3 corner = ea_box_corner(slice, i);
+        const ea_vec3 ray = ea_madd(ea_madd(constants->forward, constants->right, corner.x), constants->down, corner.y);
+        ea_box_include(&seen, seen_from_sun(constants->sunward, ea_madd(constants->eye, ray, corner.z)));
+    }
+    return seen;
+}
+
+static ea_projection fit_cascade(const ea_placement *placement, ea_vec3 sunward, ea_box slice, ea_box casters)
+{
+    const ea_box both = {{ea_max(slice.min.x, casters.min.x), ea_max(slice.min.y, casters.min.y), 0},
+                         {ea_min(slice.max.x, casters.max.x), ea_min(slice.max.y, casters.max.y), 0}};
+    const ea_vec3 middle = ea_box_centre(both);
+    const ea_vec3 across = ea_tangent(sunward);
+    const ea_vec3 centre = ea_madd(ea_scale(across, middle.x), ea_cross(sunward, across), middle.y);
+    return ea_parallel_view(placement, sunward, centre, 0.52f * ea_largest(ea_box_size(both)) + 1e-6f);
+}
+
+void ea_plan_shadows(const ea_surface *surface, ea_gpu_frame *constants)
+{
+    const ea_placement *placement = surface->placement;
+    ea_box casters = ea_empty_box();
+    float near_m = FLT_MAX;
+    float far_m = 0;
+    for (uint32_t i = 0; i < 8; i++) {
+        const ea_vec3 corner = ea_box_corner(surface->detail_bounds, i);
+        const float ahead_m = ea_dot(ea_sub(corner, constants->eye), constants->forward);
+        near_m = ea_min(near_m, ahead_m);
+        far_m = ea_max(far_m, ahead_m);
+        ea_box_include(&casters, seen_from_sun(constants->sunward, ea_box_corner(placement->bounds, i)));
+    }
+    /* The last cascade reaches on past the detail, for the long shadows that it casts. */
+    far_m = far_m > 0 ? far_m : 1000 * constants->near_m;
+    near_m = ea_clamp(near_m, far_m / 40, far_m * 0.9f);
+    const float growth = powf(far_m / near_m, 1.0f / (EA_CASCADE_COUNT - 1));
+    float start_m = near_m > far_m / 39 ? near_m : 0;
+    float end_m = near_m;
+    for (uint32_t cascade = 0; cascade < EA_CASCADE_COUNT; cascade++) {
+        const bool is_last = cascade + 1 == EA_CASCADE_COUNT;
+        end_m *= is_last ? 2.5f : growth;
+        const ea_box slice = slice_from_sun(constants, is_last ? 0 : start_m, end_m);
+        constants->views[cascade] = fit_cascade(placement, constants->sunward, slice, casters);
+        start_m = end_m;
+    }
+}
