@@ -60,8 +60,8 @@ static void add_house_walls(builder *build, const palette *colors)
     add_course(build, colors, v3(DOOR_X_M + 0.9f, TERRACE_M - 0.02f, FRONT_M - 0.1f), v3(LOGGIA_EDGE_M - 0.2f, TERRACE_M + 0.3f, FRONT_M + 0.04f), 1);
     end_object(build, "house");
 
-    add_wall_anchor(build, colors, v3(3.55f, 3.2f, FRONT_M));
-    add_wall_anchor(build, colors, v3(-6.1f, 3.2f, FRONT_M));
+    add_wall_anchor(build, colors, v3(3.45f, 2.5f, FRONT_M));
+    add_wall_anchor(build, colors, v3(-6.1f, 2.5f, FRONT_M));
     move_to(build, v3(DOOR_X_M + 1.5f, 3.0f, FRONT_M), 0);
     add_lantern(build, colors);
     end_object(build, "wall fittings");
@@ -173,7 +173,7 @@ static void add_loggia(builder *build, const palette *colors)
     add_bench(build, colors, v3(3.6f, 0, 0.35f));
     move_to(build, v3(LOGGIA_EDGE_M, plate_m + 0.16f, FRONT_M), 0.75f);
     add_roof(build, colors, length_m, depth_m, 1.15f);
-    move_to(build, v3(EAST_M, 2.55f, 0.8f), 0.75f);
+    move_to(build, v3(EAST_M, 2.3f, -1.3f), 0.75f);
     add_lantern(build, colors);
     end_object(build, "loggia");
 }

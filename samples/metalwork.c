@@ -75,7 +75,7 @@ void add_armillary(builder *build, const palette *colors)
     const vec pole = unit(v3(0, 1, -1));
     const vec noon = cross(v3(1, 0, 0), pole);
     use_material(build, colors->copper);
-    add_box(build, v3(-0.318f, 0.965f, -0.318f), v3(0.318f, 1.03f, 0.318f), 0.012f);
+    add_box(build, v3(-0.29f, 0.98f, -0.29f), v3(0.29f, 1.03f, 0.29f), 0.012f);
     add_lathe(build, v3(0, 0, 0), UP, foot, COUNT_OF(foot), 32);
     add_band(build, centre, v3(1, 0, 0), 0.47f, 0.035f, 0.04f);
     add_band(build, centre, UP, 0.5f, 0.022f, 0.06f);

@@ -132,8 +132,8 @@ palette add_palette(builder *build)
     made.paving = add_paving_material(build, 1);
     made.brick = add(build, mapped("brick", "brick", white, add_maps(build, &brick_pattern, 1)));
     made.plaster = add(build, mapped("plaster", "concrete", white, add_maps(build, &plaster_pattern, 1)));
-    made.stone = add(build, mapped("limestone", "stone", v3(0.66f, 0.63f, 0.56f), stone));
-    made.clay = add(build, mapped("clay", "brick", v3(0.52f, 0.21f, 0.115f), stone));
+    made.stone = add(build, mapped("limestone", "stone", v3(0.56f, 0.53f, 0.465f), stone));
+    made.clay = add(build, mapped("clay", "brick", v3(0.43f, 0.185f, 0.11f), stone));
     made.timber = add(build, mapped("oak", "wood", v3(0.27f, 0.155f, 0.08f), wood));
     made.bark = add(build, mapped("bark", "wood", v3(0.13f, 0.10f, 0.075f), wood));
     made.white_paint = add(build, plain("white paint", "plastic", v3(0.76f, 0.75f, 0.70f), 0, 0.45f));

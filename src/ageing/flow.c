@@ -5,19 +5,21 @@
 /* Rivulets form a few centimetres apart, or as close as the cells can show. */
 static const float RIVULET_SPACING_M = 0.022f;
 static const float RIVULET_SPACING_CELLS = 3.5f;
+static const float HOLLOW_SPACING_M = 0.45f;
 static const float WANDER = 0.55f;
+/* They keep their courses for some years, and then find others. */
+static const double RIVULET_LIFE_YEARS = 7;
 
 /* Toward the troughs of a noise drawn out along gravity. Blending two sizes keeps it continuous
  * where cells differ. */
-static ea_vec3 sideways_pull(ea_vec3 position, float cell_size_m)
+static ea_vec3 sideways_pull(ea_vec3 position, float cell_size_m, float shift)
 {
     const float octave = ea_max(log2f(RIVULET_SPACING_CELLS * cell_size_m / RIVULET_SPACING_M), 0);
     ea_vec3 pull = {0, 0, 0};
     for (int i = 0; i < 2; i++) {
         const float spacing_m = ldexpf(RIVULET_SPACING_M, (int)octave + i);
         const float share = octave - ea_floor(octave);
-        const ea_vec3 point =
-            ea_scale(ea_v3(position.x, 0.13f * position.y, position.z), 1 / spacing_m);
+        const ea_vec3 point = ea_madd(ea_v3(0, i ? 0.3f * shift : shift, 0), ea_v3(position.x, 0.13f * position.y, position.z), 1 / spacing_m);
         pull = ea_madd(pull, ea_skew(ea_value_noise(ea_skew(point)).gradient),
                        i ? ea_max(share, 0.4f) : 1 - share);
     }
@@ -42,12 +44,12 @@ static void offer(choices *best, uint32_t cell, float weight)
     best->weights[slot] = weight;
 }
 
-static void offer_wandering_links(const ea_surface *surface, uint32_t cell, choices *best)
+static void offer_wandering_links(const ea_surface *surface, uint32_t cell, float shift, choices *best)
 {
     const ea_vec3 position = surface->positions[cell];
     const ea_vec3 downhill = ea_normalize(ea_flatten(ea_v3(0, -1, 0), surface->normals[cell]));
     const ea_vec3 across = ea_cross(surface->normals[cell], downhill);
-    const float pull = ea_dot(sideways_pull(position, ea_cell_size_m(surface, cell)), across);
+    const float pull = ea_dot(sideways_pull(position, ea_cell_size_m(surface, cell), shift), across);
     const ea_vec3 heading = ea_madd(downhill, across, ea_clamp(WANDER * pull, -0.8f, 0.8f));
     EA_EACH_LINK (surface, cell, link) {
         /* Sideways on a level is allowed, but not a climb, nor a turn onto another face. */
@@ -60,7 +62,28 @@ static void offer_wandering_links(const ea_surface *surface, uint32_t cell, choi
     }
 }
 
-static ea_flow_step step_from(const ea_surface *surface, uint32_t cell)
+/* Level ground is never quite so. Its slight hollows turn a trickle aside, and hold it. */
+static void offer_level_links(const ea_surface *surface, uint32_t cell, float shift, choices *best)
+{
+    const ea_vec3 position = surface->positions[cell];
+    ea_vec3 outward = {0, 0, 0};
+    for (uint32_t i = surface->receiver_begin[cell]; i < surface->receiver_begin[cell + 1]; i++) {
+        const ea_vec3 along = ea_sub(surface->positions[surface->receivers[i].cell], position);
+        if (along.y < -0.02f * ea_length(along))
+            return;
+        outward = ea_madd(outward, ea_normalize(along), surface->receivers[i].share);
+    }
+    const float spacing_m = ea_max(HOLLOW_SPACING_M, 4 * ea_cell_size_m(surface, cell));
+    const ea_vec3 point = ea_v3(position.x / spacing_m, 0.4f * shift, position.z / spacing_m);
+    const ea_vec3 heading = ea_madd(outward, ea_skew(ea_value_noise(ea_skew(point)).gradient), 1.5f);
+    EA_EACH_LINK (surface, cell, link) {
+        const ea_vec3 along = ea_sub(surface->positions[link->to], position);
+        if (link->crest_m <= position.y + 0.02f * link->length_m)
+            offer(best, link->to, (ea_dot(along, heading) / link->length_m + 0.35f) * link->width_m);
+    }
+}
+
+static ea_flow_step step_from(const ea_surface *surface, uint32_t cell, float shift)
 {
     const uint32_t begin = surface->receiver_begin[cell];
     const uint32_t end = surface->receiver_begin[cell + 1];
@@ -68,7 +91,9 @@ static ea_flow_step step_from(const ea_surface *surface, uint32_t cell)
         return (ea_flow_step){{surface->drips[cell], EA_NONE, EA_NONE}, {0, 0}};
     choices best = {{EA_NONE, EA_NONE, EA_NONE}, {0, 0, 0}};
     if (fabsf(surface->normals[cell].y) < 0.995f)
-        offer_wandering_links(surface, cell, &best);
+        offer_wandering_links(surface, cell, shift, &best);
+    else if (surface->normals[cell].y > 0)
+        offer_level_links(surface, cell, shift, &best);
     for (uint32_t i = best.weights[0] > 0 ? end : begin; i < end; i++)
         offer(&best, surface->receivers[i].cell, surface->receivers[i].share);
     /* In the order of the cells, which is the same all over a chart, so that a ton's evenly
@@ -85,8 +110,11 @@ static ea_flow_step step_from(const ea_surface *surface, uint32_t cell)
 static void plan_steps(void *data, ea_range range)
 {
     const ea_run *run = data;
+    const double years = run->start_years + run->step_years * (run->iteration + 0.5);
+    const float shift = (float)(years / RIVULET_LIFE_YEARS);
     for (uint32_t cell = range.begin; cell < range.end; cell++)
-        run->flow[cell] = step_from(run->surface, cell);
+        if (run->iteration == 0 || run->surface->sky_views[cell] + run->surface->bounce_views[cell] > 0)
+            run->flow[cell] = step_from(run->surface, cell, shift);
 }
 
 /* A crust holds water back, so the aged surface alters what follows. */
@@ -112,9 +140,8 @@ bool ea_plan_flow(ea_run *run)
     if (!run->flow) {
         run->flow = EA_NEW(run->job, &run->scratch, ea_flow_step, count);
         run->stopping = EA_NEW(run->job, &run->scratch, float, count);
-        if (!ea_ok(run->job) ||
-            !ea_parallel_for(run->job, "rivulets", count, EA_CELL_BLOCK, plan_steps, run))
-            return false;
     }
-    return ea_parallel_for(run->job, NULL, count, EA_CELL_BLOCK, plan_stopping, run);
+    return ea_ok(run->job) &&
+           ea_parallel_for(run->job, "rivulets", count, EA_CELL_BLOCK, plan_steps, run) &&
+           ea_parallel_for(run->job, NULL, count, EA_CELL_BLOCK, plan_stopping, run);
 }

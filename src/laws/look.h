@@ -21,9 +21,11 @@ EA_STRUCT(ea_layer)
     ea_vec3 thin_color, body_color, heavy_color;
     float opacity;
     float staining; /* 1 tints what is beneath; 0 hides it. */
+    float metal_kept; /* A tarnish is so thin that the metal still shines. */
     float roughness;
     float porosity;
     float relief;     /* The slope of its pits. */
+    float mottling;   /* How far the grain breaks it up. */
     float streaking;  /* 1 breaks up in runs on steep faces; 0 in patches. */
     float edge_width; /* Small is a crust with a rim; 1 a haze. */
 };
@@ -85,24 +87,24 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, float footprint_m)
 /* cover runs from 0 to 1. The grain decides where within a cell it lies, and not how much. */
 EA_LAW ea_look ea_apply_layer(ea_look look, ea_layer layer, float cover, ea_grain grain)
 {
-    float pattern = ea_mix(grain.patches, grain.runs, layer.streaking);
+    float pattern = layer.mottling * ea_mix(grain.patches, grain.runs, layer.streaking);
     float local = cover + pattern * (1.5f * cover * (1.0f - cover) + 0.12f * cover);
     float crust = ea_smoothstep(0.42f - layer.edge_width, 0.42f + layer.edge_width, local);
     float share = layer.opacity *
                   ea_mix(crust, ea_saturate(local), ea_min(layer.edge_width * 2.0f + 0.15f, 1.0f)) *
                   ea_saturate(cover * 20.0f);
 
-    float depth = local + 0.45f * grain.tone + 0.2f * grain.specks;
+    float depth = local + layer.mottling * (0.45f * grain.tone + 0.2f * grain.specks);
     ea_vec3 color = ea_mix3(layer.thin_color, layer.body_color, ea_smoothstep(0.2f, 0.75f, depth));
     color = ea_mix3(color, layer.heavy_color, ea_smoothstep(0.75f, 1.3f, depth));
-    color = ea_scale(color, 1.0f + 0.22f * grain.specks);
+    color = ea_scale(color, 1.0f + 0.22f * layer.mottling * grain.specks);
     /* A stain keeps the pattern of what it soaks: the layer's colours are those on mid grey. */
     ea_vec3 beneath = ea_madd(ea_v3(0.2f, 0.2f, 0.2f), look.color, 2.0f);
     color = ea_mix3(color, ea_mul(color, beneath), layer.staining);
 
     float hidden = share * (1.0f - 0.4f * layer.staining);
     look.color = ea_mix3(look.color, color, share);
-    look.metallic *= 1.0f - share;
+    look.metallic = ea_mix(look.metallic, look.metallic * layer.metal_kept, share);
     look.roughness =
         ea_mix(look.roughness, ea_saturate(layer.roughness + 0.1f * grain.tone), hidden);
     look.porosity = ea_mix(look.porosity, layer.porosity, hidden);
@@ -130,11 +132,10 @@ EA_LAW ea_look ea_apply_water(ea_look look, float dampness, float film_cover, ea
 
     /* Gravity thins the film on a slope, and no surface is even enough to hold it uniformly. */
     ea_vec3 skewed = ea_skew(point_m);
-    float unevenness = 0.65f * ea_value_noise(ea_scale(skewed, 1.0f / 0.9f)).value +
-                       0.35f * ea_value_noise(ea_scale(skewed, 1.0f / 0.21f)).value;
+    float unevenness = 0.5f * ea_value_noise(ea_scale(skewed, 1.0f / 3.7f)).value + 0.55f * ea_value_noise(ea_scale(skewed, 1.0f / 0.9f)).value + 0.3f * ea_value_noise(ea_scale(skewed, 1.0f / 0.21f)).value;
     float fullness =
         ea_smoothstep(0.3f, 1.0f, smooth_normal.y) * ea_smoothstep(-0.45f, 0.4f, unevenness);
-    float film_roughness = look.roughness * ea_mix(0.42f, 0.1f, fullness);
+    float film_roughness = look.roughness * ea_mix(0.36f, 0.07f, fullness);
     look.roughness = ea_mix(look.roughness * (1.0f - 0.2f * dampness), film_roughness, film_cover);
     look.normal = ea_normalize(
         ea_mix3(look.normal, smooth_normal, film_cover * ea_mix(0.15f, 0.7f, fullness)));

@@ -43,8 +43,9 @@ static void describe_weather(const eaves_world *world, const eaves_view_def *vie
     constants->cloud_drift_x = (float)fmod(totals.air_travel_m[0] / CLOUD_SCALE_M, 1024);
     constants->cloud_drift_z = (float)fmod(totals.air_travel_m[2] / CLOUD_SCALE_M, 1024);
     constants->gloom = 1 - expf(-weather->rain_kg_m2_s * EA_MM_H_PER_KG_M2_S / 12);
+    /* Some of what a raindrop takes from a ray is only diffracted, and still reaches the eye. */
     if (view->shows_weather)
-        constants->extinction_per_m = ea_extinction_per_m(weather->rain_kg_m2_s, weather->fog_kg_m3);
+        constants->extinction_per_m = 0.8f * ea_extinction_per_m(weather->rain_kg_m2_s, 0) + ea_extinction_per_m(0, weather->fog_kg_m3);
 }
 
 ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view)

@@ -83,19 +83,19 @@ eaves_status eaves_view_frame_world(eaves_view_def *their_view, const eaves_worl
     choose_marks(&world->surface, is_place, &chosen);
 
     /* Low for what stands up, so that the sky is behind it; higher for what lies flat. */
-    const float elevation_rad = is_place ? 0.26f : ea_mix(0.6f, 0.12f, ea_saturate(1.6f * size_m.y / (breadth_m + 1e-9f)));
+    const float elevation_rad = is_place ? 0.2f : ea_mix(0.6f, 0.12f, ea_saturate(1.6f * size_m.y / (breadth_m + 1e-9f)));
     const ea_vec3 right = {cosf(BEARING_RAD), 0, sinf(BEARING_RAD)};
     const ea_vec3 backward = ea_madd(ea_v3(0, sinf(elevation_rad), 0), ea_v3(-right.z, 0, right.x), cosf(elevation_rad));
     const ea_vec3 up = ea_cross(backward, right);
     const float slope = FILL * tanf(view.vertical_fov_rad / 2);
-    const float left_out = is_place ? 0.04f : 0;
+    const float left_out = is_place ? 0.07f : 0;
     const fit across = fit_between(&chosen, right, backward, slope * (float)view.width / (float)view.height, left_out);
     const fit down = fit_between(&chosen, up, backward, slope, left_out);
 
     const float nearest = reach_along(&chosen, backward, left_out);
     const float back = ea_max(ea_max(across.back, down.back), nearest + 0.05f * ea_length(size_m));
     const float middle = reach_along(&chosen, backward, 0.5f);
-    const float rise = down.centre + (is_place ? 0.25f * slope * (back - down.back) : 0);
+    const float rise = down.centre + (is_place ? 0.35f * slope * (back - down.back) : 0);
     const ea_vec3 on_axis = ea_madd(ea_scale(right, across.centre), up, rise);
     ea_to_world(&world->placement, ea_madd(on_axis, backward, back), view.eye_m);
     ea_to_world(&world->placement, ea_madd(on_axis, backward, middle), view.target_m);

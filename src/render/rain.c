@@ -2,11 +2,11 @@
  * camera changes which are seen and never where one is. Nearer shells are smaller and denser. */
 #include "render/frame.h"
 
-static const float SHUTTER_S = 1 / 50.0f;
+static const float SHUTTER_S = 1 / 40.0f;
 static const float SHELL_SIDES_M[EA_RAIN_SHELLS] = {5, 16, 55};
 static const float DIAMETERS_MM[EA_DROP_SIZES] = {1.2f, 1.9f, 2.8f};
 /* Real streaks are too faint for a picture of a megapixel; films light them up likewise. */
-static const float VISIBILITY_GAINS[EA_RAIN_SHELLS] = {5, 2.2f, 1.2f};
+static const float VISIBILITY_GAINS[EA_RAIN_SHELLS] = {3.2f, 1.5f, 0.8f};
 
 /* The cross-section, in a cubic metre, of Marshall and Palmer's drops near this diameter. */
 static float cross_section_per_m(float rain_kg_m2_s, float diameter_mm)

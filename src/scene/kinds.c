@@ -115,7 +115,7 @@ uint32_t ea_kind_from_name(ea_kinds kinds, const char *name)
     for (uint32_t index = 0; index < kinds.count; index++)
         if (has_any_word(words, kinds.at[index].keywords))
             return index;
-    return EA_NONE;
+    return has_any_word(words, "house building wall facade") ? kind_called(kinds, "concrete") : EA_NONE;
 }
 
 uint32_t ea_kind_from_look(ea_kinds kinds, ea_vec3 color, float alpha, float metallic,

@@ -81,11 +81,10 @@ static ea_link cross_side(const ea_draft *draft, uint32_t cell, uint32_t side_in
     if (to == EA_NONE) {
         to = feel_for_surface(surface, cell, side, &via);
     } else if (surface->is_buried[to] ||
-               ea_ray_is_blocked(surface->rays, start, ea_sub(ea_lifted(surface, to), start), 1)) {
-        const ea_vec3 along =
+               !ea_are_in_sight(surface, cell, to, 0)) {
+ const ea_vec3 along =
             ea_sub(ea_madd(surface->positions[to], normal, surface->lifts_m[cell]), start);
-        if (ea_ray_hit(surface->rays, start, along, 1, &wall)) {
-            via = ea_madd(position, along, wall.distance);
+        if (ea_ray_hit(surface->rays, start, along, 1, &wall) && ea_cell_at(surface, &wall.point) != cell) { via = ea_madd(position, along, wall.distance);
             to = ea_cell_at(surface, &wall.point);
         }
     }
@@ -107,10 +106,10 @@ static float consider(void *data, uint32_t other, float distance_m, float radius
 {
     search *state = data;
     const ea_surface *surface = state->surface;
-    const ea_vec3 start = ea_lifted(surface, state->cell);
+    
     if (other == state->cell || surface->is_buried[other] ||
         ea_dot(surface->normals[other], surface->normals[state->cell]) < -0.3f ||
-        ea_ray_is_blocked(surface->rays, start, ea_sub(ea_lifted(surface, other), start), 1))
+        !ea_are_in_sight(surface, state->cell, other, 0))
         return radius_m;
     int slot = 3;
     for (; slot > 0 && state->nearest[slot - 1].length_m > distance_m; slot--)

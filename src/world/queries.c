@@ -106,15 +106,11 @@ static float gather_cell(void *data, uint32_t cell, float distance_m, float radi
     const gathering *gather = data;
     const ea_surface *surface = &gather->world->surface;
     const uint32_t centre = gather->centre_cell;
+    (void)distance_m;
     if (cell == centre || surface->is_buried[cell] ||
         ea_dot(surface->normals[cell], surface->normals[centre]) < 0.3f)
         return radius_m;
-    /* Raised ends let the line of sight clear a convex surface. */
-    const float bend = ea_distance(surface->normals[cell], surface->normals[centre]);
-    const float rise_m = distance_m * (0.02f + 0.3f * bend);
-    const ea_vec3 from = ea_madd(ea_lifted(surface, centre), surface->normals[centre], rise_m);
-    const ea_vec3 to = ea_madd(ea_lifted(surface, cell), surface->normals[cell], rise_m);
-    if (!ea_ray_is_blocked(surface->rays, from, ea_sub(to, from), 1))
+    if (ea_are_in_sight(surface, centre, cell, 0.02f))
         average_in(gather->world, cell, gather->probe);
     return radius_m;
 }

@@ -8,18 +8,18 @@
 READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 WRITE_BUFFER(EA_BIND_PICTURE, uint picture[]);
 
-const float BLOOM_SHARE = 0.045;
+const float BLOOM_SHARE = 0.03;
 
 /* A sigmoid in log exposure that leaves 18% grey alone. Channels leak into each other first, as
  * film's layers do, so that a bright colour goes to white. */
 vec3 tone_map(vec3 radiance)
 {
-    const float contrast = 1.3;
+    const float contrast = 1.48;
     const float leak = 0.1;
     vec3 mixed = mix(radiance, vec3(luminance(radiance)), leak);
     vec3 raised = pow(max(mixed, 1e-9) / 0.18, vec3(contrast));
     vec3 shown = raised / (raised + 1.0 / 0.18 - 1.0);
-    return clamp(mix(shown, vec3(luminance(shown)), -0.5 * leak), 0.0, 1.0);
+    return clamp(mix(shown, vec3(luminance(shown)), -0.2 * leak), 0.0, 1.0);
 }
 
 void main()

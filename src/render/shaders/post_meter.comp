@@ -25,5 +25,5 @@ void main()
     float mean = 0.0;
     for (int i = 0; i < sums.length(); i++)
         mean += sums[i] / float(sums.length());
-    daylight.metered_gain = clamp(pow(0.7 / max(mean, 1e-3), 0.7), 1.0, 8.0);
+    daylight.metered_gain = clamp(pow(0.8 / max(mean, 1e-3), 0.75), 1.0, 8.0);
 }

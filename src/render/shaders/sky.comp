@@ -41,25 +41,26 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
     vec3 heap = 1.3 * daylight.open_sky + daylight.sun_on_clouds * (0.03 + lit * (0.12 + 0.3 * glare));
     vec3 fair = mix(air, heap, ea_smoothstep(0.0, 0.22, density));
 
-    float thickness = (0.55 + 0.55 * frame.gloom) * (shape - 1.1 * (shape - toward_sun));
-    vec3 blanket = daylight.overcast * (0.72 + 0.3 * direction.y + 0.7 * glare) * exp(-thickness);
-    return mix(horizon, mix(fair, blanket, dullness()), ea_smoothstep(0.0, 0.14, direction.y));
+    float thickness = (0.6 + 1.3 * frame.gloom) * (shape - 1.3 * (shape - toward_sun));
+    vec3 blanket = daylight.overcast * (0.42 + 0.72 * direction.y + 1.0 * glare) * exp(-thickness);
+    return mix(horizon, mix(fair, blanket, dullness()), ea_smoothstep(0.0, 0.1, direction.y));
 }
 
 /* Fields and two ranges of low hills, paler with distance. */
 vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
 {
     vec3 bearing = normalize(vec3(direction.x, 1e-6, direction.z));
-    float haze_per_m = frame.extinction_per_m + 1.5e-4;
+    float haze_per_m = frame.extinction_per_m + 2.2e-4;
     vec3 woods = vec3(0.035, 0.05, 0.035) * daylight.ground;
     for (int range = 0; range < 2; range++) {
         float crest = (0.022 - 0.015 * float(range)) * (1.0 + 1.3 * billows(bearing * (1.3 + 2.0 * float(range)), 5));
         vec3 hill = mix(horizon, woods, exp(-haze_per_m * (7000.0 - 4000.0 * float(range))));
         sky = mix(hill, sky, ea_smoothstep(-0.0012, 0.0012, direction.y - crest));
     }
-    float distance_m = 40.0 / max(0.012 - direction.y, 0.012);
-    float field = billows(direction * distance_m / 260.0, 3);
-    vec3 land = mix(vec3(0.06, 0.075, 0.045), vec3(0.125, 0.118, 0.09), ea_smoothstep(-0.5, 0.5, field));
+    float distance_m = 90.0 / max(0.03 - direction.y, 0.03);
+    float field = billows(direction * distance_m / 420.0, 5);
+    vec3 land = mix(vec3(0.05, 0.075, 0.035), vec3(0.11, 0.115, 0.06), ea_smoothstep(0.0, 0.6, field));
+    land = mix(vec3(0.025, 0.042, 0.026), land, ea_smoothstep(-0.3, 0.05, field));
     land = mix(horizon, land * daylight.ground, exp(-haze_per_m * distance_m));
     return mix(land, sky, ea_smoothstep(-0.006, 0.0, direction.y));
 }
@@ -68,10 +69,10 @@ vec3 surroundings(vec3 direction)
 {
     vec3 upward = normalize(vec3(direction.x, max(direction.y, 0.02), direction.z));
     vec3 air = daylight.exposure * clear_sky(upward);
-    vec3 horizon = mix(air, 0.74 * daylight.overcast, dullness());
+    vec3 horizon = mix(air, 0.52 * daylight.overcast, dullness());
     vec3 sky = with_clouds(air, horizon, upward);
     /* Rain and fog lie a few hundred metres deep. */
-    sky = mix(horizon, sky, exp(-frame.extinction_per_m * 70.0 / (upward.y + 0.02)));
+    sky = mix(horizon, sky, exp(-frame.extinction_per_m * 50.0 / (upward.y + 0.02)));
     return direction.y < 0.06 ? with_country(sky, horizon, direction) : sky;
 }
 

@@ -26,12 +26,13 @@ void main()
     vec3 above = open_sky + sunlight_at(6.0, frame.sunward.y) * rise / EA_PI;
     above = mix(above, vec3(luminance(above)), 0.45);
     vec3 overcast = 0.35 * above * mix(vec3(0.95, 1.0, 1.08), vec3(0.86, 1.0, 1.2), frame.gloom);
+    overcast *= mix(vec3(0.68, 0.98, 1.45), vec3(1.0), ea_smoothstep(0.0, 0.3, frame.sunward.y));
     vec3 sky = mix(open_sky * (1.0 + 1.6 * frame.cloud_cover), overcast, dull);
 
     /* The eye adapts, but not wholly: dusk and heavy rain stay darker than noon. */
     float level = luminance(sky + sun * (0.3 + 0.55 * rise) / EA_PI);
     float dimness = min(level / NOON_RADIANCE, 1.0);
-    float exposure = mix(1.5, 1.4 - 0.35 * frame.gloom, dull) * pow(dimness, 0.14) / level;
+    float exposure = mix(1.5, 1.35 - 0.6 * frame.gloom, dull) * pow(dimness, 0.14) / level;
     daylight = ea_gpu_daylight(exposure, min(pow(dimness, -0.12), 2.5), 1.0, exposure * sun,
                                exposure * sun_on_clouds, exposure * open_sky, exposure * overcast,
                                exposure * (sky + sun * rise / EA_PI));
