@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(eaves VERSION 0.1.0 LANGUAGES C)
 
-option(EAVES_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(EAVES_BUILD_TESTS "Build the tests" OFF)
 option(EAVES_WERROR "Treat warnings as errors" OFF)
 option(EAVES_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -74,8 +74,9 @@ add_executable(eaves-cli ${cli_sources})
 set_target_properties(eaves-cli PROPERTIES OUTPUT_NAME eaves)
 target_link_libraries(eaves-cli PRIVATE eaves-samples eaves-io eaves-gpu PkgConfig::jansson)
 
+add_subdirectory(bench)
+
 if(EAVES_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
-    add_subdirectory(bench)
 endif()

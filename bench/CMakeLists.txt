@@ -1,0 +1,3 @@
+eaves_glob_sources(bench_sources .)
+add_executable(eaves-bench ${bench_sources})
+target_link_libraries(eaves-bench PRIVATE eaves-samples eaves-gpu eaves-embree)

@@ -83,7 +83,8 @@ static bool write_picture(run *state, eaves_device *device)
     eaves_renderer *renderer = NULL;
     const bool is_written =
         (rgba || refuse("out of memory")) &&
-        succeeded(eaves_renderer_create(device, state->world, &state->job, &renderer, error), error) &&
+        succeeded(eaves_renderer_create(device, state->world, &state->job, &renderer, error),
+                  error) &&
         succeeded(eaves_renderer_draw(renderer, &view, &state->job, rgba, error), error) &&
         succeeded(eaves_image_write_png(&image, state->asked->output, &state->job, error), error);
     eaves_renderer_destroy(renderer);

@@ -12,7 +12,8 @@ static bool make_example(run *state, const char *name)
         return refuse("example:%s is not built yet; try example:courtyard", name);
     if (!state->example)
         return refuse("there is no example:%s; try example:courtyard", name);
-    return succeeded(eaves_scene_create(&state->job, &state->scene, &state->error), &state->error) &&
+    return succeeded(eaves_scene_create(&state->job, &state->scene, &state->error),
+                     &state->error) &&
            succeeded(state->example->add_to(state->scene, &state->error), &state->error);
 }
 
@@ -74,7 +75,8 @@ bool load_scene(run *state)
     if (!is_loaded || !stand_upright(state) || !assign_kinds(state) ||
         (asked->has_ground && !succeeded(add_ground(state->scene, &state->error), &state->error)))
         return false;
-    for (uint32_t i = 0; asked->command != COMMAND_INFO && eaves_scene_warning(state->scene, i); i++)
+    for (uint32_t i = 0; asked->command != COMMAND_INFO && eaves_scene_warning(state->scene, i);
+         i++)
         complain("warning: %s", eaves_scene_warning(state->scene, i));
     state->seconds.load = clock_s() - start_s;
     return true;

@@ -187,10 +187,10 @@ static const option table[] = {
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
 
-static const char *const unbuilt[] = {
-    "--snow",  "--start", "--stages", "--wetness", "--dry",    "--config",
-    "--frames", "--fps",  "--truth",  "--shard",   "--maps",   "--water",
-    "--extent", "--height-range", "--runoff", "--min-lake-area"};
+static const char *const unbuilt[] = {"--snow",   "--start",        "--stages", "--wetness",
+                                      "--dry",    "--config",       "--frames", "--fps",
+                                      "--truth",  "--shard",        "--maps",   "--water",
+                                      "--extent", "--height-range", "--runoff", "--min-lake-area"};
 
 static const option *find_option(const options *asked, const char *name)
 {

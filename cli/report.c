@@ -85,19 +85,19 @@ bool report_scene(run *state)
         return false;
     json_t *materials = json_array();
     for (uint32_t i = 0; i < info.material_count; i++)
-        json_array_append_new(materials,
-                              json_pack("{s:o,s:s}", "name", text(eaves_scene_material_name(scene, i)),
-                                        "kind", eaves_scene_material_kind(scene, i)));
+        json_array_append_new(materials, json_pack("{s:o,s:s}", "name",
+                                                   text(eaves_scene_material_name(scene, i)),
+                                                   "kind", eaves_scene_material_kind(scene, i)));
     json_t *warnings = json_array();
     for (uint32_t i = 0; i < info.warning_count; i++)
         json_array_append_new(warnings, text(eaves_scene_warning(scene, i)));
     const double *low = info.bounds_min_m;
     const double *high = info.bounds_max_m;
-    return print(state, json_pack("{s:i,s:I,s:i,s:f,s:[[fff][fff]],s:o,s:o}", "format", 1,
-                                  "triangles", (json_int_t)info.triangle_count, "instances",
-                                  (int)info.instance_count, "area_m2", info.area_m2, "bounds",
-                                  low[0], low[1], low[2], high[0], high[1], high[2], "materials",
-                                  materials, "warnings", warnings));
+    return print(state,
+                 json_pack("{s:i,s:I,s:i,s:f,s:[[fff][fff]],s:o,s:o}", "format", 1, "triangles",
+                           (json_int_t)info.triangle_count, "instances", (int)info.instance_count,
+                           "area_m2", info.area_m2, "bounds", low[0], low[1], low[2], high[0],
+                           high[1], high[2], "materials", materials, "warnings", warnings));
 }
 
 typedef struct figure {
@@ -177,8 +177,9 @@ bool report_world(run *state)
     }
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, eaves_world_state_hash(state->world));
-    json_t *ageing = json_pack("{s:I,s:I,s:I}", "tons", (json_int_t)info.ton_count, "interactions",
-                               (json_int_t)info.interaction_count, "rays", (json_int_t)info.ray_count);
+    json_t *ageing =
+        json_pack("{s:I,s:I,s:I}", "tons", (json_int_t)info.ton_count, "interactions",
+                  (json_int_t)info.interaction_count, "rays", (json_int_t)info.ray_count);
     return print(state, json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o}", "format", 1, "cells",
                                   (json_int_t)info.cell_count, "area_m2", info.area_m2,
                                   "state_hash", hash, "ledger", describe_ledger(&ledger), "ageing",

@@ -14,7 +14,8 @@ static const char *after_number(const char *text, double *number)
 {
     char *end;
     *number = strtod(text, &end);
-    return end != text && isfinite(*number) && !memchr(text, 'x', (size_t)(end - text)) ? end : NULL;
+    return end != text && isfinite(*number) && !memchr(text, 'x', (size_t)(end - text)) ? end
+                                                                                        : NULL;
 }
 
 bool read_number(argument given, double lowest, double highest, double *number)

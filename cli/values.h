@@ -1,4 +1,5 @@
-/* Reads the values of options. Each complains, naming the option, and returns false if it cannot. */
+/* Reads the values of options. Each complains, naming the option, and returns false if it cannot.
+ */
 #ifndef CLI_VALUES_H
 #define CLI_VALUES_H
 

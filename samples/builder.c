@@ -64,22 +64,23 @@ static void project_uv(vec point, vec facing, float *uv)
     uv[1] = is_level ? point.z : -point.y;
 }
 
-void add_polygon(builder *build, const corner *corners, uint32_t count)
+void add_polygon(builder *build, const vertex *corners, uint32_t count)
 {
     if (!make_room(build, count))
         return;
-    const vec facing = turned(build, cross(plus(corners[2].position, corners[0].position, -1),
-                                           plus(corners[count - 1].position, corners[1].position, -1)));
+    const vec facing =
+        turned(build, cross(plus(corners[2].position, corners[0].position, -1),
+                            plus(corners[count - 1].position, corners[1].position, -1)));
     for (uint32_t i = 0; i < count; i++) {
-        const size_t vertex = build->vertex_count + i;
+        const size_t at = build->vertex_count + i;
         const float color[4] = {build->tint.x, build->tint.y, build->tint.z, 1};
-        build->positions[vertex] = plus(build->origin, turned(build, corners[i].position), 1);
-        build->normals[vertex] = turned(build, corners[i].normal);
-        memcpy(build->colors + 4 * vertex, color, sizeof color);
+        build->positions[at] = plus(build->origin, turned(build, corners[i].position), 1);
+        build->normals[at] = turned(build, corners[i].normal);
+        memcpy(build->colors + 4 * at, color, sizeof color);
         if (build->has_own_uvs)
-            memcpy(build->uvs + 2 * vertex, (float[]){corners[i].u, corners[i].v}, 2 * sizeof(float));
+            memcpy(build->uvs + 2 * at, (float[]){corners[i].u, corners[i].v}, 2 * sizeof(float));
         else
-            project_uv(build->positions[vertex], facing, build->uvs + 2 * vertex);
+            project_uv(build->positions[at], facing, build->uvs + 2 * at);
     }
     for (uint32_t i = 1; i + 1 < count; i++) {
         const uint32_t first = build->vertex_count;

@@ -7,11 +7,11 @@
 
 #include <eaves/scene.h>
 
-typedef struct corner {
+typedef struct vertex {
     vec position;
     vec normal; /* Zero shades flat. */
     float u, v; /* Used only while has_own_uvs is set. */
-} corner;
+} vertex;
 
 typedef struct builder {
     eaves_scene *scene;
@@ -40,7 +40,7 @@ builder begin_building(eaves_scene *scene, eaves_error *error);
 eaves_status end_building(builder *build);
 
 /* Convex, and counter-clockwise from its front. */
-void add_polygon(builder *build, const corner *corners, uint32_t count);
+void add_polygon(builder *build, const vertex *corners, uint32_t count);
 void end_object(builder *build, const char *name);
 
 void run_out_of_memory(builder *build);

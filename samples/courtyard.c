@@ -28,9 +28,11 @@ static void add_course(builder *build, const palette *colors, vec low, vec high,
     const int count = (int)ceilf((high.x - low.x) / block_m);
     for (int block = 0; block < count; block++) {
         use_material(build, colors->stone);
-        build->tint = times(build->tint, 0.8f + 0.2f * chance(block, (int)(100 * high.y), (int)(10 * low.x)));
+        build->tint =
+            times(build->tint, 0.8f + 0.2f * chance(block, (int)(100 * high.y), (int)(10 * low.x)));
         add_box(build, v3(blend(low, high, (float)block / (float)count).x, low.y, low.z),
-                v3(blend(low, high, (float)(block + 1) / (float)count).x + 0.002f, high.y, high.z), 0.012f);
+                v3(blend(low, high, (float)(block + 1) / (float)count).x + 0.002f, high.y, high.z),
+                0.012f);
     }
 }
 
@@ -49,15 +51,18 @@ static void add_house_walls(builder *build, const palette *colors)
     move_to(build, v3(EAST_M, 0, BACK_M), 0.5f);
     add_wall(build, colors, EAST_M - WEST_M, WALL_TOP_M, front + 2, 1);
     for (int end = 0; end < 2; end++) {
-        const corner gable[] = {{.position = {0, WALL_TOP_M, 0}}, {.position = {depth_m, WALL_TOP_M, 0}},
+        const vertex gable[] = {{.position = {0, WALL_TOP_M, 0}},
+                                {.position = {depth_m, WALL_TOP_M, 0}},
                                 {.position = {depth_m / 2, ridge_height_m(), 0}}};
         move_to(build, end ? v3(EAST_M, 0, FRONT_M) : v3(WEST_M, 0, BACK_M), end ? 0.25f : 0.75f);
         add_wall(build, colors, depth_m, WALL_TOP_M, front, 1);
         add_polygon(build, gable, 3);
     }
     move_to(build, NOWHERE, 0);
-    add_course(build, colors, v3(WEST_M, TERRACE_M - 0.02f, FRONT_M - 0.1f), v3(DOOR_X_M - 0.9f, TERRACE_M + 0.3f, FRONT_M + 0.04f), 1);
-    add_course(build, colors, v3(DOOR_X_M + 0.9f, TERRACE_M - 0.02f, FRONT_M - 0.1f), v3(LOGGIA_EDGE_M - 0.2f, TERRACE_M + 0.3f, FRONT_M + 0.04f), 1);
+    add_course(build, colors, v3(WEST_M, TERRACE_M - 0.02f, FRONT_M - 0.1f),
+               v3(DOOR_X_M - 0.9f, TERRACE_M + 0.3f, FRONT_M + 0.04f), 1);
+    add_course(build, colors, v3(DOOR_X_M + 0.9f, TERRACE_M - 0.02f, FRONT_M - 0.1f),
+               v3(LOGGIA_EDGE_M - 0.2f, TERRACE_M + 0.3f, FRONT_M + 0.04f), 1);
     end_object(build, "house");
 
     add_wall_anchor(build, colors, v3(3.45f, 2.5f, FRONT_M));
@@ -82,13 +87,17 @@ static void add_house_roof(builder *build, const palette *colors)
     use_material(build, colors->clay);
     const int ridge_tiles = 36;
     const float step_m = length_m / (float)ridge_tiles;
-    const station ridge_tile[] = {{0, 0}, {0.135f, 0}, {0.115f, step_m + 0.03f}, {0, step_m + 0.03f}};
+    const station ridge_tile[] = {
+        {0, 0}, {0.135f, 0}, {0.115f, step_m + 0.03f}, {0, step_m + 0.03f}};
     for (int tile = 0; tile < ridge_tiles; tile++)
-        add_lathe(build, plus(ridge, v3(1, 0, 0), step_m * (float)tile), v3(1, 0, 0), ridge_tile, COUNT_OF(ridge_tile), 10);
-    add_downpipe(build, colors, v3(-2.95f, eave_m - 0.09f, FRONT_M + OVERHANG_M + 0.035f), FRONT_M, TERRACE_M);
+        add_lathe(build, plus(ridge, v3(1, 0, 0), step_m * (float)tile), v3(1, 0, 0), ridge_tile,
+                  COUNT_OF(ridge_tile), 10);
+    add_downpipe(build, colors, v3(-2.95f, eave_m - 0.09f, FRONT_M + OVERHANG_M + 0.035f), FRONT_M,
+                 TERRACE_M);
     end_object(build, "roof");
 
-    const station pot[] = {{0.13f, 0}, {0.1f, 0.36f}, {0.12f, 0.37f}, {0.12f, 0.42f}, {0.08f, 0.42f}, {0.08f, 0.1f}, {0, 0.1f}};
+    const station pot[] = {{0.13f, 0},     {0.1f, 0.36f}, {0.12f, 0.37f}, {0.12f, 0.42f},
+                           {0.08f, 0.42f}, {0.08f, 0.1f}, {0, 0.1f}};
     move_to(build, v3(4.6f, ridge.y, ridge.z + 0.9f), 0);
     use_material(build, colors->brick);
     add_box(build, v3(-0.55f, -1.3f, -0.3f), v3(0.55f, 0.5f, 0.3f), 0.008f);
@@ -108,9 +117,12 @@ static void add_terrace(builder *build, const palette *colors)
     const int steps = 4;
     move_to(build, NOWHERE, 0);
     use_material(build, colors->paving);
-    add_box(build, v3(WEST_M, -0.05f, FRONT_M - 0.2f), v3(east_m - 0.02f, TERRACE_M - 0.006f, TERRACE_EDGE_M - 0.2f), 0);
-    add_course(build, colors, v3(WEST_M, -0.05f, TERRACE_EDGE_M - 0.3f), v3(east_m, 0.3f, TERRACE_EDGE_M), 0.7f);
-    add_course(build, colors, v3(WEST_M, 0.298f, TERRACE_EDGE_M - 0.3f), v3(east_m, TERRACE_M, TERRACE_EDGE_M), 1.05f);
+    add_box(build, v3(WEST_M, -0.05f, FRONT_M - 0.2f),
+            v3(east_m - 0.02f, TERRACE_M - 0.006f, TERRACE_EDGE_M - 0.2f), 0);
+    add_course(build, colors, v3(WEST_M, -0.05f, TERRACE_EDGE_M - 0.3f),
+               v3(east_m, 0.3f, TERRACE_EDGE_M), 0.7f);
+    add_course(build, colors, v3(WEST_M, 0.298f, TERRACE_EDGE_M - 0.3f),
+               v3(east_m, TERRACE_M, TERRACE_EDGE_M), 1.05f);
     for (int step = 1; step < steps; step++) {
         const float top_m = TERRACE_M * (float)(steps - step) / (float)steps;
         const float front_m = TERRACE_EDGE_M + tread_m * (float)step;
@@ -120,8 +132,10 @@ static void add_terrace(builder *build, const palette *colors)
     end_object(build, "terrace");
 
     const float z_m = TERRACE_EDGE_M - 0.075f;
-    add_railing(build, colors, v3(WEST_M + 0.15f, TERRACE_M, z_m), v3(DOOR_X_M - stair_half_m - 0.05f, TERRACE_M, z_m));
-    add_railing(build, colors, v3(DOOR_X_M + stair_half_m + 0.05f, TERRACE_M, z_m), v3(east_m - 0.1f, TERRACE_M, z_m));
+    add_railing(build, colors, v3(WEST_M + 0.15f, TERRACE_M, z_m),
+                v3(DOOR_X_M - stair_half_m - 0.05f, TERRACE_M, z_m));
+    add_railing(build, colors, v3(DOOR_X_M + stair_half_m + 0.05f, TERRACE_M, z_m),
+                v3(east_m - 0.1f, TERRACE_M, z_m));
     end_object(build, "railing");
 }
 
@@ -130,7 +144,8 @@ static void add_garden_wall(builder *build, const palette *colors, float length_
 {
     use_material(build, colors->brick);
     add_box(build, v3(0, -0.05f, -0.33f), v3(length_m, height_m, 0), 0.008f);
-    add_course(build, colors, v3(0, height_m - 0.01f, -0.39f), v3(length_m + 0.05f, height_m + 0.1f, 0.06f), 1.1f);
+    add_course(build, colors, v3(0, height_m - 0.01f, -0.39f),
+               v3(length_m + 0.05f, height_m + 0.1f, 0.06f), 1.1f);
 }
 
 static void add_bench(builder *build, const palette *colors, vec middle)
@@ -138,13 +153,16 @@ static void add_bench(builder *build, const palette *colors, vec middle)
     use_material(build, colors->timber);
     for (int slat = 0; slat < 6; slat++) {
         const float place = (float)(slat % 3);
-        const vec centre = plus(middle, slat < 3 ? v3(0, 0.45f, 0.14f * place) : v3(0, 0.6f + 0.13f * place, -0.1f), 1);
+        const vec centre = plus(
+            middle, slat < 3 ? v3(0, 0.45f, 0.14f * place) : v3(0, 0.6f + 0.13f * place, -0.1f), 1);
         add_beam(build, plus(centre, v3(1, 0, 0), -0.85f), plus(centre, v3(1, 0, 0), 0.85f),
                  slat < 3 ? 0.125f : 0.03f, slat < 3 ? 0.035f : 0.1f, 0.006f);
     }
     for (int leg = 0; leg < 4; leg++) {
-        const vec foot = plus(middle, v3(leg % 2 ? 0.7f : -0.7f, -0.01f, leg < 2 ? 0.28f : -0.14f), 1);
-        add_beam(build, foot, plus(foot, v3(0, 1, 0), leg < 2 ? 0.45f : 0.92f), 0.06f, 0.06f, 0.006f);
+        const vec foot =
+            plus(middle, v3(leg % 2 ? 0.7f : -0.7f, -0.01f, leg < 2 ? 0.28f : -0.14f), 1);
+        add_beam(build, foot, plus(foot, v3(0, 1, 0), leg < 2 ? 0.45f : 0.92f), 0.06f, 0.06f,
+                 0.006f);
     }
 }
 
@@ -159,16 +177,19 @@ static void add_loggia(builder *build, const palette *colors)
     end_object(build, "east wall");
 
     use_material(build, colors->timber);
-    add_beam(build, v3(0, plate_m + 0.1f, post_z_m), v3(length_m - 0.1f, plate_m + 0.1f, post_z_m), 0.17f, 0.2f, 0.012f);
+    add_beam(build, v3(0, plate_m + 0.1f, post_z_m), v3(length_m - 0.1f, plate_m + 0.1f, post_z_m),
+             0.17f, 0.2f, 0.012f);
     for (int post = 1; post <= 4; post++) {
         const vec foot = {(length_m - 0.6f) * (float)post / 4, 0, post_z_m};
         const vec head = {foot.x, plate_m + 0.02f, post_z_m};
         use_material(build, colors->stone);
-        add_box(build, plus(foot, v3(1, 0.1f, 1), -0.16f), plus(foot, v3(0.16f, 0.3f, 0.16f), 1), 0.025f);
+        add_box(build, plus(foot, v3(1, 0.1f, 1), -0.16f), plus(foot, v3(0.16f, 0.3f, 0.16f), 1),
+                0.025f);
         use_material(build, colors->timber);
         add_beam(build, plus(foot, v3(0, 1, 0), 0.29f), head, 0.16f, 0.16f, 0.014f);
         for (int side = -1; side <= 1; side += 2)
-            add_beam(build, plus(head, v3(0, 1, 0), -0.55f), plus(head, v3((float)side, 0.1f, 0), 0.45f), 0.08f, 0.1f, 0.008f);
+            add_beam(build, plus(head, v3(0, 1, 0), -0.55f),
+                     plus(head, v3((float)side, 0.1f, 0), 0.45f), 0.08f, 0.1f, 0.008f);
     }
     add_bench(build, colors, v3(3.6f, 0, 0.35f));
     move_to(build, v3(LOGGIA_EDGE_M, plate_m + 0.16f, FRONT_M), 0.75f);
@@ -184,7 +205,8 @@ static void add_planting(builder *build, const palette *colors)
         vec place;
         float size_m;
     } shrubs[] = {{{-3.0f, 0, -2.1f}, 0.72f}, {{0.2f, 0, -2.15f}, 0.62f}, {{3.6f, 0, 2.6f}, 0.85f}},
-      trees[] = {{{12.5f, 0, -6}, 10.5f}, {{13, 0, 1.5f}, 8.5f}, {{20, 0, -3}, 11}, {{-13, 0, -13}, 11}};
+      trees[] = {
+          {{12.5f, 0, -6}, 10.5f}, {{13, 0, 1.5f}, 8.5f}, {{20, 0, -3}, 11}, {{-13, 0, -13}, 11}};
     for (uint32_t i = 0; i < COUNT_OF(shrubs); i++) {
         move_to(build, shrubs[i].place, 0);
         add_potted_shrub(build, colors, shrubs[i].size_m, (int)i);

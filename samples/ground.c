@@ -17,7 +17,8 @@ eaves_status add_ground(eaves_scene *scene, eaves_error *error)
     const double middle_m[3] = {(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2};
     memcpy(build.offset_m, middle_m, sizeof middle_m);
 
-    use_material(&build, add_paving_material(&build, 1));
+    /* Stones of true size would be a blur under a toy, and a haze under a tower. */
+    use_material(&build, add_paving_material(&build, fminf(size_m / 1.2f, fmaxf(size_m / 15, 1))));
     add_sheet(&build, v3(-half_m, 0, half_m), v3(2 * half_m, 0, 0), v3(0, 0, -2 * half_m));
     end_object(&build, "ground");
     build.is_scenery = true;

@@ -19,7 +19,8 @@ void add_railing(builder *build, const palette *colors, vec from, vec to)
             continue;
         }
         add_beam(build, plus(foot, UP, -0.01f), plus(foot, UP, 1), 0.04f, 0.04f, 0.004f);
-        add_box(build, plus(foot, v3(1, 0.2f, 1), -0.06f), plus(foot, v3(1, 0.2f, 1), 0.06f), 0.003f);
+        add_box(build, plus(foot, v3(1, 0.2f, 1), -0.06f), plus(foot, v3(1, 0.2f, 1), 0.06f),
+                0.003f);
         add_ball(build, plus(foot, UP, 1.025f), 0.035f, 12);
     }
 }
@@ -27,9 +28,11 @@ void add_railing(builder *build, const palette *colors, vec from, vec to)
 void add_lantern(builder *build, const palette *colors)
 {
     const vec hook = {0, 0.12f, 0.42f};
-    const station cap[] = {{0, -0.17f}, {0.15f, -0.17f}, {0.15f, -0.155f}, {0.035f, -0.06f}, {0.012f, 0}, {0, 0}};
+    const station cap[] = {{0, -0.17f},      {0.15f, -0.17f}, {0.15f, -0.155f},
+                           {0.035f, -0.06f}, {0.012f, 0},     {0, 0}};
     const station glazing[] = {{0, -0.44f}, {0.07f, -0.44f}, {0.115f, -0.165f}, {0, -0.165f}};
-    const station base[] = {{0, -0.51f}, {0.02f, -0.47f}, {0.082f, -0.455f}, {0.082f, -0.43f}, {0, -0.43f}};
+    const station base[] = {
+        {0, -0.51f}, {0.02f, -0.47f}, {0.082f, -0.455f}, {0.082f, -0.43f}, {0, -0.43f}};
     use_material(build, colors->steel);
     add_box(build, v3(-0.045f, -0.26f, -0.01f), v3(0.045f, 0.2f, 0.014f), 0.004f);
     add_beam(build, v3(0, hook.y, 0), v3(0, hook.y, hook.z + 0.06f), 0.022f, 0.022f, 0);
@@ -39,8 +42,8 @@ void add_lantern(builder *build, const palette *colors)
     add_lathe(build, hook, UP, base, COUNT_OF(base), 6);
     for (int bar = 0; bar < 6; bar++) {
         const vec outward = {sinf(TURN_RAD * (float)bar / 6), 0, cosf(TURN_RAD * (float)bar / 6)};
-        add_beam(build, plus(plus(hook, UP, -0.44f), outward, 0.072f), plus(plus(hook, UP, -0.165f), outward, 0.117f),
-                 0.014f, 0.014f, 0);
+        add_beam(build, plus(plus(hook, UP, -0.44f), outward, 0.072f),
+                 plus(plus(hook, UP, -0.165f), outward, 0.117f), 0.014f, 0.014f, 0);
     }
     use_material(build, colors->lamp);
     add_lathe(build, hook, UP, glazing, COUNT_OF(glazing), 6);
@@ -68,9 +71,10 @@ static void add_pedestal(builder *build, const palette *colors)
 void add_armillary(builder *build, const palette *colors)
 {
     add_pedestal(build, colors);
-    const station foot[] = {{0, 1.02f},      {0.25f, 1.02f},  {0.25f, 1.06f},  {0.22f, 1.085f}, {0.14f, 1.11f},
-                            {0.08f, 1.15f},  {0.05f, 1.2f},   {0.05f, 1.23f},  {0.085f, 1.26f}, {0.095f, 1.29f},
-                            {0.075f, 1.32f}, {0.04f, 1.345f}, {0.04f, 1.4f},   {0, 1.4f}};
+    const station foot[] = {{0, 1.02f},      {0.25f, 1.02f},  {0.25f, 1.06f},  {0.22f, 1.085f},
+                            {0.14f, 1.11f},  {0.08f, 1.15f},  {0.05f, 1.2f},   {0.05f, 1.23f},
+                            {0.085f, 1.26f}, {0.095f, 1.29f}, {0.075f, 1.32f}, {0.04f, 1.345f},
+                            {0.04f, 1.4f},   {0, 1.4f}};
     const vec centre = {0, 1.84f, 0};
     const vec pole = unit(v3(0, 1, -1));
     const vec noon = cross(v3(1, 0, 0), pole);
@@ -84,6 +88,7 @@ void add_armillary(builder *build, const palette *colors)
     for (int tropic = -1; tropic <= 1; tropic += 2)
         add_band(build, plus(centre, pole, 0.25f * (float)tropic), pole, 0.355f, 0.03f, 0.016f);
     add_ball(build, centre, 0.11f, 24);
-    const station arrow[] = {{0, -0.68f}, {0.035f, -0.66f}, {0.012f, -0.56f}, {0.012f, 0.62f}, {0.045f, 0.6f}, {0, 0.76f}};
+    const station arrow[] = {{0, -0.68f},     {0.035f, -0.66f}, {0.012f, -0.56f},
+                             {0.012f, 0.62f}, {0.045f, 0.6f},   {0, 0.76f}};
     add_lathe(build, centre, pole, arrow, COUNT_OF(arrow), 12);
 }

@@ -27,7 +27,8 @@ static vec map_value(const pattern *source, const grain *grains, int map, size_t
     const float right_m = grains[y * side + (x + 1 < side ? x + 1 : 0)].height_m;
     const float above_m = grains[((y ? y : side) - 1) * side + x].height_m;
     const float below_m = grains[(y + 1 < side ? y + 1 : 0) * side + x].height_m;
-    const vec normal = unit(v3(left_m - right_m, below_m - above_m, 2 * source->side_m / (float)side));
+    const vec normal =
+        unit(v3(left_m - right_m, below_m - above_m, 2 * source->side_m / (float)side));
     return plus(v3(0.5f, 0.5f, 0.5f), normal, 0.5f);
 }
 
@@ -36,7 +37,8 @@ static uint8_t to_byte(float value)
     return (uint8_t)(value <= 0 ? 0 : value >= 1 ? 255 : value * 255 + 0.5f);
 }
 
-static eaves_texture_id add_texture(builder *build, const uint8_t *rgba, uint32_t side, float side_m)
+static eaves_texture_id add_texture(builder *build, const uint8_t *rgba, uint32_t side,
+                                    float side_m)
 {
     eaves_image_def image = eaves_image_def_default();
     image.width = image.height = side;
@@ -61,7 +63,8 @@ static maps add_maps(builder *build, const pattern *source, float scale)
         run_out_of_memory(build);
     for (size_t y = 0; y < side && grains; y++)
         for (size_t x = 0; x < side; x++)
-            grains[y * side + x] = source->at(((float)x + 0.5f) / (float)side, ((float)y + 0.5f) / (float)side);
+            grains[y * side + x] =
+                source->at(((float)x + 0.5f) / (float)side, ((float)y + 0.5f) / (float)side);
     for (int map = 0; map < MAP_COUNT && grains && rgba; map++) {
         for (size_t texel = 0; texel < side * side; texel++) {
             const vec value = map_value(source, grains, map, texel % side, texel / side);
@@ -77,7 +80,8 @@ static maps add_maps(builder *build, const pattern *source, float scale)
     return added;
 }
 
-static eaves_material_def plain(const char *name, const char *kind, vec color, float metallic, float roughness)
+static eaves_material_def plain(const char *name, const char *kind, vec color, float metallic,
+                                float roughness)
 {
     eaves_material_def def = eaves_material_def_default();
     def.name = name;
@@ -119,7 +123,8 @@ static eaves_material_id add(builder *build, eaves_material_def def)
 
 eaves_material_id add_paving_material(builder *build, float scale)
 {
-    return add(build, mapped("paving", "stone", v3(1, 1, 1), add_maps(build, &setts_pattern, scale)));
+    return add(build,
+               mapped("paving", "stone", v3(1, 1, 1), add_maps(build, &setts_pattern, scale)));
 }
 
 palette add_palette(builder *build)
@@ -131,15 +136,18 @@ palette add_palette(builder *build)
     palette made;
     made.paving = add_paving_material(build, 1);
     made.brick = add(build, mapped("brick", "brick", white, add_maps(build, &brick_pattern, 1)));
-    made.plaster = add(build, mapped("plaster", "concrete", white, add_maps(build, &plaster_pattern, 1)));
+    made.plaster =
+        add(build, mapped("plaster", "concrete", white, add_maps(build, &plaster_pattern, 1)));
     made.stone = add(build, mapped("limestone", "stone", v3(0.56f, 0.53f, 0.465f), stone));
     made.clay = add(build, mapped("clay", "brick", v3(0.43f, 0.185f, 0.11f), stone));
     made.timber = add(build, mapped("oak", "wood", v3(0.27f, 0.155f, 0.08f), wood));
     made.bark = add(build, mapped("bark", "wood", v3(0.13f, 0.10f, 0.075f), wood));
-    made.white_paint = add(build, plain("white paint", "plastic", v3(0.76f, 0.75f, 0.70f), 0, 0.45f));
+    made.white_paint =
+        add(build, plain("white paint", "plastic", v3(0.76f, 0.75f, 0.70f), 0, 0.45f));
     made.blue_paint = add(build, mapped("blue paint", "plastic", v3(0.085f, 0.20f, 0.25f), wood));
     made.steel = add(build, plain("steel", "steel", v3(0.17f, 0.175f, 0.19f), 1, 0.45f));
-    made.black_steel = add(build, plain("black steel", "painted-steel", v3(0.018f, 0.02f, 0.022f), 0, 0.4f));
+    made.black_steel =
+        add(build, plain("black steel", "painted-steel", v3(0.018f, 0.02f, 0.022f), 0, 0.4f));
     made.copper = add(build, plain("copper", "copper", v3(0.86f, 0.45f, 0.29f), 1, 0.34f));
     made.zinc = add(build, plain("zinc", "zinc", v3(0.42f, 0.45f, 0.48f), 1, 0.48f));
     made.glass = add(build, plain("glass", "glass", v3(0.012f, 0.015f, 0.018f), 0, 0.04f));

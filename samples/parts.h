@@ -18,7 +18,8 @@ void add_wall(builder *build, const palette *colors, float length_m, float heigh
 
 /* One slope of pantiles on rafters, with a gutter. Its eave runs along x from the origin. */
 void add_roof(builder *build, const palette *colors, float length_m, float run_m, float rise_m);
-void add_downpipe(builder *build, const palette *colors, vec gutter, float wall_z_m, float foot_y_m);
+void add_downpipe(builder *build, const palette *colors, vec gutter, float wall_z_m,
+                  float foot_y_m);
 
 void add_railing(builder *build, const palette *colors, vec from, vec to);
 void add_lantern(builder *build, const palette *colors);

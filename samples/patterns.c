@@ -52,7 +52,9 @@ static piece piece_at(const bond *laying, float u, float v)
                    (v * (float)laying->rows - (float)row - 0.5f) * height_m, 0};
     const float over_x = fabsf(found.across) - (right - left) / 2 * length_m + laying->corner_m;
     const float over_y = fabsf(found.down) - height_m / 2 + laying->corner_m;
-    found.inset_m = laying->corner_m - (over_x > 0 && over_y > 0 ? hypotf(over_x, over_y) : over_x > over_y ? over_x : over_y);
+    found.inset_m = laying->corner_m - (over_x > 0 && over_y > 0 ? hypotf(over_x, over_y)
+                                        : over_x > over_y        ? over_x
+                                                                 : over_y);
     return found;
 }
 
@@ -70,10 +72,12 @@ static grain setts_at(float u, float v)
     const float is_stone = smooth_step(0.001f, 0.006f, inset_m);
     vec color = blend(v3(0.20f, 0.205f, 0.215f), v3(0.29f, 0.25f, 0.21f), trait(sett, 1));
     color = times(color, (0.72f + 0.5f * trait(sett, 2)) * (1 + 0.16f * worn + 0.14f * grit));
-    const float tilt_m = 0.05f * (sett.across * (trait(sett, 3) - 0.5f) + 1.4f * sett.down * (trait(sett, 4) - 0.5f));
+    const float tilt_m = 0.05f * (sett.across * (trait(sett, 3) - 0.5f) +
+                                  1.4f * sett.down * (trait(sett, 4) - 0.5f));
     return (grain){blend(times(v3(0.075f, 0.068f, 0.055f), 1 + 0.4f * grit), color, is_stone),
                    0.98f - is_stone * (0.3f - 0.12f * trait(sett, 5) - 0.08f * worn),
-                   0.005f * smooth_step(-0.002f, 0.016f, inset_m) + 0.0012f * smooth_step(0, 0.07f, inset_m) +
+                   0.005f * smooth_step(-0.002f, 0.016f, inset_m) +
+                       0.0012f * smooth_step(0, 0.07f, inset_m) +
                        is_stone * (tilt_m + 0.0007f * worn) + 0.00012f * grit};
 }
 
@@ -84,18 +88,20 @@ static grain brick_at(float u, float v)
     const float grit = noise(u, v, 293, 293);
     const float is_brick = smooth_step(0.003f, 0.0075f, brick.inset_m + 0.002f * fired);
     vec color = blend(v3(0.30f, 0.095f, 0.055f), v3(0.43f, 0.19f, 0.10f), trait(brick, 0));
-    color = blend(color, v3(0.13f, 0.075f, 0.07f), smooth_step(0.7f, 1.05f, trait(brick, 1) + 0.12f * fired));
+    color = blend(color, v3(0.13f, 0.075f, 0.07f),
+                  smooth_step(0.7f, 1.05f, trait(brick, 1) + 0.12f * fired));
     color = blend(v3(0.40f, 0.37f, 0.31f), times(color, 1 + 0.2f * fired), is_brick);
     return (grain){times(color, 1 + 0.13f * grit), 0.95f - 0.12f * is_brick,
-                   is_brick * (0.003f + 0.002f * trait(brick, 2) + 0.0008f * fired) + 0.0004f * grit};
+                   is_brick * (0.003f + 0.002f * trait(brick, 2) + 0.0008f * fired) +
+                       0.0004f * grit};
 }
 
 static grain plaster_at(float u, float v)
 {
     const float trowel = mottle(u, v, 17);
     const float sand = noise(u, v, 223, 223);
-    return (grain){times(v3(0.70f, 0.585f, 0.41f), 1 + 0.035f * (mottle(u, v, 4) + trowel + sand)), 0.9f,
-                   0.0016f * trowel + 0.0005f * sand};
+    return (grain){times(v3(0.70f, 0.585f, 0.41f), 1 + 0.035f * (mottle(u, v, 4) + trowel + sand)),
+                   0.9f, 0.0016f * trowel + 0.0005f * sand};
 }
 
 static grain stone_at(float u, float v)
@@ -104,15 +110,15 @@ static grain stone_at(float u, float v)
     const float pores = mottle(u, v, 53);
     const float pit = smooth_step(0.5f, 0.85f, pores);
     const vec color = blend(v3(0.80f, 0.80f, 0.80f), v3(0.88f, 0.83f, 0.76f), 0.5f + 0.6f * cloud);
-    return (grain){times(color, 1 + 0.07f * noise(u, v, 3, 41) - 0.06f * pores - 0.18f * pit), 0.78f + 0.1f * pores,
-                   0.001f * cloud - 0.0003f * pores - 0.0006f * pit};
+    return (grain){times(color, 1 + 0.07f * noise(u, v, 3, 41) - 0.06f * pores - 0.18f * pit),
+                   0.78f + 0.1f * pores, 0.001f * cloud - 0.0003f * pores - 0.0006f * pit};
 }
 
 static grain wood_at(float u, float v)
 {
     const float fibre = 0.6f * noise(u, v, 47, 3) + 0.5f * noise(u, v, 113, 5);
-    return (grain){times(v3(0.8f, 0.8f, 0.8f), 1 + 0.22f * fibre + 0.1f * mottle(u, v, 3)), 0.72f - 0.1f * fibre,
-                   0.0005f * fibre};
+    return (grain){times(v3(0.8f, 0.8f, 0.8f), 1 + 0.22f * fibre + 0.1f * mottle(u, v, 3)),
+                   0.72f - 0.1f * fibre, 0.0005f * fibre};
 }
 
 static grain room_at(float u, float v)

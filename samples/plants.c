@@ -21,23 +21,27 @@ static void add_leaves(builder *build, const clump *spray)
     for (int leaf = 0; leaf < spray->leaf_count; leaf++) {
         const vec outward = random_direction(spray->seed, leaf, 0);
         const float depth = chance(spray->seed, leaf, 2);
-        const vec middle = plus(spray->centre, outward, spray->radius_m * (1.1f - 0.7f * depth * depth));
-        const vec facing = unit(plus(plus(outward, v3(0, 1, 0), 0.6f), random_direction(spray->seed, leaf, 3), 0.9f));
+        const vec middle =
+            plus(spray->centre, outward, spray->radius_m * (1.1f - 0.7f * depth * depth));
+        const vec facing = unit(
+            plus(plus(outward, v3(0, 1, 0), 0.6f), random_direction(spray->seed, leaf, 3), 0.9f));
         const vec along = unit(cross(facing, random_direction(spray->seed, leaf, 5)));
         const vec across = cross(facing, along);
         const float half_m = spray->leaf_m * (0.35f + 0.3f * chance(spray->seed, leaf, 7));
         const vec hue = blend(v3(0.5f, 0.7f, 0.7f), v3(1, 1, 0.8f), chance(spray->seed, leaf, 8));
         build->tint = times(hue, spray->shade * (1 - 0.5f * depth) * (0.8f + 0.2f * outward.y));
         const vec normal = unit(plus(facing, outward, 0.8f));
-        const corner blade[] = {{plus(middle, along, half_m), normal, 0, 0}, {plus(middle, across, 0.6f * half_m), normal, 0, 0},
-                                {plus(middle, along, -half_m), normal, 0, 0}, {plus(middle, across, -0.6f * half_m), normal, 0, 0}};
+        const vertex blade[] = {{plus(middle, along, half_m), normal, 0, 0},
+                                {plus(middle, across, 0.6f * half_m), normal, 0, 0},
+                                {plus(middle, along, -half_m), normal, 0, 0},
+                                {plus(middle, across, -0.6f * half_m), normal, 0, 0}};
         add_polygon(build, blade, 4);
     }
 }
 
 void add_potted_shrub(builder *build, const palette *colors, float size_m, int seed)
 {
-    station pot[] = {{0, -0.01f},  {0.27f, -0.01f}, {0.37f, 0.3f}, {0.41f, 0.6f}, {0.45f, 0.61f},
+    station pot[] = {{0, -0.01f},   {0.27f, -0.01f}, {0.37f, 0.3f}, {0.41f, 0.6f}, {0.45f, 0.61f},
                      {0.45f, 0.7f}, {0.38f, 0.7f},   {0.37f, 0.6f}, {0, 0.6f}};
     for (uint32_t i = 0; i < COUNT_OF(pot); i++)
         pot[i] = (station){pot[i].radius_m * size_m, pot[i].height_m * size_m};
@@ -50,15 +54,18 @@ void add_potted_shrub(builder *build, const palette *colors, float size_m, int s
     add_rod(build, v3(0, 0.6f * size_m, 0), crown, 0.03f * size_m, 8);
     use_material(build, colors->leaves);
     for (int spray = 0; spray < 9; spray++)
-        add_leaves(build, &(clump){plus(crown, random_direction(seed, spray, 9), 0.3f * size_m), 0.3f * size_m,
-                                   0.11f * size_m, 130, 100 * seed + spray, 1});
+        add_leaves(build, &(clump){plus(crown, random_direction(seed, spray, 9), 0.3f * size_m),
+                                   0.3f * size_m, 0.11f * size_m, 130, 100 * seed + spray, 1});
 }
 
 void add_tree(builder *build, const palette *colors, float height_m, int seed)
 {
     const vec fork = {0, 0.35f * height_m, 0};
     const vec crown = {0, 0.66f * height_m, 0};
-    const station trunk[] = {{0.035f * height_m, 0}, {0.024f * height_m, 0.08f * height_m}, {0.018f * height_m, fork.y}, {0, crown.y}};
+    const station trunk[] = {{0.035f * height_m, 0},
+                             {0.024f * height_m, 0.08f * height_m},
+                             {0.018f * height_m, fork.y},
+                             {0, crown.y}};
     use_material(build, colors->bark);
     add_lathe(build, v3(0, 0, 0), v3(0, 1, 0), trunk, COUNT_OF(trunk), 8);
     for (int bough = 0; bough < 60; bough++) {
@@ -69,7 +76,7 @@ void add_tree(builder *build, const palette *colors, float height_m, int seed)
         if (bough % 3 == 0)
             add_rod(build, fork, tip, 0.004f * height_m, 4);
         use_material(build, colors->leaves);
-        add_leaves(build, &(clump){tip, 0.075f * height_m, 0.024f * height_m, 150, 100 * seed + bough,
-                                   reach * (0.55f + 0.25f * outward.y)});
+        add_leaves(build, &(clump){tip, 0.075f * height_m, 0.024f * height_m, 150,
+                                   100 * seed + bough, reach * (0.55f + 0.25f * outward.y)});
     }
 }

@@ -14,28 +14,32 @@ typedef struct slope {
 } slope;
 
 /* x and y count tiles along the eave and up the slope. */
-static corner tile_corner(const slope *roof, float x, float y, float lift_m)
+static vertex tile_corner(const slope *roof, float x, float y, float lift_m)
 {
     const float roll_m = TILE_ROLL_M * (1 + cosf(TURN_RAD * x));
     const float lean = TILE_ROLL_M * TURN_RAD / roof->tile_width_m * sinf(TURN_RAD * x);
-    return (corner){.position = plus(plus(v3(x * roof->tile_width_m, 0, 0), roof->upward, y * roof->gauge_m),
-                                     roof->outward, roll_m + lift_m),
-                    .normal = unit(plus(roof->outward, v3(1, 0, 0), lean))};
+    return (vertex){
+        .position = plus(plus(v3(x * roof->tile_width_m, 0, 0), roof->upward, y * roof->gauge_m),
+                         roof->outward, roll_m + lift_m),
+        .normal = unit(plus(roof->outward, v3(1, 0, 0), lean))};
 }
 
 static void add_tile(builder *build, const slope *roof, int column, int row)
 {
     const float shade = chance(column, row, 3);
-    build->tint = times(blend(v3(1, 0.85f, 0.8f), v3(0.9f, 1, 1), chance(column, row, 4)), 1 - 0.42f * shade * shade);
+    build->tint = times(blend(v3(1, 0.85f, 0.8f), v3(0.9f, 1, 1), chance(column, row, 4)),
+                        1 - 0.42f * shade * shade);
     for (int facet = 0; facet < TILE_FACETS; facet++) {
         const float left = (float)column + (float)facet / TILE_FACETS;
         const float right = (float)column + (float)(facet + 1) / TILE_FACETS;
         const float y = (float)row;
-        const corner top[] = {tile_corner(roof, left, y, TILE_LAP_M), tile_corner(roof, right, y, TILE_LAP_M),
-                              tile_corner(roof, right, y + 1, 0), tile_corner(roof, left, y + 1, 0)};
-        const corner butt[] = {{.position = tile_corner(roof, left, y, 0).position},
+        const vertex top[] = {
+            tile_corner(roof, left, y, TILE_LAP_M), tile_corner(roof, right, y, TILE_LAP_M),
+            tile_corner(roof, right, y + 1, 0), tile_corner(roof, left, y + 1, 0)};
+        const vertex butt[] = {{.position = tile_corner(roof, left, y, 0).position},
                                {.position = tile_corner(roof, right, y, 0).position},
-                               {.position = top[1].position}, {.position = top[0].position}};
+                               {.position = top[1].position},
+                               {.position = top[0].position}};
         add_polygon(build, top, 4);
         add_polygon(build, butt, 4);
     }
@@ -45,12 +49,12 @@ static void add_gutter(builder *build, float length_m)
 {
     const int facets = 6;
     const vec axis = {0, -0.025f, 0.035f};
-    corner last = {0};
+    vertex last = {0};
     for (int i = 0; i <= facets; i++) {
         const float angle_rad = TURN_RAD / 2 * (float)i / (float)facets;
         const vec outward = {0, -sinf(angle_rad), -cosf(angle_rad)};
-        const corner next = {.position = plus(axis, outward, 0.075f), .normal = times(outward, -1)};
-        corner strip[] = {last, next, next, last};
+        const vertex next = {.position = plus(axis, outward, 0.075f), .normal = times(outward, -1)};
+        vertex strip[] = {last, next, next, last};
         strip[2].position.x = strip[3].position.x = length_m;
         if (i > 0)
             add_polygon(build, strip, 4);
@@ -75,11 +79,14 @@ void add_roof(builder *build, const palette *colors, float length_m, float run_m
     const vec start = plus(times(roof.upward, 0.05f), roof.outward, -0.022f);
     const vec end = plus(start, roof.upward, slant_m - 0.05f);
     const vec along = {1, 0, 0};
-    add_beam(build, plus(start, along, length_m / 2), plus(end, along, length_m / 2), length_m - 0.04f, 0.03f, 0);
+    add_beam(build, plus(start, along, length_m / 2), plus(end, along, length_m / 2),
+             length_m - 0.04f, 0.03f, 0);
     const int bays = (int)(length_m / 0.62f);
     for (int rafter = 0; rafter <= bays; rafter++) {
-        const vec shift = plus(v3(0.07f + (length_m - 0.14f) * (float)rafter / (float)bays, 0, 0), roof.outward, -0.07f);
-        add_beam(build, plus(plus(start, shift, 1), roof.upward, 0.04f), plus(end, shift, 1), 0.07f, 0.12f, 0);
+        const vec shift = plus(v3(0.07f + (length_m - 0.14f) * (float)rafter / (float)bays, 0, 0),
+                               roof.outward, -0.07f);
+        add_beam(build, plus(plus(start, shift, 1), roof.upward, 0.04f), plus(end, shift, 1), 0.07f,
+                 0.12f, 0);
     }
     use_material(build, colors->zinc);
     add_gutter(build, length_m);
@@ -89,8 +96,11 @@ void add_downpipe(builder *build, const palette *colors, vec gutter, float wall_
 {
     const float radius_m = 0.042f;
     const float z_m = wall_z_m + 0.075f;
-    const vec bends[] = {gutter, plus(gutter, v3(0, -1, 0), 0.14f), {gutter.x, gutter.y - 0.6f, z_m},
-                         {gutter.x, foot_y_m + 0.2f, z_m}, {gutter.x, foot_y_m + 0.08f, z_m + 0.14f}};
+    const vec bends[] = {gutter,
+                         plus(gutter, v3(0, -1, 0), 0.14f),
+                         {gutter.x, gutter.y - 0.6f, z_m},
+                         {gutter.x, foot_y_m + 0.2f, z_m},
+                         {gutter.x, foot_y_m + 0.08f, z_m + 0.14f}};
     use_material(build, colors->zinc);
     for (uint32_t i = 1; i < COUNT_OF(bends); i++) {
         add_rod(build, bends[i - 1], bends[i], radius_m, 12);
@@ -98,5 +108,6 @@ void add_downpipe(builder *build, const palette *colors, vec gutter, float wall_
             add_ball(build, bends[i], radius_m * 1.08f, 12);
     }
     for (int clip = 1; clip < 4; clip++)
-        add_band(build, blend(bends[2], bends[3], (float)clip / 3.5f), v3(0, 1, 0), radius_m + 0.008f, 0.05f, 0.012f);
+        add_band(build, blend(bends[2], bends[3], (float)clip / 3.5f), v3(0, 1, 0),
+                 radius_m + 0.008f, 0.05f, 0.012f);
 }

@@ -22,12 +22,14 @@ typedef struct station {
 } station;
 
 /* Turns a profile, listed upward on the outside, round an axis. Sharp bends stay sharp. */
-void add_lathe(builder *build, vec base, vec axis, const station *profile, uint32_t count, uint32_t sides);
+void add_lathe(builder *build, vec base, vec axis, const station *profile, uint32_t count,
+               uint32_t sides);
 
 void add_rod(builder *build, vec from, vec to, float radius_m, uint32_t sides);
 void add_ball(builder *build, vec centre, float radius_m, uint32_t sides);
 
 /* A flat hoop round an axis. */
-void add_band(builder *build, vec centre, vec axis, float radius_m, float width_m, float thickness_m);
+void add_band(builder *build, vec centre, vec axis, float radius_m, float width_m,
+              float thickness_m);
 
 #endif

@@ -61,7 +61,8 @@ static inline float smooth_step(float from, float to, float value)
 /* In [0, 1), and the same for the same three numbers. */
 static inline float chance(int a, int b, int c)
 {
-    uint32_t bits = (uint32_t)a * 0x8DA6B343u + (uint32_t)b * 0xD8163841u + (uint32_t)c * 0xCB1AB31Fu + 0x9E3779B9u;
+    uint32_t bits = (uint32_t)a * 0x8DA6B343u + (uint32_t)b * 0xD8163841u +
+                    (uint32_t)c * 0xCB1AB31Fu + 0x9E3779B9u;
     bits = (bits ^ (bits >> 16)) * 0x7FEB352Du;
     bits = (bits ^ (bits >> 15)) * 0x846CA68Bu;
     return (float)(bits >> 8) * 0x1p-24f;

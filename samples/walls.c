@@ -7,11 +7,14 @@ static void add_frame(builder *build, vec low, vec high, float width_m, float be
 {
     add_box(build, low, v3(low.x + width_m, high.y, high.z), bevel_m);
     add_box(build, v3(high.x - width_m, low.y, low.z), high, bevel_m);
-    add_box(build, v3(low.x + width_m, low.y, low.z), v3(high.x - width_m, low.y + width_m, high.z), bevel_m);
-    add_box(build, v3(low.x + width_m, high.y - width_m, low.z), v3(high.x - width_m, high.y, high.z), bevel_m);
+    add_box(build, v3(low.x + width_m, low.y, low.z), v3(high.x - width_m, low.y + width_m, high.z),
+            bevel_m);
+    add_box(build, v3(low.x + width_m, high.y - width_m, low.z),
+            v3(high.x - width_m, high.y, high.z), bevel_m);
 }
 
-static void add_shutter(builder *build, const palette *colors, float left_m, float width_m, const opening *hole)
+static void add_shutter(builder *build, const palette *colors, float left_m, float width_m,
+                        const opening *hole)
 {
     const int boards = 4;
     for (int board = 0; board < boards; board++) {
@@ -24,11 +27,13 @@ static void add_shutter(builder *build, const palette *colors, float left_m, flo
     use_material(build, colors->black_steel);
     for (int hinge = 0; hinge < 2; hinge++) {
         const float y_m = hinge ? hole->top_m - 0.27f : hole->bottom_m + 0.25f;
-        add_box(build, v3(left_m + 0.03f, y_m, 0.03f), v3(left_m + width_m - 0.03f, y_m + 0.04f, 0.048f), 0);
+        add_box(build, v3(left_m + 0.03f, y_m, 0.03f),
+                v3(left_m + width_m - 0.03f, y_m + 0.04f, 0.048f), 0);
     }
 }
 
-static void add_window(builder *build, const palette *colors, const opening *hole, vec low, vec high)
+static void add_window(builder *build, const palette *colors, const opening *hole, vec low,
+                       vec high)
 {
     use_material(build, hole->kind == LIT_WINDOW ? colors->lit_glass : colors->glass);
     build->has_own_uvs = true;
@@ -42,10 +47,12 @@ static void add_window(builder *build, const palette *colors, const opening *hol
             v3(hole->middle_m + 0.035f, high.y - 0.06f, low.z + 0.05f), 0.007f);
     for (int bar = 1; bar < 4; bar++) {
         const float y_m = low.y + (high.y - low.y) * (float)bar / 4;
-        add_box(build, v3(low.x + 0.05f, y_m - 0.012f, back_m), v3(high.x - 0.05f, y_m + 0.012f, low.z + 0.03f), 0);
+        add_box(build, v3(low.x + 0.05f, y_m - 0.012f, back_m),
+                v3(high.x - 0.05f, y_m + 0.012f, low.z + 0.03f), 0);
     }
     use_material(build, colors->stone);
-    add_box(build, v3(low.x - 0.1f, low.y - 0.09f, back_m), v3(high.x + 0.1f, low.y + 0.005f, 0.1f), 0.012f);
+    add_box(build, v3(low.x - 0.1f, low.y - 0.09f, back_m), v3(high.x + 0.1f, low.y + 0.005f, 0.1f),
+            0.012f);
     add_shutter(build, colors, low.x - 0.02f - hole->width_m * 0.46f, hole->width_m * 0.46f, hole);
     add_shutter(build, colors, high.x + 0.02f, hole->width_m * 0.46f, hole);
 }
@@ -56,10 +63,13 @@ static void add_door(builder *build, const palette *colors, const opening *hole,
     use_material(build, colors->blue_paint);
     add_sheet(build, low, v3(hole->width_m, 0, 0), v3(0, high.y - low.y, 0));
     for (int panel = 0; panel < 4; panel++) {
-        const vec start = {panel % 2 ? hole->middle_m + 0.003f : low.x, panel < 2 ? low.y : rail_m, low.z - 0.01f};
-        const vec end = {start.x + hole->width_m / 2 - 0.003f, panel < 2 ? rail_m : high.y, low.z + 0.04f};
+        const vec start = {panel % 2 ? hole->middle_m + 0.003f : low.x, panel < 2 ? low.y : rail_m,
+                           low.z - 0.01f};
+        const vec end = {start.x + hole->width_m / 2 - 0.003f, panel < 2 ? rail_m : high.y,
+                         low.z + 0.04f};
         add_frame(build, start, end, 0.1f, 0.006f);
-        add_box(build, plus(start, v3(1, 1, 0), 0.15f), plus(end, v3(0.15f, 0.15f, 0.012f), -1), 0.014f);
+        add_box(build, plus(start, v3(1, 1, 0), 0.15f), plus(end, v3(0.15f, 0.15f, 0.012f), -1),
+                0.014f);
     }
     use_material(build, colors->copper);
     add_ball(build, v3(hole->middle_m + 0.06f, rail_m, low.z + 0.065f), 0.032f, 12);
@@ -70,7 +80,8 @@ static void add_door(builder *build, const palette *colors, const opening *hole,
         const float y_m = low.y + rise_m * (float)level;
         const float side = course % 2 ? 1.0f : -1.0f;
         const float edge_m = hole->middle_m + side * (hole->width_m / 2 - 0.01f);
-        add_box(build, v3(edge_m, y_m, low.z), v3(edge_m + side * (level % 2 ? 0.2f : 0.3f), y_m + rise_m, 0.03f), 0.01f);
+        add_box(build, v3(edge_m, y_m, low.z),
+                v3(edge_m + side * (level % 2 ? 0.2f : 0.3f), y_m + rise_m, 0.03f), 0.01f);
     }
 }
 
@@ -90,7 +101,8 @@ static void add_opening(builder *build, const palette *colors, const opening *ho
     else
         add_window(build, colors, hole, low, high);
     use_material(build, colors->stone);
-    add_box(build, v3(low.x - 0.16f, high.y - 0.004f, -0.1f), v3(high.x + 0.16f, high.y + 0.2f, 0.025f), 0.01f);
+    add_box(build, v3(low.x - 0.16f, high.y - 0.004f, -0.1f),
+            v3(high.x + 0.16f, high.y + 0.2f, 0.025f), 0.01f);
 }
 
 /* Every strip is cut at the same heights, so that the wall is one sheet with no T-junctions. */
@@ -104,7 +116,8 @@ static void add_strip(builder *build, float left_m, float right_m, float height_
             top_m = other->top_m > bottom_m ? fminf(top_m, other->top_m) : top_m;
         }
         if (!hole || top_m <= hole->bottom_m || bottom_m >= hole->top_m)
-            add_sheet(build, v3(left_m, bottom_m, 0), v3(right_m - left_m, 0, 0), v3(0, top_m - bottom_m, 0));
+            add_sheet(build, v3(left_m, bottom_m, 0), v3(right_m - left_m, 0, 0),
+                      v3(0, top_m - bottom_m, 0));
         bottom_m = top_m;
     }
 }

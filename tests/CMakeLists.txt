@@ -1,0 +1,22 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# Some tests read a world's arrays through the internal headers.
+eaves_glob_sources(support_sources support)
+add_library(eaves-test-support STATIC ${support_sources})
+target_include_directories(eaves-test-support PUBLIC . ../src)
+target_compile_definitions(eaves-test-support PRIVATE EAVES_PROGRAM="$<TARGET_FILE:eaves-cli>")
+target_link_libraries(eaves-test-support
+    PUBLIC eaves-samples eaves-io eaves-gpu PkgConfig::cmocka PkgConfig::jansson PkgConfig::formats)
+
+# Each runs in a folder of its own. What is baked there stays, for the glTF validator.
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source ${test_sources})
+    get_filename_component(name ${source} NAME_WE)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/output/${name})
+    file(MAKE_DIRECTORY ${folder})
+    add_executable(${name} ${source})
+    add_dependencies(${name} eaves-cli)
+    target_link_libraries(${name} PRIVATE eaves-test-support)
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${folder})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endforeach()

@@ -43,7 +43,10 @@ EAVES_API eaves_status eaves_renderer_draw(eaves_renderer *renderer, const eaves
 typedef void eaves_pass_time_fn(void *user, const char *pass, double seconds);
 
 /* Draws a frame, waiting after each pass, and reports each pass's time summed over the samples. */
-EAVES_API eaves_status eaves_renderer_time_passes(eaves_renderer *renderer, const eaves_view_def *view, eaves_pass_time_fn *report, void *user, eaves_error *error);
+EAVES_API eaves_status eaves_renderer_time_passes(eaves_renderer *renderer,
+                                                  const eaves_view_def *view,
+                                                  eaves_pass_time_fn *report, void *user,
+                                                  eaves_error *error);
 
 /* Sets the eye and target so that the view, at its size and angle, shows the scene's detail. */
 EAVES_API eaves_status eaves_view_frame_world(eaves_view_def *view, const eaves_world *world,

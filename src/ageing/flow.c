@@ -19,7 +19,9 @@ static ea_vec3 sideways_pull(ea_vec3 position, float cell_size_m, float shift)
     for (int i = 0; i < 2; i++) {
         const float spacing_m = ldexpf(RIVULET_SPACING_M, (int)octave + i);
         const float share = octave - ea_floor(octave);
-        const ea_vec3 point = ea_madd(ea_v3(0, i ? 0.3f * shift : shift, 0), ea_v3(position.x, 0.13f * position.y, position.z), 1 / spacing_m);
+        const ea_vec3 point =
+            ea_madd(ea_v3(0, i ? 0.3f * shift : shift, 0),
+                    ea_v3(position.x, 0.13f * position.y, position.z), 1 / spacing_m);
         pull = ea_madd(pull, ea_skew(ea_value_noise(ea_skew(point)).gradient),
                        i ? ea_max(share, 0.4f) : 1 - share);
     }
@@ -44,12 +46,14 @@ static void offer(choices *best, uint32_t cell, float weight)
     best->weights[slot] = weight;
 }
 
-static void offer_wandering_links(const ea_surface *surface, uint32_t cell, float shift, choices *best)
+static void offer_wandering_links(const ea_surface *surface, uint32_t cell, float shift,
+                                  choices *best)
 {
     const ea_vec3 position = surface->positions[cell];
     const ea_vec3 downhill = ea_normalize(ea_flatten(ea_v3(0, -1, 0), surface->normals[cell]));
     const ea_vec3 across = ea_cross(surface->normals[cell], downhill);
-    const float pull = ea_dot(sideways_pull(position, ea_cell_size_m(surface, cell), shift), across);
+    const float pull =
+        ea_dot(sideways_pull(position, ea_cell_size_m(surface, cell), shift), across);
     const ea_vec3 heading = ea_madd(downhill, across, ea_clamp(WANDER * pull, -0.8f, 0.8f));
     EA_EACH_LINK (surface, cell, link) {
         /* Sideways on a level is allowed, but not a climb, nor a turn onto another face. */
@@ -75,11 +79,13 @@ static void offer_level_links(const ea_surface *surface, uint32_t cell, float sh
     }
     const float spacing_m = ea_max(HOLLOW_SPACING_M, 4 * ea_cell_size_m(surface, cell));
     const ea_vec3 point = ea_v3(position.x / spacing_m, 0.4f * shift, position.z / spacing_m);
-    const ea_vec3 heading = ea_madd(outward, ea_skew(ea_value_noise(ea_skew(point)).gradient), 1.5f);
+    const ea_vec3 heading =
+        ea_madd(outward, ea_skew(ea_value_noise(ea_skew(point)).gradient), 1.5f);
     EA_EACH_LINK (surface, cell, link) {
         const ea_vec3 along = ea_sub(surface->positions[link->to], position);
         if (link->crest_m <= position.y + 0.02f * link->length_m)
-            offer(best, link->to, (ea_dot(along, heading) / link->length_m + 0.35f) * link->width_m);
+            offer(best, link->to,
+                  (ea_dot(along, heading) / link->length_m + 0.35f) * link->width_m);
     }
 }
 
@@ -113,7 +119,8 @@ static void plan_steps(void *data, ea_range range)
     const double years = run->start_years + run->step_years * (run->iteration + 0.5);
     const float shift = (float)(years / RIVULET_LIFE_YEARS);
     for (uint32_t cell = range.begin; cell < range.end; cell++)
-        if (run->iteration == 0 || run->surface->sky_views[cell] + run->surface->bounce_views[cell] > 0)
+        if (run->iteration == 0 ||
+            run->surface->sky_views[cell] + run->surface->bounce_views[cell] > 0)
             run->flow[cell] = step_from(run->surface, cell, shift);
 }
 

@@ -66,8 +66,8 @@ static float strength_of(const reactor *react, uint32_t reaction, uint32_t cell,
         const float sunniness =
             surface->sky_views[cell] * ea_saturate(0.35f + 0.6f * normal.y + 0.55f * normal.z);
         const float shade = ea_saturate(1 - 1.1f * sunniness);
-        return react->growing_years * kind->fertility * kind->permanence * ea_mix(0.09f, 1, shade * shade) *
-               (0.4f + 0.6f * ea_max(normal.y, 0));
+        return react->growing_years * kind->fertility * kind->permanence *
+               ea_mix(0.09f, 1, shade * shade) * (0.4f + 0.6f * ea_max(normal.y, 0));
     }
     }
     return 0;

@@ -18,16 +18,6 @@ static json_t *keep_texture(ea_bake *bake, const ea_texture *texture)
     return json_pack("{s:i,s:i}", "index", (int)index, "texCoord", (int)texture->uv_set);
 }
 
-static void declare_extension(ea_gltf_writer *writer, const char *name)
-{
-    const json_t *used = json_object_get(writer->root, "extensionsUsed");
-    for (size_t i = 0; i < json_array_size(used); i++)
-        if (json_is_string(json_array_get(used, i)) &&
-            strcmp(json_string_value(json_array_get(used, i)), name) == 0)
-            return;
-    ea_gltf_append(writer, writer->root, "extensionsUsed", json_string(name));
-}
-
 /* For a material that came from no glTF file. */
 static json_t *describe(ea_bake *bake, const ea_material *material)
 {
@@ -47,7 +37,7 @@ static json_t *describe(ea_bake *bake, const ea_material *material)
         const char *extension = "KHR_materials_emissive_strength";
         ea_gltf_set(writer, json, "extensions",
                     json_pack("{s:{s:f}}", extension, "emissiveStrength", strength));
-        declare_extension(writer, extension);
+        ea_gltf_declare_extension(writer, extension);
     }
     for (int map = EA_MAP_OCCLUSION; map <= EA_MAP_EMISSIVE; map++)
         if (material->textures[map] != EA_NONE)

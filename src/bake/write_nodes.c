@@ -91,7 +91,8 @@ bool ea_write_nodes(ea_bake *bake)
     if (ea_ok(job))
         write_tree(bake, written);
     for (uint32_t instance = 0; instance < scene->instances.count && ea_ok(job); instance++)
-        if (!scene->instances.at[instance].is_scenery && ea_report(job, "meshes", instance / (double)scene->instances.count))
+        if (!scene->instances.at[instance].is_scenery &&
+            ea_report(job, "meshes", instance / (double)scene->instances.count))
             write_instance(bake, written, instance);
     return ea_ok(job);
 }

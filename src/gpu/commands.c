@@ -1,7 +1,8 @@
 /* Records into the device's one command buffer, and runs it. */
 #include "gpu/device.h"
 
-static void barrier_before(VkCommandBuffer commands, VkPipelineStageFlags stage, VkAccessFlags access)
+static void barrier_before(VkCommandBuffer commands, VkPipelineStageFlags stage,
+                           VkAccessFlags access)
 {
     const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,

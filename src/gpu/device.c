@@ -127,7 +127,8 @@ static bool create_commands(ea_job *job, eaves_device *device)
                                                     VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                                 .commandPool = device->command_pool,
                                                 .commandBufferCount = 1};
-    return ea_vk(job, vkAllocateCommandBuffers(device->handle, &buffer, &device->commands), doing) &&
+    return ea_vk(job, vkAllocateCommandBuffers(device->handle, &buffer, &device->commands),
+                 doing) &&
            ea_vk(job, vkCreateFence(device->handle, &fence, NULL, &device->fence), doing);
 }
 

@@ -4,7 +4,8 @@ bool ea_create_set_layout(ea_job *job, ea_owner *owner, ea_set_layout *layout)
 {
     VkDescriptorSetLayoutBinding bindings[EA_MOST_BINDINGS];
     for (uint32_t i = 0; i < layout->binding_count; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, layout->types[i], 1, VK_SHADER_STAGE_ALL, NULL};
+        bindings[i] =
+            (VkDescriptorSetLayoutBinding){i, layout->types[i], 1, VK_SHADER_STAGE_ALL, NULL};
     const VkDescriptorSetLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = layout->binding_count,
@@ -26,7 +27,8 @@ bool ea_allocate_sets(ea_job *job, ea_owner *owner, const ea_set_layout *layout,
     VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                         .descriptorSetCount = 1,
                                         .pSetLayouts = &layout->handle};
-    (void)EA_CREATE(job, owner, DESCRIPTOR_POOL, vkCreateDescriptorPool, &pool, &info.descriptorPool);
+    (void)EA_CREATE(job, owner, DESCRIPTOR_POOL, vkCreateDescriptorPool, &pool,
+                    &info.descriptorPool);
     for (uint32_t i = 0; i < count && ea_ok(job); i++)
         ea_vk(job, vkAllocateDescriptorSets(owner->device->handle, &info, &sets[i]),
               "allocating descriptors");
@@ -67,8 +69,10 @@ static VkPipelineShaderStageCreateInfo stage_of(ea_job *job, ea_owner *owner,
     const VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                              .codeSize = code.bytes,
                                              .pCode = code.words};
-    VkPipelineShaderStageCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .pName = "main"};
+    VkPipelineShaderStageCreateInfo info = {.sType =
+                                                VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                            .stage = stage,
+                                            .pName = "main"};
     if (code.words)
         (void)EA_CREATE(job, owner, SHADER_MODULE, vkCreateShaderModule, &module, &info.module);
     return info;
@@ -88,8 +92,8 @@ VkPipeline ea_compute_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout la
     return pipeline;
 }
 
-VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout, ea_spirv vertex,
-                              ea_spirv fragment, VkFormat color_format)
+VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout,
+                              ea_spirv vertex, ea_spirv fragment, VkFormat color_format)
 {
     const VkPipelineShaderStageCreateInfo stages[] = {
         stage_of(job, owner, VK_SHADER_STAGE_VERTEX_BIT, vertex),
@@ -99,32 +103,50 @@ VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout lay
     const VkPipelineColorBlendAttachmentState writes_all = {.colorWriteMask = 0xF};
     const VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-        .pNext = &(VkPipelineRenderingCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-            .colorAttachmentCount = color_count, .pColorAttachmentFormats = &color_format,
-            .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT},
+        .pNext =
+            &(VkPipelineRenderingCreateInfo){.sType =
+                                                 VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                             .colorAttachmentCount = color_count,
+                                             .pColorAttachmentFormats = &color_format,
+                                             .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT},
         .stageCount = fragment.words ? 2 : 1,
         .pStages = stages,
-        .pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
-        .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-            .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
-        .pViewportState = &(VkPipelineViewportStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1},
-        .pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1},
-        .pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-            .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
-        .pDepthStencilState = &(VkPipelineDepthStencilStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-            .depthTestEnable = true, .depthWriteEnable = true, .depthCompareOp = VK_COMPARE_OP_GREATER},
-        .pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-            .attachmentCount = color_count, .pAttachments = &writes_all},
-        .pDynamicState = &(VkPipelineDynamicStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-            .dynamicStateCount = EA_COUNT(dynamic), .pDynamicStates = dynamic},
+        .pVertexInputState =
+            &(VkPipelineVertexInputStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pViewportState =
+            &(VkPipelineViewportStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                .viewportCount = 1,
+                .scissorCount = 1},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+                .lineWidth = 1},
+        .pMultisampleState =
+            &(VkPipelineMultisampleStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
+        .pDepthStencilState =
+            &(VkPipelineDepthStencilStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+                .depthTestEnable = true,
+                .depthWriteEnable = true,
+                .depthCompareOp = VK_COMPARE_OP_GREATER},
+        .pColorBlendState =
+            &(VkPipelineColorBlendStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                .attachmentCount = color_count,
+                .pAttachments = &writes_all},
+        .pDynamicState =
+            &(VkPipelineDynamicStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                .dynamicStateCount = EA_COUNT(dynamic),
+                .pDynamicStates = dynamic},
         .layout = layout};
     VkPipeline pipeline = VK_NULL_HANDLE;
     (void)EA_CREATE(job, owner, PIPELINE, CREATE_RASTER_PIPELINE, &info, &pipeline);
@@ -140,7 +162,8 @@ static VkRenderingAttachmentInfo cleared(VkImageView view)
                                        .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
 }
 
-void ea_begin_raster(VkCommandBuffer commands, VkImageView color, VkImageView depth, VkExtent2D size)
+void ea_begin_raster(VkCommandBuffer commands, VkImageView color, VkImageView depth,
+                     VkExtent2D size)
 {
     const VkRenderingAttachmentInfo attachments[] = {cleared(color), cleared(depth)};
     const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,

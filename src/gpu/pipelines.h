@@ -29,14 +29,16 @@ void ea_bind_buffer(const eaves_device *device, VkDescriptorSet set, uint32_t bi
 void ea_bind_image(const eaves_device *device, VkDescriptorSet set, uint32_t binding,
                    VkImageView view, VkSampler sampler);
 
-VkPipeline ea_compute_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout, ea_spirv code);
+VkPipeline ea_compute_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout,
+                               ea_spirv code);
 
 /* Draws both sides of pulled triangles, with reversed 32-bit depth. fragment may be empty, and
  * color_format undefined. */
-VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout, ea_spirv vertex,
-                              ea_spirv fragment, VkFormat color_format);
+VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout,
+                              ea_spirv vertex, ea_spirv fragment, VkFormat color_format);
 
 /* Clears both to 0. color may be null. End with vkCmdEndRendering. */
-void ea_begin_raster(VkCommandBuffer commands, VkImageView color, VkImageView depth, VkExtent2D size);
+void ea_begin_raster(VkCommandBuffer commands, VkImageView color, VkImageView depth,
+                     VkExtent2D size);
 
 #endif

@@ -70,7 +70,8 @@ ea_buffer ea_host_buffer(ea_job *job, ea_owner *owner, size_t bytes)
 static VkImageSubresourceRange whole_of(const ea_gpu_image *image)
 {
     const bool is_depth = image->shape.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    return (VkImageSubresourceRange){is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
+    return (VkImageSubresourceRange){is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                              : VK_IMAGE_ASPECT_COLOR_BIT,
                                      0, image->shape.levels, 0, image->shape.layers};
 }
 
@@ -109,8 +110,10 @@ ea_gpu_image ea_create_image(ea_job *job, ea_owner *owner, ea_image_shape shape)
         return image;
     VkMemoryRequirements requirements;
     vkGetImageMemoryRequirements(device, image.handle, &requirements);
-    VkDeviceMemory memory = allocate(job, owner, requirements, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    if (ea_ok(job) && ea_vk(job, vkBindImageMemory(device, image.handle, memory, 0), "binding an image"))
+    VkDeviceMemory memory =
+        allocate(job, owner, requirements, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    if (ea_ok(job) &&
+        ea_vk(job, vkBindImageMemory(device, image.handle, memory, 0), "binding an image"))
         image.view = create_view(job, owner, &image, whole_of(&image));
     return image;
 }
@@ -125,15 +128,15 @@ VkImageView ea_layer_view(ea_job *job, ea_owner *owner, const ea_gpu_image *imag
 
 void ea_initialise_image(VkCommandBuffer commands, const ea_gpu_image *image)
 {
-    const VkImageMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = image->handle,
-        .subresourceRange = whole_of(image)};
+    const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                          .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT |
+                                                           VK_ACCESS_MEMORY_WRITE_BIT,
+                                          .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                          .image = image->handle,
+                                          .subresourceRange = whole_of(image)};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }

@@ -61,13 +61,14 @@ ea_gpu_image ea_upload_texture(ea_job *job, ea_owner *owner, const uint8_t *rgba
                                uint32_t height, bool is_srgb)
 {
     const size_t bytes = (size_t)width * height * 4;
-    const ea_image_shape shape = {.format = is_srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
-                                  .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                           VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                                  .width = width,
-                                  .height = height,
-                                  .layers = 1,
-                                  .levels = 32 - (uint32_t)__builtin_clz(width | height)};
+    const ea_image_shape shape = {
+        .format = is_srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                 VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .width = width,
+        .height = height,
+        .layers = 1,
+        .levels = 32 - (uint32_t)__builtin_clz(width | height)};
     const ea_gpu_image image = ea_create_image(job, owner, shape);
     ea_owner temporary = ea_owner_for(owner->device, &owner->heap);
     const ea_buffer staging = ea_host_buffer(job, &temporary, bytes);
@@ -77,7 +78,8 @@ ea_gpu_image ea_upload_texture(ea_job *job, ea_owner *owner, const uint8_t *rgba
                                         .imageExtent = {width, height, 1}};
         memcpy(staging.mapped, rgba, bytes);
         ea_initialise_image(commands, &image);
-        vkCmdCopyBufferToImage(commands, staging.handle, image.handle, VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+        vkCmdCopyBufferToImage(commands, staging.handle, image.handle, VK_IMAGE_LAYOUT_GENERAL, 1,
+                               &copy);
         record_mipmaps(commands, &image);
         ea_submit_and_wait(job, owner->device);
     }

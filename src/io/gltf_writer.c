@@ -39,6 +39,16 @@ json_t *ea_json_name(const char *text)
     return json_string(plain);
 }
 
+void ea_gltf_declare_extension(ea_gltf_writer *writer, const char *name)
+{
+    const json_t *used = json_object_get(writer->root, "extensionsUsed");
+    for (size_t i = 0; i < json_array_size(used); i++)
+        if (json_is_string(json_array_get(used, i)) &&
+            strcmp(json_string_value(json_array_get(used, i)), name) == 0)
+            return;
+    ea_gltf_append(writer, writer->root, "extensionsUsed", json_string(name));
+}
+
 static uint32_t add_view(ea_gltf_writer *writer, ea_bytes bytes, json_t *view)
 {
     (void)EA_PUSH(writer->job, &writer->heap, writer->views, bytes);
@@ -70,6 +80,25 @@ static void embed_source_images(ea_gltf_writer *writer, const ea_gltf *source)
     free(white);
 }
 
+/* Some exporters name a WebP or KTX2 image where only PNG and JPEG may stand. */
+static void move_sources_to_extensions(ea_gltf_writer *writer)
+{
+    for (size_t i = 0; i < json_array_size(json_object_get(writer->root, "textures")); i++) {
+        json_t *texture = ea_gltf_at(writer, "textures", i);
+        json_t *source = json_object_get(texture, "source");
+        const json_t *image = ea_gltf_at(writer, "images", (size_t)json_integer_value(source));
+        const char *type = source ? json_string_value(json_object_get(image, "mimeType")) : NULL;
+        if (!type || (strcmp(type, "image/webp") != 0 && strcmp(type, "image/ktx2") != 0))
+            continue;
+        const char *extension =
+            strcmp(type, "image/webp") == 0 ? "EXT_texture_webp" : "KHR_texture_basisu";
+        ea_gltf_set(writer, texture, "extensions",
+                    json_pack("{s:{s:O}}", extension, "source", source));
+        json_object_del(texture, "source");
+        ea_gltf_declare_extension(writer, extension);
+    }
+}
+
 bool ea_gltf_writer_open(ea_job *job, const ea_gltf *source, ea_gltf_writer *writer)
 {
     *writer = (ea_gltf_writer){.job = job, .heap = ea_heap_for(job)};
@@ -87,6 +116,7 @@ bool ea_gltf_writer_open(ea_job *job, const ea_gltf *source, ea_gltf_writer *wri
         (void)EA_PUSH(job, &writer->heap, writer->views, source->views[i]);
     }
     embed_source_images(writer, source);
+    move_sources_to_extensions(writer);
     return ea_ok(job);
 }
 

@@ -33,6 +33,7 @@ static inline json_t *ea_gltf_at(const ea_gltf_writer *writer, const char *list,
 
 /* A string even if the text is not UTF-8. */
 json_t *ea_json_name(const char *text);
+void ea_gltf_declare_extension(ea_gltf_writer *writer, const char *name);
 
 typedef enum ea_accessor_role {
     EA_ROLE_ATTRIBUTE,

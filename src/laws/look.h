@@ -20,7 +20,7 @@ EA_STRUCT(ea_layer)
 {
     ea_vec3 thin_color, body_color, heavy_color;
     float opacity;
-    float staining; /* 1 tints what is beneath; 0 hides it. */
+    float staining;   /* 1 tints what is beneath; 0 hides it. */
     float metal_kept; /* A tarnish is so thin that the metal still shines. */
     float roughness;
     float porosity;
@@ -132,7 +132,9 @@ EA_LAW ea_look ea_apply_water(ea_look look, float dampness, float film_cover, ea
 
     /* Gravity thins the film on a slope, and no surface is even enough to hold it uniformly. */
     ea_vec3 skewed = ea_skew(point_m);
-    float unevenness = 0.5f * ea_value_noise(ea_scale(skewed, 1.0f / 3.7f)).value + 0.55f * ea_value_noise(ea_scale(skewed, 1.0f / 0.9f)).value + 0.3f * ea_value_noise(ea_scale(skewed, 1.0f / 0.21f)).value;
+    float unevenness = 0.5f * ea_value_noise(ea_scale(skewed, 1.0f / 3.7f)).value +
+                       0.55f * ea_value_noise(ea_scale(skewed, 1.0f / 0.9f)).value +
+                       0.3f * ea_value_noise(ea_scale(skewed, 1.0f / 0.21f)).value;
     float fullness =
         ea_smoothstep(0.3f, 1.0f, smooth_normal.y) * ea_smoothstep(-0.45f, 0.4f, unevenness);
     float film_roughness = look.roughness * ea_mix(0.36f, 0.07f, fullness);

@@ -17,7 +17,8 @@ static ea_vec3 toward_sun(float time_of_day_s)
     return ea_madd(ea_scale(pole, sinf(DECLINATION_RAD)), on_equator, cosf(DECLINATION_RAD));
 }
 
-static void aim_camera(const ea_placement *placement, const eaves_view_def *view, ea_gpu_frame *constants)
+static void aim_camera(const ea_placement *placement, const eaves_view_def *view,
+                       ea_gpu_frame *constants)
 {
     const ea_vec3 ahead = ea_v3((float)(view->target_m[0] - view->eye_m[0]),
                                 (float)(view->target_m[1] - view->eye_m[1]),
@@ -33,7 +34,8 @@ static void aim_camera(const ea_placement *placement, const eaves_view_def *view
     constants->near_m = ea_min(2e-3f * ea_length(ahead), 0.05f);
 }
 
-static void describe_weather(const eaves_world *world, const eaves_view_def *view, ea_gpu_frame *constants)
+static void describe_weather(const eaves_world *world, const eaves_view_def *view,
+                             ea_gpu_frame *constants)
 {
     const eaves_weather_def *weather = &world->weather.def;
     const ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, world->now);
@@ -45,7 +47,8 @@ static void describe_weather(const eaves_world *world, const eaves_view_def *vie
     constants->gloom = 1 - expf(-weather->rain_kg_m2_s * EA_MM_H_PER_KG_M2_S / 12);
     /* Some of what a raindrop takes from a ray is only diffracted, and still reaches the eye. */
     if (view->shows_weather)
-        constants->extinction_per_m = 0.8f * ea_extinction_per_m(weather->rain_kg_m2_s, 0) + ea_extinction_per_m(0, weather->fog_kg_m3);
+        constants->extinction_per_m = 0.8f * ea_extinction_per_m(weather->rain_kg_m2_s, 0) +
+                                      ea_extinction_per_m(0, weather->fog_kg_m3);
 }
 
 ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view)
@@ -86,11 +89,14 @@ void ea_choose_sample(ea_gpu_frame *constants, uint32_t index)
     constants->jitter_y = radius_px * sinf(golden_angle_rad * remaining);
 
     const float per_pixel = 1 / ea_dot(constants->right, constants->right);
-    const ea_vec3 x = ea_madd(ea_scale(constants->right, per_pixel), constants->forward, -constants->jitter_x);
-    const ea_vec3 y = ea_madd(ea_scale(constants->down, per_pixel), constants->forward, -constants->jitter_y);
-    constants->views[EA_CAMERA_VIEW] = (ea_projection){.origin = constants->eye,
-                                                       .x = ea_scale(x, 2 / (float)constants->width),
-                                                       .y = ea_scale(y, 2 / (float)constants->height),
-                                                       .w = constants->forward,
-                                                       .z_offset = constants->near_m};
+    const ea_vec3 x =
+        ea_madd(ea_scale(constants->right, per_pixel), constants->forward, -constants->jitter_x);
+    const ea_vec3 y =
+        ea_madd(ea_scale(constants->down, per_pixel), constants->forward, -constants->jitter_y);
+    constants->views[EA_CAMERA_VIEW] =
+        (ea_projection){.origin = constants->eye,
+                        .x = ea_scale(x, 2 / (float)constants->width),
+                        .y = ea_scale(y, 2 / (float)constants->height),
+                        .w = constants->forward,
+                        .z_offset = constants->near_m};
 }

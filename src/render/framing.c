@@ -21,7 +21,8 @@ static bool is_within(ea_box box, ea_vec3 point)
 {
     const ea_box before = box;
     ea_box_include(&box, point);
-    return ea_distance(box.min, before.min) + ea_distance(box.max, before.max) <= 1e-3f * ea_length(ea_box_size(before));
+    return ea_distance(box.min, before.min) + ea_distance(box.max, before.max) <=
+           1e-3f * ea_length(ea_box_size(before));
 }
 
 /* A prop's cells, evenly; or a place's patches, which crowd where it is built up. */
@@ -30,7 +31,8 @@ static void choose_marks(const ea_surface *surface, bool is_place, marks *chosen
     const size_t total = is_place ? surface->patches.count : surface->cell_count;
     const size_t stride = total / MOST_MARKS + 1;
     for (size_t i = 0; i < total; i += stride) {
-        const ea_vec3 point = is_place ? ea_box_centre(surface->patches.at[i].bounds) : surface->positions[i];
+        const ea_vec3 point =
+            is_place ? ea_box_centre(surface->patches.at[i].bounds) : surface->positions[i];
         if (is_within(surface->detail_bounds, point))
             chosen->at[chosen->count++] = point;
     }
@@ -60,14 +62,16 @@ typedef struct fit {
 } fit;
 
 /* Pushes two opposite sides of the view against the marks, and finds where they meet. */
-static fit fit_between(const marks *chosen, ea_vec3 axis, ea_vec3 backward, float slope, float left_out)
+static fit fit_between(const marks *chosen, ea_vec3 axis, ea_vec3 backward, float slope,
+                       float left_out)
 {
     const float one = reach_along(chosen, ea_madd(axis, backward, slope), left_out);
     const float other = reach_along(chosen, ea_madd(ea_scale(axis, -1), backward, slope), left_out);
     return (fit){(one - other) / 2, (one + other) / (2 * slope)};
 }
 
-eaves_status eaves_view_frame_world(eaves_view_def *their_view, const eaves_world *world, eaves_error *error)
+eaves_status eaves_view_frame_world(eaves_view_def *their_view, const eaves_world *world,
+                                    eaves_error *error)
 {
     ea_job job = ea_quick_job(error);
     eaves_view_def view;
@@ -83,13 +87,16 @@ eaves_status eaves_view_frame_world(eaves_view_def *their_view, const eaves_worl
     choose_marks(&world->surface, is_place, &chosen);
 
     /* Low for what stands up, so that the sky is behind it; higher for what lies flat. */
-    const float elevation_rad = is_place ? 0.2f : ea_mix(0.6f, 0.12f, ea_saturate(1.6f * size_m.y / (breadth_m + 1e-9f)));
+    const float elevation_rad =
+        is_place ? 0.2f : ea_mix(0.6f, 0.12f, ea_saturate(1.6f * size_m.y / (breadth_m + 1e-9f)));
     const ea_vec3 right = {cosf(BEARING_RAD), 0, sinf(BEARING_RAD)};
-    const ea_vec3 backward = ea_madd(ea_v3(0, sinf(elevation_rad), 0), ea_v3(-right.z, 0, right.x), cosf(elevation_rad));
+    const ea_vec3 backward =
+        ea_madd(ea_v3(0, sinf(elevation_rad), 0), ea_v3(-right.z, 0, right.x), cosf(elevation_rad));
     const ea_vec3 up = ea_cross(backward, right);
     const float slope = FILL * tanf(view.vertical_fov_rad / 2);
     const float left_out = is_place ? 0.07f : 0;
-    const fit across = fit_between(&chosen, right, backward, slope * (float)view.width / (float)view.height, left_out);
+    const fit across = fit_between(&chosen, right, backward,
+                                   slope * (float)view.width / (float)view.height, left_out);
     const fit down = fit_between(&chosen, up, backward, slope, left_out);
 
     const float nearest = reach_along(&chosen, backward, left_out);

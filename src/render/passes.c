@@ -3,17 +3,21 @@
 
 static void push(const ea_frame *frame, ea_gpu_pass pass)
 {
-    vkCmdPushConstants(frame->commands, frame->renderer->programs.layout, VK_SHADER_STAGE_ALL, 0, sizeof pass, &pass);
+    vkCmdPushConstants(frame->commands, frame->renderer->programs.layout, VK_SHADER_STAGE_ALL, 0,
+                       sizeof pass, &pass);
 }
 
-static void bind_set(const ea_frame *frame, VkPipelineBindPoint point, uint32_t slot, VkDescriptorSet set)
+static void bind_set(const ea_frame *frame, VkPipelineBindPoint point, uint32_t slot,
+                     VkDescriptorSet set)
 {
-    vkCmdBindDescriptorSets(frame->commands, point, frame->renderer->programs.layout, slot, 1, &set, 0, NULL);
+    vkCmdBindDescriptorSets(frame->commands, point, frame->renderer->programs.layout, slot, 1, &set,
+                            0, NULL);
 }
 
 static void use_program(const ea_frame *frame, ea_program program)
 {
-    vkCmdBindPipeline(frame->commands, VK_PIPELINE_BIND_POINT_COMPUTE, frame->renderer->programs.compute[program]);
+    vkCmdBindPipeline(frame->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                      frame->renderer->programs.compute[program]);
     bind_set(frame, VK_PIPELINE_BIND_POINT_COMPUTE, 0, frame->renderer->frame_set);
 }
 
@@ -27,13 +31,15 @@ static void dispatch(const ea_frame *frame, ea_program program, ea_gpu_pass pass
 {
     use_program(frame, program);
     push(frame, pass);
-    vkCmdDispatch(frame->commands, groups_for(count.width, EA_GROUP_SIDE), groups_for(count.height, EA_GROUP_SIDE), count.depth);
+    vkCmdDispatch(frame->commands, groups_for(count.width, EA_GROUP_SIDE),
+                  groups_for(count.height, EA_GROUP_SIDE), count.depth);
     ea_barrier(frame->commands);
 }
 
 static VkExtent3D blocks_of(const ea_frame *frame, uint32_t side_px)
 {
-    return (VkExtent3D){groups_for(frame->constants.width, side_px), groups_for(frame->constants.height, side_px), 1};
+    return (VkExtent3D){groups_for(frame->constants.width, side_px),
+                        groups_for(frame->constants.height, side_px), 1};
 }
 
 static void dispatch_pixels(const ea_frame *frame, ea_program program)
@@ -54,7 +60,8 @@ static void clear(const ea_frame *frame, const ea_buffer *buffer)
 
 void ea_record_constants(const ea_frame *frame)
 {
-    vkCmdUpdateBuffer(frame->commands, frame->renderer->frame.handle, 0, sizeof frame->constants, &frame->constants);
+    vkCmdUpdateBuffer(frame->commands, frame->renderer->frame.handle, 0, sizeof frame->constants,
+                      &frame->constants);
     ea_barrier(frame->commands);
 }
 
@@ -70,11 +77,14 @@ static void draw_scene(const ea_frame *frame, uint32_t view, const VkPipeline pi
         push(frame, (ea_gpu_pass){.index = view, .count = with_holes});
         for (uint32_t index = 0; index < renderer->draws.count; index++) {
             const ea_draw *draw = &renderer->draws.at[index];
-            if ((draw->has_holes && !is_shelter) != with_holes || (is_shelter && instances[draw->instance].is_scenery))
+            if ((draw->has_holes && !is_shelter) != with_holes ||
+                (is_shelter && instances[draw->instance].is_scenery))
                 continue;
             if (with_holes)
-                bind_set(frame, VK_PIPELINE_BIND_POINT_GRAPHICS, 1, renderer->texture_sets.descriptors[draw->texture_set]);
-            vkCmdDraw(frame->commands, 3 * draw->triangle_count, 1, 3 * draw->first_triangle, index);
+                bind_set(frame, VK_PIPELINE_BIND_POINT_GRAPHICS, 1,
+                         renderer->texture_sets.descriptors[draw->texture_set]);
+            vkCmdDraw(frame->commands, 3 * draw->triangle_count, 1, 3 * draw->first_triangle,
+                      index);
         }
     }
     vkCmdEndRendering(frame->commands);
@@ -85,7 +95,8 @@ static void record_sky(const ea_frame *frame)
     const eaves_renderer *renderer = frame->renderer;
     dispatch(frame, EA_PROGRAM_DAYLIGHT, (ea_gpu_pass){0}, (VkExtent3D){1, 1, 1});
     dispatch(frame, EA_PROGRAM_SKY, (ea_gpu_pass){.index = 0}, texels_of(&renderer->sky));
-    dispatch(frame, EA_PROGRAM_SKY, (ea_gpu_pass){.index = 1}, texels_of(&renderer->targets.backdrop));
+    dispatch(frame, EA_PROGRAM_SKY, (ea_gpu_pass){.index = 1},
+             texels_of(&renderer->targets.backdrop));
     dispatch(frame, EA_PROGRAM_SKY_BLUR, (ea_gpu_pass){0}, texels_of(&renderer->blurred_sky));
 }
 
@@ -113,7 +124,8 @@ static void record_material_tiles(const ea_frame *frame)
 {
     const ea_targets *targets = &frame->renderer->targets;
     clear(frame, &targets->set_dispatches);
-    dispatch(frame, EA_PROGRAM_MATERIAL_TILES, (ea_gpu_pass){.count = targets->tile_count}, blocks_of(frame, EA_SCREEN_TILE_SIDE));
+    dispatch(frame, EA_PROGRAM_MATERIAL_TILES, (ea_gpu_pass){.count = targets->tile_count},
+             blocks_of(frame, EA_SCREEN_TILE_SIDE));
 }
 
 static void record_materials(const ea_frame *frame)
@@ -123,7 +135,8 @@ static void record_materials(const ea_frame *frame)
     for (uint32_t set = 0; set < renderer->texture_sets.count; set++) {
         bind_set(frame, VK_PIPELINE_BIND_POINT_COMPUTE, 1, renderer->texture_sets.descriptors[set]);
         push(frame, (ea_gpu_pass){.index = set, .count = renderer->targets.tile_count});
-        vkCmdDispatchIndirect(frame->commands, renderer->targets.set_dispatches.handle, set * sizeof(VkDispatchIndirectCommand));
+        vkCmdDispatchIndirect(frame->commands, renderer->targets.set_dispatches.handle,
+                              set * sizeof(VkDispatchIndirectCommand));
     }
     ea_barrier(frame->commands);
 }
@@ -142,7 +155,8 @@ static void record_rain(const ea_frame *frame)
 {
     clear(frame, &frame->renderer->targets.streaks);
     use_program(frame, EA_PROGRAM_RAIN);
-    for (const ea_gpu_pass *swarm = frame->swarms; swarm < frame->swarms + EA_SWARM_COUNT; swarm++) {
+    for (const ea_gpu_pass *swarm = frame->swarms; swarm < frame->swarms + EA_SWARM_COUNT;
+         swarm++) {
         if (swarm->count == 0)
             continue;
         push(frame, *swarm);
@@ -160,9 +174,11 @@ static void record_resolve(const ea_frame *frame)
 static void record_bloom(const ea_frame *frame)
 {
     for (uint32_t level = 0; level < EA_BLOOM_LEVELS; level++)
-        dispatch(frame, EA_PROGRAM_BLOOM, (ea_gpu_pass){.index = level}, blocks_of(frame, 2u << level));
+        dispatch(frame, EA_PROGRAM_BLOOM, (ea_gpu_pass){.index = level},
+                 blocks_of(frame, 2u << level));
     for (uint32_t level = EA_BLOOM_LEVELS - 1; level-- > 0;)
-        dispatch(frame, EA_PROGRAM_BLOOM, (ea_gpu_pass){.index = level, .count = 1}, blocks_of(frame, 2u << level));
+        dispatch(frame, EA_PROGRAM_BLOOM, (ea_gpu_pass){.index = level, .count = 1},
+                 blocks_of(frame, 2u << level));
 }
 
 static void record_display(const ea_frame *frame)

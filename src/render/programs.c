@@ -50,7 +50,10 @@ static const uint32_t raster_shadow_holes_frag[] = {
 #include "spirv/raster_shadow_holes.frag.inc"
 };
 
-#define SPIRV(words) {words, sizeof(words)}
+#define SPIRV(words)                                                                               \
+    {                                                                                              \
+        words, sizeof(words)                                                                       \
+    }
 
 static const ea_spirv compute_code[EA_PROGRAM_COUNT] = {
     [EA_PROGRAM_DAYLIGHT] = SPIRV(sky_daylight_comp),
@@ -88,7 +91,8 @@ static bool create_layout(ea_job *job, ea_owner *owner, ea_programs *programs)
     ea_create_set_layout(job, owner, &programs->frame_layout);
     ea_create_set_layout(job, owner, &programs->texture_layout);
 
-    const VkDescriptorSetLayout sets[] = {programs->frame_layout.handle, programs->texture_layout.handle};
+    const VkDescriptorSetLayout sets[] = {programs->frame_layout.handle,
+                                          programs->texture_layout.handle};
     const VkPushConstantRange constants = {VK_SHADER_STAGE_ALL, 0, sizeof(ea_gpu_pass)};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                              .setLayoutCount = 2,
@@ -102,7 +106,8 @@ bool ea_create_programs(ea_job *job, ea_owner *owner, ea_programs *programs)
 {
     if (!create_layout(job, owner, programs))
         return false;
-    for (int i = 0; i < EA_PROGRAM_COUNT && ea_report(job, "shaders", i / (double)EA_PROGRAM_COUNT); i++)
+    for (int i = 0; i < EA_PROGRAM_COUNT && ea_report(job, "shaders", i / (double)EA_PROGRAM_COUNT);
+         i++)
         programs->compute[i] = ea_compute_pipeline(job, owner, programs->layout, compute_code[i]);
 
     const ea_spirv vertex = SPIRV(raster_vert);

@@ -27,7 +27,8 @@ void ea_plan_rain(const eaves_world *world, const eaves_view_def *view, ea_frame
     const float rain_kg_m2_s = world->weather.def.rain_kg_m2_s;
     const ea_ticks shutter = llrint(SHUTTER_S * EA_TICKS_PER_S);
     const ea_weather_totals opens = eaves_internal_weather_totals(&world->weather, world->now);
-    const ea_weather_totals closes = eaves_internal_weather_totals(&world->weather, world->now + shutter);
+    const ea_weather_totals closes =
+        eaves_internal_weather_totals(&world->weather, world->now + shutter);
     const ea_vec3 drift_m = ea_v3((float)(closes.air_travel_m[0] - opens.air_travel_m[0]), 0,
                                   (float)(closes.air_travel_m[2] - opens.air_travel_m[2]));
 
@@ -36,7 +37,8 @@ void ea_plan_rain(const eaves_world *world, const eaves_view_def *view, ea_frame
         const float side_m = SHELL_SIDES_M[shell];
         const float diameter_mm = DIAMETERS_MM[index % EA_DROP_SIZES];
         const float speed_m_s = ea_drop_speed_m_s(diameter_mm);
-        const ea_vec3 corner = ea_scale(ea_madd(ea_v3(-0.5f, -0.5f, -0.5f), constants->forward, 0.35f), side_m);
+        const ea_vec3 corner =
+            ea_scale(ea_madd(ea_v3(-0.5f, -0.5f, -0.5f), constants->forward, 0.35f), side_m);
         const uint32_t count = (view->particle_count + index) / EA_SWARM_COUNT;
         const double fall_m = speed_m_s * ea_seconds(world->now);
         frame->swarms[index] = (ea_gpu_pass){
@@ -49,12 +51,15 @@ void ea_plan_rain(const eaves_world *world, const eaves_view_def *view, ea_frame
             .streak_m = {drift_m.x, -speed_m_s * SHUTTER_S, drift_m.z},
             .box_side_m = side_m,
             .nearest_m = shell ? 0.8f * SHELL_SIDES_M[shell - 1] : 0.9f,
-            .drop_area_m2 = VISIBILITY_GAINS[shell] * cross_section_per_m(rain_kg_m2_s, diameter_mm) *
-                            side_m * side_m * side_m / ea_max((float)count, 1)};
+            .drop_area_m2 = VISIBILITY_GAINS[shell] *
+                            cross_section_per_m(rain_kg_m2_s, diameter_mm) * side_m * side_m *
+                            side_m / ea_max((float)count, 1)};
     }
 
     const float widest_m = SHELL_SIDES_M[EA_RAIN_SHELLS - 1];
-    const ea_vec3 skyward = ea_normalize(ea_v3(-drift_m.x, ea_rain_speed_m_s(rain_kg_m2_s) * SHUTTER_S, -drift_m.z));
+    const ea_vec3 skyward =
+        ea_normalize(ea_v3(-drift_m.x, ea_rain_speed_m_s(rain_kg_m2_s) * SHUTTER_S, -drift_m.z));
     constants->views[EA_SHELTER_VIEW] = ea_parallel_view(
-        &world->placement, skyward, ea_madd(constants->eye, constants->forward, 0.35f * widest_m), 0.8f * widest_m);
+        &world->placement, skyward, ea_madd(constants->eye, constants->forward, 0.35f * widest_m),
+        0.8f * widest_m);
 }

@@ -5,7 +5,8 @@
 #include <time.h>
 
 eaves_status eaves_renderer_create(eaves_device *device, const eaves_world *world,
-                                   const eaves_job_def *job_def, eaves_renderer **created, eaves_error *error)
+                                   const eaves_job_def *job_def, eaves_renderer **created,
+                                   eaves_error *error)
 {
     ea_job job;
     if (!ea_job_begin(&job, job_def, error))
@@ -17,11 +18,14 @@ eaves_status eaves_renderer_create(eaves_device *device, const eaves_world *worl
     eaves_renderer *renderer = EA_NEW(&job, &heap, eaves_renderer, 1);
     if (!renderer)
         return job.status;
-    *renderer = (eaves_renderer){.heap = heap, .device = device, .world = world,
+    *renderer = (eaves_renderer){.heap = heap,
+                                 .device = device,
+                                 .world = world,
                                  .owner = ea_owner_for(device, &heap),
                                  .targets.owner = ea_owner_for(device, &heap)};
     if (ea_create_programs(&job, &renderer->owner, &renderer->programs) &&
-        ea_allocate_sets(&job, &renderer->owner, &renderer->programs.frame_layout, 1, &renderer->frame_set) &&
+        ea_allocate_sets(&job, &renderer->owner, &renderer->programs.frame_layout, 1,
+                         &renderer->frame_set) &&
         ea_create_lighting_targets(&job, renderer) && ea_upload_materials(&job, renderer) &&
         ea_upload_meshes(&job, renderer) && ea_upload_atlas(&job, renderer))
         *created = renderer;
@@ -81,7 +85,8 @@ static bool run_sample(ea_job *job, const ea_frame *frame, double *pass_seconds)
 }
 
 /* One submission a sample, so that a slow device still reports progress and can be cancelled. */
-static bool draw(ea_job *job, eaves_renderer *renderer, const eaves_view_def *their_view, double *pass_seconds)
+static bool draw(ea_job *job, eaves_renderer *renderer, const eaves_view_def *their_view,
+                 double *pass_seconds)
 {
     eaves_view_def view;
     if (!ea_read_view(job, their_view, &view) || !ea_update_cells(job, renderer) ||
@@ -90,7 +95,8 @@ static bool draw(ea_job *job, eaves_renderer *renderer, const eaves_view_def *th
     ea_frame frame = ea_plan_frame(renderer, &view);
     for (uint32_t sample = 0; sample < view.sample_count; sample++) {
         ea_choose_sample(&frame.constants, sample);
-        if (!ea_report(job, "picture", sample / (double)view.sample_count) || !run_sample(job, &frame, pass_seconds))
+        if (!ea_report(job, "picture", sample / (double)view.sample_count) ||
+            !run_sample(job, &frame, pass_seconds))
             return false;
     }
     return true;
@@ -106,7 +112,8 @@ eaves_status eaves_renderer_draw(eaves_renderer *renderer, const eaves_view_def 
         return ea_refuse(&job, "need a renderer and somewhere to put the picture");
     const ea_targets *targets = &renderer->targets;
     if (draw(&job, renderer, view, NULL))
-        memcpy(rgba, targets->readback.mapped, (size_t)targets->size.width * targets->size.height * 4);
+        memcpy(rgba, targets->readback.mapped,
+               (size_t)targets->size.width * targets->size.height * 4);
     return job.status;
 }
 

@@ -1,11 +1,13 @@
 /* Fits the depth maps of the sun's cascades, and of the rain's shelter, to what the camera sees. */
 #include "render/frame.h"
 
-ea_projection ea_parallel_view(const ea_placement *placement, ea_vec3 toward_source, ea_vec3 centre, float radius_m)
+ea_projection ea_parallel_view(const ea_placement *placement, ea_vec3 toward_source, ea_vec3 centre,
+                               float radius_m)
 {
     const ea_vec3 across = ea_tangent(toward_source);
     const float depth_m = 1.02f * ea_length(ea_box_size(placement->bounds));
-    const float from_middle_m = ea_dot(ea_sub(centre, ea_box_centre(placement->bounds)), toward_source);
+    const float from_middle_m =
+        ea_dot(ea_sub(centre, ea_box_centre(placement->bounds)), toward_source);
     return (ea_projection){.origin = centre,
                            .x = ea_scale(across, 1 / radius_m),
                            .y = ea_scale(ea_cross(toward_source, across), 1 / radius_m),
@@ -31,20 +33,25 @@ static ea_box slice_from_sun(const ea_gpu_frame *constants, float near_m, float 
     ea_box seen = ea_empty_box();
     for (uint32_t i = 0; i < 8; i++) {
         const ea_vec3 corner = ea_box_corner(slice, i);
-        const ea_vec3 ray = ea_madd(ea_madd(constants->forward, constants->right, corner.x), constants->down, corner.y);
-        ea_box_include(&seen, seen_from_sun(constants->sunward, ea_madd(constants->eye, ray, corner.z)));
+        const ea_vec3 ray = ea_madd(ea_madd(constants->forward, constants->right, corner.x),
+                                    constants->down, corner.y);
+        ea_box_include(&seen,
+                       seen_from_sun(constants->sunward, ea_madd(constants->eye, ray, corner.z)));
     }
     return seen;
 }
 
-static ea_projection fit_cascade(const ea_placement *placement, ea_vec3 sunward, ea_box slice, ea_box casters)
+static ea_projection fit_cascade(const ea_placement *placement, ea_vec3 sunward, ea_box slice,
+                                 ea_box casters)
 {
-    const ea_box both = {{ea_max(slice.min.x, casters.min.x), ea_max(slice.min.y, casters.min.y), 0},
-                         {ea_min(slice.max.x, casters.max.x), ea_min(slice.max.y, casters.max.y), 0}};
+    const ea_box both = {
+        {ea_max(slice.min.x, casters.min.x), ea_max(slice.min.y, casters.min.y), 0},
+        {ea_min(slice.max.x, casters.max.x), ea_min(slice.max.y, casters.max.y), 0}};
     const ea_vec3 middle = ea_box_centre(both);
     const ea_vec3 across = ea_tangent(sunward);
     const ea_vec3 centre = ea_madd(ea_scale(across, middle.x), ea_cross(sunward, across), middle.y);
-    return ea_parallel_view(placement, sunward, centre, 0.52f * ea_largest(ea_box_size(both)) + 1e-6f);
+    return ea_parallel_view(placement, sunward, centre,
+                            0.52f * ea_largest(ea_box_size(both)) + 1e-6f);
 }
 
 void ea_plan_shadows(const ea_surface *surface, ea_gpu_frame *constants)
@@ -58,7 +65,8 @@ void ea_plan_shadows(const ea_surface *surface, ea_gpu_frame *constants)
         const float ahead_m = ea_dot(ea_sub(corner, constants->eye), constants->forward);
         near_m = ea_min(near_m, ahead_m);
         far_m = ea_max(far_m, ahead_m);
-        ea_box_include(&casters, seen_from_sun(constants->sunward, ea_box_corner(placement->bounds, i)));
+        ea_box_include(&casters,
+                       seen_from_sun(constants->sunward, ea_box_corner(placement->bounds, i)));
     }
     /* The last cascade reaches on past the detail, for the long shadows that it casts. */
     far_m = far_m > 0 ? far_m : 1000 * constants->near_m;

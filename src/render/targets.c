@@ -12,32 +12,47 @@ typedef struct target {
 } target;
 
 /* Records into the device's commands, which must have begun. */
-static ea_gpu_image create_target(ea_job *job, const eaves_renderer *renderer, ea_owner *owner, target wanted)
+static ea_gpu_image create_target(ea_job *job, const eaves_renderer *renderer, ea_owner *owner,
+                                  target wanted)
 {
     const VkImageUsageFlags as_attachment = wanted.format == VK_FORMAT_D32_SFLOAT
                                                 ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                                                 : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    const VkImageUsageFlags usage = (wanted.storage_binding == UNBOUND ? as_attachment : VK_IMAGE_USAGE_STORAGE_BIT) |
-                                    (wanted.sampler ? VK_IMAGE_USAGE_SAMPLED_BIT : 0);
-    const ea_gpu_image image = ea_create_image(job, owner,
-        (ea_image_shape){wanted.format, usage, wanted.size.width, wanted.size.height, wanted.layers, 1});
+    const VkImageUsageFlags usage =
+        (wanted.storage_binding == UNBOUND
+             ? as_attachment
+             : VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT) |
+        (wanted.sampler ? VK_IMAGE_USAGE_SAMPLED_BIT : 0);
+    const ea_gpu_image image =
+        ea_create_image(job, owner,
+                        (ea_image_shape){wanted.format, usage, wanted.size.width,
+                                         wanted.size.height, wanted.layers, 1});
     if (!ea_ok(job))
         return image;
     ea_initialise_image(renderer->device->commands, &image);
-    if (wanted.storage_binding != UNBOUND)
-        ea_bind_image(renderer->device, renderer->frame_set, wanted.storage_binding, image.view, NULL);
+    if (wanted.storage_binding != UNBOUND) {
+        /* A filter reads texels that it gives no weight, and a stray NaN there would spread. */
+        const VkImageSubresourceRange whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, wanted.layers};
+        vkCmdClearColorImage(renderer->device->commands, image.handle, VK_IMAGE_LAYOUT_GENERAL,
+                             &(VkClearColorValue){{0}}, 1, &whole);
+        ea_bind_image(renderer->device, renderer->frame_set, wanted.storage_binding, image.view,
+                      NULL);
+    }
     if (wanted.sampler)
-        ea_bind_image(renderer->device, renderer->frame_set, wanted.sampled_binding, image.view, wanted.sampler);
+        ea_bind_image(renderer->device, renderer->frame_set, wanted.sampled_binding, image.view,
+                      wanted.sampler);
     return image;
 }
 
-static VkSampler create_sampler(ea_job *job, ea_owner *owner, VkFilter filter, bool wraps_across, bool compares)
+static VkSampler create_sampler(ea_job *job, ea_owner *owner, VkFilter filter, bool wraps_across,
+                                bool compares)
 {
     const VkSamplerAddressMode clamps = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
     const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                       .magFilter = filter,
                                       .minFilter = filter,
-                                      .addressModeU = wraps_across ? VK_SAMPLER_ADDRESS_MODE_REPEAT : clamps,
+                                      .addressModeU =
+                                          wraps_across ? VK_SAMPLER_ADDRESS_MODE_REPEAT : clamps,
                                       .addressModeV = clamps,
                                       .compareEnable = compares,
                                       .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
@@ -60,20 +75,31 @@ bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer)
     if (!ea_begin_commands(job, renderer->device))
         return false;
 
-    renderer->sky = create_target(job, renderer, owner,
+    renderer->sky = create_target(
+        job, renderer, owner,
         (target){hdr, {SKY_WIDTH, SKY_WIDTH / 2}, 1, EA_BIND_SKY_OUT, EA_BIND_SKY, round_horizon});
     renderer->blurred_sky = create_target(job, renderer, owner,
-        (target){hdr, {BLURRED_SKY_WIDTH, BLURRED_SKY_WIDTH / 2}, EA_SKY_BLUR_LEVELS + 1,
-                 EA_BIND_BLURRED_SKY_OUT, EA_BIND_BLURRED_SKY, round_horizon});
+                                          (target){hdr,
+                                                   {BLURRED_SKY_WIDTH, BLURRED_SKY_WIDTH / 2},
+                                                   EA_SKY_BLUR_LEVELS + 1,
+                                                   EA_BIND_BLURRED_SKY_OUT,
+                                                   EA_BIND_BLURRED_SKY,
+                                                   round_horizon});
     const ea_gpu_image depth_maps = create_target(job, renderer, owner,
-        (target){VK_FORMAT_D32_SFLOAT, {EA_DEPTH_MAP_SIDE, EA_DEPTH_MAP_SIDE}, EA_SHELTER_VIEW + 1,
-                 UNBOUND, EA_BIND_DEPTH_MAPS, renderer->nearest});
+                                                  (target){VK_FORMAT_D32_SFLOAT,
+                                                           {EA_DEPTH_MAP_SIDE, EA_DEPTH_MAP_SIDE},
+                                                           EA_SHELTER_VIEW + 1,
+                                                           UNBOUND,
+                                                           EA_BIND_DEPTH_MAPS,
+                                                           renderer->nearest});
     for (uint32_t layer = 0; layer <= EA_SHELTER_VIEW; layer++)
         renderer->depth_map_layers[layer] = ea_layer_view(job, owner, &depth_maps, layer);
     if (!ea_ok(job))
         return false;
-    ea_bind_image(renderer->device, renderer->frame_set, EA_BIND_SHADOW_TEST, depth_maps.view, shadow_test);
-    ea_bind_buffer(renderer->device, renderer->frame_set, EA_BIND_FRAME, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, &renderer->frame);
+    ea_bind_image(renderer->device, renderer->frame_set, EA_BIND_SHADOW_TEST, depth_maps.view,
+                  shadow_test);
+    ea_bind_buffer(renderer->device, renderer->frame_set, EA_BIND_FRAME,
+                   VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, &renderer->frame);
     return ea_submit_and_wait(job, renderer->device);
 }
 
@@ -83,14 +109,22 @@ static void create_images(ea_job *job, eaves_renderer *renderer, VkExtent2D size
     ea_owner *owner = &targets->owner;
     const VkFormat hdr = VK_FORMAT_R16G16B16A16_SFLOAT;
     const VkExtent2D half = {(size.width + 1) / 2, (size.height + 1) / 2};
-    targets->visibility = create_target(job, renderer, owner,
+    targets->visibility = create_target(
+        job, renderer, owner,
         (target){VK_FORMAT_R32G32_UINT, size, 1, UNBOUND, EA_BIND_VISIBILITY, renderer->nearest});
-    targets->depth = create_target(job, renderer, owner,
+    targets->depth = create_target(
+        job, renderer, owner,
         (target){VK_FORMAT_D32_SFLOAT, size, 1, UNBOUND, EA_BIND_DEPTH, renderer->nearest});
-    targets->backdrop = create_target(job, renderer, owner,
+    targets->backdrop = create_target(
+        job, renderer, owner,
         (target){hdr, half, 1, EA_BIND_BACKDROP_OUT, EA_BIND_BACKDROP, renderer->linear});
     create_target(job, renderer, owner,
-        (target){hdr, {size.width + EA_BLOOM_LEVELS, half.height}, 1, EA_BIND_BLOOM_OUT, EA_BIND_BLOOM, renderer->linear});
+                  (target){hdr,
+                           {size.width + 2 * EA_BLOOM_LEVELS, half.height},
+                           1,
+                           EA_BIND_BLOOM_OUT,
+                           EA_BIND_BLOOM,
+                           renderer->linear});
     for (uint32_t binding = EA_BIND_COLOR; binding <= EA_BIND_GLOSS_SUM; binding++) {
         const VkFormat format = binding < EA_BIND_LIT_SUM ? hdr : VK_FORMAT_R32G32B32A32_SFLOAT;
         create_target(job, renderer, owner, (target){format, size, 1, binding, UNBOUND, NULL});
@@ -103,12 +137,14 @@ static void create_buffers(ea_job *job, eaves_renderer *renderer, VkExtent2D siz
     ea_owner *owner = &targets->owner;
     const size_t pixel_bytes = (size_t)size.width * size.height * sizeof(uint32_t);
     const size_t set_count = renderer->texture_sets.count;
-    targets->set_dispatches = ea_device_buffer(job, owner, "texture sets", set_count * sizeof(VkDispatchIndirectCommand));
+    targets->set_dispatches =
+        ea_device_buffer(job, owner, "texture sets", set_count * sizeof(VkDispatchIndirectCommand));
     targets->streaks = ea_device_buffer(job, owner, "picture's pixels", pixel_bytes);
     targets->picture = ea_device_buffer(job, owner, "picture's pixels", pixel_bytes);
     targets->readback = ea_host_buffer(job, owner, pixel_bytes);
     ea_bind_storage(job, renderer, EA_BIND_SET_TILES,
-                    ea_device_buffer(job, owner, "texture sets' tiles", set_count * targets->tile_count * sizeof(uint32_t)));
+                    ea_device_buffer(job, owner, "texture sets' tiles",
+                                     set_count * targets->tile_count * sizeof(uint32_t)));
     ea_bind_storage(job, renderer, EA_BIND_SET_DISPATCHES, targets->set_dispatches);
     ea_bind_storage(job, renderer, EA_BIND_STREAKS, targets->streaks);
     ea_bind_storage(job, renderer, EA_BIND_PICTURE, targets->picture);
@@ -124,7 +160,8 @@ bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size)
     const VkPhysicalDeviceProperties *properties = &renderer->device->properties;
     const uint32_t most_tiles = properties->limits.maxComputeWorkGroupCount[0];
     if (tile_count > most_tiles)
-        return ea_fail(job, EAVES_ERROR_LIMIT, "the picture is %u by %u, and %s allows about %.0f million pixels",
+        return ea_fail(job, EAVES_ERROR_LIMIT,
+                       "the picture is %u by %u, and %s allows about %.0f million pixels",
                        size.width, size.height, properties->deviceName,
                        floor(1e-6 * most_tiles * EA_SCREEN_TILE_SIDE * EA_SCREEN_TILE_SIDE));
     ea_owner_clear(&targets->owner);

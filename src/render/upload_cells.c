@@ -25,8 +25,11 @@ static ea_vec3 mean_albedo(const ea_surface *surface)
         const ea_finish finish =
             eaves_internal_sample_material(scene, &scene->materials.at[patch->material],
                                            ea_instance_mesh(scene, patch->instance), members[0],
-                                           (ea_barycentric){0.31f, 0.27f}).finish;
-        const float weight = ea_min(patch->area_m2 / (patch->cell_sizes_m[0] * patch->cell_sizes_m[0]), 3000) + 1e-6f;
+                                           (ea_barycentric){0.31f, 0.27f})
+                .finish;
+        const float weight =
+            ea_min(patch->area_m2 / (patch->cell_sizes_m[0] * patch->cell_sizes_m[0]), 3000) +
+            1e-6f;
         total += weight;
         mean = ea_mix3(mean, finish.color, weight / total);
     }
@@ -42,11 +45,15 @@ bool ea_upload_atlas(ea_job *job, eaves_renderer *renderer)
                     ea_upload_array(job, owner, "placed triangles", surface->triangle_charts,
                                     surface->placement->triangle_count * sizeof(uint32_t)));
     ea_bind_storage(job, renderer, EA_BIND_CHARTS,
-                    ea_upload_array(job, owner, "charts", surface->charts, surface->patches.count * sizeof(ea_chart)));
+                    ea_upload_array(job, owner, "charts", surface->charts,
+                                    surface->patches.count * sizeof(ea_chart)));
     ea_bind_storage(job, renderer, EA_BIND_TILES,
-                    ea_upload_array(job, owner, "tiles", surface->tiles, surface->tile_count * sizeof(ea_tile)));
-    const ea_buffer texels = ea_device_buffer(job, owner, "atlas's texels", surface->texel_count * sizeof(uint32_t));
-    renderer->cells = ea_device_buffer(job, owner, "cells", surface->cell_count * sizeof(ea_gpu_cell));
+                    ea_upload_array(job, owner, "tiles", surface->tiles,
+                                    surface->tile_count * sizeof(ea_tile)));
+    const ea_buffer texels =
+        ea_device_buffer(job, owner, "atlas's texels", surface->texel_count * sizeof(uint32_t));
+    renderer->cells =
+        ea_device_buffer(job, owner, "cells", surface->cell_count * sizeof(ea_gpu_cell));
     return ea_upload(job, owner, &texels, fill_texels, surface) &&
            ea_bind_storage(job, renderer, EA_BIND_TEXELS, texels) &&
            ea_bind_storage(job, renderer, EA_BIND_CELLS, renderer->cells);
@@ -73,10 +80,12 @@ static ea_gpu_cell describe(const eaves_world *world, uint32_t cell)
         roots[substance] = sqrtf(ea_cover(&world->age, substance, cell));
     const ea_wetness wetness = ea_cell_wetness(&world->water, surface, cell);
     const double rain_kg_m2 = world->committed_totals.rain_kg_m2;
-    const float exposure = rain_kg_m2 > 0 ? (float)(world->water.received_kg_m2[cell] / rain_kg_m2) : 0;
+    const float exposure =
+        rain_kg_m2 > 0 ? (float)(world->water.received_kg_m2[cell] / rain_kg_m2) : 0;
     /* A face turned down has almost no sky to see, so what else it sees stands in. */
     const float bounce_view = surface->bounce_views[cell];
-    const float visibility = (surface->sky_views[cell] + 0.02f * bounce_view) / (0.51f + 0.49f * surface->normals[cell].y);
+    const float visibility = (surface->sky_views[cell] + 0.02f * bounce_view) /
+                             (0.51f + 0.49f * surface->normals[cell].y);
     return (ea_gpu_cell){pack_bytes(roots), pack_bytes(roots + 4),
                          pack_bytes((float[]){wetness.film_cover, wetness.dampness,
                                               ea_cell_kind(surface, cell)->porosity, exposure}),
@@ -100,16 +109,19 @@ static void fill_cells(const void *source, void *bytes)
 {
     describer state = *(const describer *)source;
     state.cells = bytes;
-    ea_parallel_for(state.job, NULL, state.world->surface.cell_count, EA_CELL_BLOCK, describe_cells, &state);
+    ea_parallel_for(state.job, NULL, state.world->surface.cell_count, EA_CELL_BLOCK, describe_cells,
+                    &state);
 }
 
 bool ea_update_cells(ea_job *job, eaves_renderer *renderer)
 {
     const eaves_world *world = renderer->world;
-    if (renderer->has_cells && renderer->cells_time == world->committed && renderer->cells_years == world->age.years)
+    if (renderer->has_cells && renderer->cells_time == world->committed &&
+        renderer->cells_years == world->age.years)
         return true;
     renderer->cells_time = world->committed;
     renderer->cells_years = world->age.years;
-    renderer->has_cells = ea_upload(job, &renderer->owner, &renderer->cells, fill_cells, &(describer){job, world, NULL});
+    renderer->has_cells = ea_upload(job, &renderer->owner, &renderer->cells, fill_cells,
+                                    &(describer){job, world, NULL});
     return renderer->has_cells;
 }

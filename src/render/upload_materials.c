@@ -23,7 +23,8 @@ static VkImageView view_of(const uploader *upload, uint32_t index, bool is_srgb)
     VkImageView *view = &upload->views[2 * index + is_srgb];
     if (!*view)
         *view = ea_upload_texture(upload->job, &upload->renderer->owner, image->rgba, image->width,
-                                  image->height, is_srgb).view;
+                                  image->height, is_srgb)
+                    .view;
     return *view;
 }
 
@@ -34,7 +35,8 @@ static VkSampler sampler_of(uploader *upload, const ea_texture *texture)
         [EAVES_WRAP_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         [EAVES_WRAP_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
     const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                      .magFilter = texture->is_nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
+                                      .magFilter = texture->is_nearest ? VK_FILTER_NEAREST
+                                                                       : VK_FILTER_LINEAR,
                                       .minFilter = VK_FILTER_LINEAR,
                                       .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
                                       .addressModeU = modes[texture->wrap_u],
@@ -42,7 +44,8 @@ static VkSampler sampler_of(uploader *upload, const ea_texture *texture)
                                       .maxLod = VK_LOD_CLAMP_NONE};
     VkSampler *sampler = &upload->samplers[texture->wrap_u][texture->wrap_v][texture->is_nearest];
     if (!*sampler)
-        (void)EA_CREATE(upload->job, &upload->renderer->owner, SAMPLER, vkCreateSampler, &info, sampler);
+        (void)EA_CREATE(upload->job, &upload->renderer->owner, SAMPLER, vkCreateSampler, &info,
+                        sampler);
     return *sampler;
 }
 
@@ -69,7 +72,8 @@ static uint64_t texture_key(const eaves_scene *scene, const ea_material *materia
         if (material->textures[map] == EA_NONE)
             continue;
         const ea_texture *texture = &scene->textures.at[material->textures[map]];
-        const uint32_t fields[] = {map, texture->image, texture->wrap_u, texture->wrap_v, texture->is_nearest};
+        const uint32_t fields[] = {map, texture->image, texture->wrap_u, texture->wrap_v,
+                                   texture->is_nearest};
         key = ea_hash_bytes(key, fields, sizeof fields);
     }
     return key;
@@ -80,7 +84,9 @@ static bool make_texture_sets(ea_job *job, eaves_renderer *renderer, ea_heap *sc
     const eaves_scene *scene = renderer->world->placement.scene;
     const size_t material_count = scene->materials.count;
     ea_texture_sets *sets = &renderer->texture_sets;
-    uploader upload = {.job = job, .renderer = renderer, .scene = scene,
+    uploader upload = {.job = job,
+                       .renderer = renderer,
+                       .scene = scene,
                        .views = EA_NEW(job, scratch, VkImageView, 2 * scene->images.count)};
     uint32_t *first_users = EA_NEW(job, scratch, uint32_t, material_count);
     sets->of_materials = EA_NEW(job, &renderer->heap, uint32_t, material_count);
@@ -91,12 +97,15 @@ static bool make_texture_sets(ea_job *job, eaves_renderer *renderer, ea_heap *sc
     for (uint32_t i = 0; i < material_count; i++) {
         if (scene->materials.at[i].use_count == 0)
             continue;
-        sets->of_materials[i] = ea_table_intern(&table, texture_key(scene, &scene->materials.at[i]), sets->count);
+        sets->of_materials[i] =
+            ea_table_intern(&table, texture_key(scene, &scene->materials.at[i]), sets->count);
         if (sets->of_materials[i] == sets->count)
             first_users[sets->count++] = i;
     }
-    upload.white = ea_upload_texture(job, &renderer->owner, (uint8_t[]){255, 255, 255, 255}, 1, 1, false).view;
-    ea_allocate_sets(job, &renderer->owner, &renderer->programs.texture_layout, sets->count, sets->descriptors);
+    upload.white =
+        ea_upload_texture(job, &renderer->owner, (uint8_t[]){255, 255, 255, 255}, 1, 1, false).view;
+    ea_allocate_sets(job, &renderer->owner, &renderer->programs.texture_layout, sets->count,
+                     sets->descriptors);
     for (uint32_t set = 0; set < sets->count && ea_ok(job); set++)
         if (ea_report(job, "textures", set / (double)sets->count))
             fill_set(&upload, &scene->materials.at[first_users[set]], sets->descriptors[set]);

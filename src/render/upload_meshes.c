@@ -86,8 +86,11 @@ static bool list_draws(ea_job *job, eaves_renderer *renderer)
         const ea_mesh *mesh = ea_instance_mesh(scene, instance);
         for (uint32_t part = 0; part < mesh->part_count; part++) {
             const uint32_t material = scene->instances.at[instance].part_materials[part];
-            const ea_draw draw = {instance, material, renderer->texture_sets.of_materials[material],
-                                  mesh->parts[part].first_triangle, mesh->parts[part].triangle_count,
+            const ea_draw draw = {instance,
+                                  material,
+                                  renderer->texture_sets.of_materials[material],
+                                  mesh->parts[part].first_triangle,
+                                  mesh->parts[part].triangle_count,
                                   scene->materials.at[material].alpha_mode != EAVES_ALPHA_OPAQUE};
             if (!EA_PUSH(job, &renderer->heap, renderer->draws, draw))
                 return false;
@@ -108,7 +111,8 @@ static void find_stand_ins(const ea_surface *surface, uint32_t *stand_ins)
             const ea_tile tile = surface->tiles[chart->first_tile + i];
             const uint32_t middle = (tile.height / 2 + 1) * (tile.width + 2) + tile.width / 2 + 1;
             const uint32_t cell = tile.width ? surface->texels[tile.first_texel + middle] : EA_NONE;
-            if (cell != EA_NONE && (*best == EA_NONE || surface->sky_views[cell] > surface->sky_views[*best]))
+            if (cell != EA_NONE &&
+                (*best == EA_NONE || surface->sky_views[cell] > surface->sky_views[*best]))
                 *best = cell;
         }
     }

@@ -3,12 +3,14 @@
 #include "base/names.h"
 #include "render/frame.h"
 
-static const char *const diagnostics[] = {[EA_VIEW_FINAL] = "final", [EA_VIEW_CELLS] = "cells",
-                                          [EA_VIEW_EXPOSURE] = "exposure", [EA_VIEW_WETNESS] = "wetness"};
+static const char *const diagnostics[] = {[EA_VIEW_FINAL] = "final",
+                                          [EA_VIEW_CELLS] = "cells",
+                                          [EA_VIEW_EXPOSURE] = "exposure",
+                                          [EA_VIEW_WETNESS] = "wetness"};
 
 EA_DEFINE_DEF(eaves_view_def, .width = 1280, .height = 720, .sample_count = 8, .eye_m = {0, 2, 10},
-              .vertical_fov_rad = EA_PI / 4, .time_of_day_s = 15.5f * 3600, .particle_count = 150000,
-              .shows_weather = 1)
+              .vertical_fov_rad = EA_PI / 4, .time_of_day_s = 15.5f * 3600,
+              .particle_count = 150000, .shows_weather = 1)
 
 const char *eaves_diagnostic_name(uint32_t index)
 {

@@ -36,7 +36,7 @@ static const ea_kind built_in[] = {
     {"foliage", "foliage leaf leaves tree bush hedge shrub plant ivy fern",
      NULL,     0, 0.10f, 0,       0,    0.3f,  0.3f, 0,     0,     3,    {0.06f, 0.14f, 0.03f},  0, 0.55f},
     {"soil", "soil dirt earth mud sand gravel grass lawn terrain ground",
-     NULL,     0, 0.50f, 0.25f,   40,   1,     0.3f, 0,     0,     2.5f, {0.14f, 0.10f, 0.06f},  0, 0.95f},
+     NULL,     0, 0.50f, 0.25f,   40,   1,     0.3f, 0,     0,     3.5f, {0.14f, 0.10f, 0.06f},  0, 0.95f},
     {"plastic", "plastic rubber tire tyre wheel vinyl pvc paint painted fabric cloth",
      NULL,     0, 0.05f, 0,       0,    0.15f, 4,    0.1f,  1,     1,    {0.55f, 0.55f, 0.55f},  0, 0.40f},
 };
@@ -115,7 +115,8 @@ uint32_t ea_kind_from_name(ea_kinds kinds, const char *name)
     for (uint32_t index = 0; index < kinds.count; index++)
         if (has_any_word(words, kinds.at[index].keywords))
             return index;
-    return has_any_word(words, "house building wall facade") ? kind_called(kinds, "concrete") : EA_NONE;
+    return has_any_word(words, "house building wall facade") ? kind_called(kinds, "concrete")
+                                                             : EA_NONE;
 }
 
 uint32_t ea_kind_from_look(ea_kinds kinds, ea_vec3 color, float alpha, float metallic,

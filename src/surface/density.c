@@ -6,7 +6,7 @@
 
 enum { PROBE_GRID = 6, MOST_TILE_SIDE = 512 };
 static const float HIDDEN_COARSENESS = 5;
-static const float SHEET_GRADE = 1 / 80.0f; /* Metres of cell for each metre from detail. */
+static const float SHEET_GRADE = 1 / 45.0f; /* Metres of cell for each metre from detail. */
 static const float FINEST_CELL_M = 0.0005f;
 /* A scene stops at a share of the budget once its cells are this fine. */
 static const float FINE_ENOUGH_M = 0.04f;

@@ -53,7 +53,9 @@ static uint32_t trace_drip(const ea_draft *draft, uint32_t cell)
     ea_hit hit;
     if (!ea_ray_hit(surface->rays, origin, down, FLT_MAX, &hit))
         return EA_OFF_SCENE;
-    const uint32_t below = ea_cell_at(surface, &hit.point);
+    const float short_m = ea_min(hit.distance, ea_cell_size_m(surface, cell)) / 2;
+    const uint32_t below =
+        ea_cell_reached(surface, &hit.point, ea_madd(origin, down, hit.distance - short_m));
     const bool falls = normal.y <= 0 || hit.distance * normal.y > 2 * surface->lifts_m[cell];
     return falls && below != EA_NONE && surface->positions[below].y < surface->positions[cell].y
                ? below
@@ -73,8 +75,10 @@ static void find_outlets(void *data, ea_range range)
                 continue;
             const ea_vec3 along = ea_sub(surface->positions[link->to], surface->positions[cell]);
             can_flow = true;
-            flows_with_slope |=
-                ea_dot(along, downhill) > 0.3f * ea_length(along) * ea_length(downhill);
+            const bool is_landing =
+                surface->normals[link->to].y > ea_max(surface->normals[cell].y, 0) + 0.3f;
+            flows_with_slope |= is_landing || ea_dot(along, downhill) >
+                                                  0.3f * ea_length(along) * ea_length(downhill);
         }
         /* At a ragged eave, the next cell along may be a hair lower; the water still goes over. */
         const bool may_drip = !surface->is_buried[cell] && !flows_with_slope &&

@@ -58,4 +58,28 @@ static inline uint32_t ea_cell_at(const ea_surface *surface, const ea_surface_po
     return blend.count ? blend.cells[heaviest] : EA_NONE;
 }
 
+/* The same for where a ray landed, but never a cell whose middle lies beyond a wall that stands on
+ * it. `before` is a point of the ray a little short of the hit. */
+static inline uint32_t ea_cell_reached(const ea_surface *surface, const ea_surface_point *point,
+                                       ea_vec3 before)
+{
+    const eaves_cell_blend blend = ea_blend_at(surface, point);
+    const uint32_t chart =
+        ea_chart_word(surface, point->instance, point->triangle) | EA_CHART_FLIPPED;
+    uint32_t reached = EA_NONE;
+    float heaviest = 0;
+    for (uint32_t i = 0; i < blend.count; i++) {
+        ea_hit wall;
+        if (blend.weights[i] <= heaviest ||
+            (ea_ray_hit(surface->rays, before, ea_sub(ea_lifted(surface, blend.cells[i]), before),
+                        1, &wall) &&
+             (ea_chart_word(surface, wall.point.instance, wall.point.triangle) |
+              EA_CHART_FLIPPED) != chart))
+            continue;
+        reached = blend.cells[i];
+        heaviest = blend.weights[i];
+    }
+    return reached;
+}
+
 #endif

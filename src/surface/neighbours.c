@@ -50,7 +50,8 @@ static uint32_t feel_for_surface(const ea_surface *surface, uint32_t cell, cross
         if (ea_ray_hit(surface->rays, legs[leg][0], along, 1, &hit)) {
             *via = leg == 0 ? ea_madd(ea_madd(legs[0][0], along, hit.distance), normal, -lift_m)
                             : side.border;
-            return ea_cell_at(surface, &hit.point);
+            return ea_cell_reached(surface, &hit.point,
+                                   ea_madd(legs[leg][0], along, hit.distance / 2));
         }
     }
     return EA_NONE;
@@ -80,12 +81,13 @@ static ea_link cross_side(const ea_draft *draft, uint32_t cell, uint32_t side_in
     ea_hit wall;
     if (to == EA_NONE) {
         to = feel_for_surface(surface, cell, side, &via);
-    } else if (surface->is_buried[to] ||
-               !ea_are_in_sight(surface, cell, to, 0)) {
- const ea_vec3 along =
+    } else if (surface->is_buried[to] || !ea_are_in_sight(surface, cell, to, 0)) {
+        const ea_vec3 along =
             ea_sub(ea_madd(surface->positions[to], normal, surface->lifts_m[cell]), start);
-        if (ea_ray_hit(surface->rays, start, along, 1, &wall) && ea_cell_at(surface, &wall.point) != cell) { via = ea_madd(position, along, wall.distance);
-            to = ea_cell_at(surface, &wall.point);
+        if (ea_ray_hit(surface->rays, start, along, 1, &wall) &&
+            ea_cell_at(surface, &wall.point) != cell) {
+            via = ea_madd(position, along, wall.distance);
+            to = ea_cell_reached(surface, &wall.point, ea_madd(start, along, wall.distance / 2));
         }
     }
     if (to == EA_NONE || to == cell || surface->is_buried[to])
@@ -106,7 +108,7 @@ static float consider(void *data, uint32_t other, float distance_m, float radius
 {
     search *state = data;
     const ea_surface *surface = state->surface;
-    
+
     if (other == state->cell || surface->is_buried[other] ||
         ea_dot(surface->normals[other], surface->normals[state->cell]) < -0.3f ||
         !ea_are_in_sight(surface, state->cell, other, 0))

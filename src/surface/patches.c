@@ -262,7 +262,7 @@ bool ea_find_patches(ea_draft *draft)
         if (scene->instances.at[grow.instance].is_scenery)
             memset(grow.charts, 0xFF, grow.mesh->triangle_count * sizeof *grow.charts);
         else if (ea_report(job, "charts", (double)first_triangle / placement->triangle_count) &&
-            (topology->neighbours || ea_find_topology(job, &scratch, grow.mesh, topology)))
+                 (topology->neighbours || ea_find_topology(job, &scratch, grow.mesh, topology)))
             grow_instance(&grow);
     }
     ea_heap_clear(&scratch);

@@ -43,7 +43,8 @@ bool ea_find_sheets(ea_draft *draft)
     for (size_t i = 0; i < surface->patches.count; i++) {
         ea_patch *patch = &surface->patches.at[i];
         patch->is_sheet = breadth_m(patch) >= limit_m;
-        if (!patch->is_sheet) {
+        /* A large plain wall is still part of what there is to see; only ground is not. */
+        if (!patch->is_sheet || fabsf(patch->normal.y) < 0.5f) {
             ea_box_include(&surface->detail_bounds, patch->bounds.min);
             ea_box_include(&surface->detail_bounds, patch->bounds.max);
         }

@@ -32,7 +32,9 @@ static void trace_cells(void *data, ea_range range)
         uint32_t upward_count = 0;
         uint32_t open_count = 0;
         for (uint32_t ray = 0; ray < RAY_COUNT && !surface->is_buried[cell]; ray++) {
-            const uint32_t index = ray < BOUNCE_RAY_COUNT ? cell * BOUNCE_RAY_COUNT + ray : cell * (RAY_COUNT - BOUNCE_RAY_COUNT) + ray;
+            const uint32_t index = ray < BOUNCE_RAY_COUNT
+                                       ? cell * BOUNCE_RAY_COUNT + ray
+                                       : cell * (RAY_COUNT - BOUNCE_RAY_COUNT) + ray;
             const ea_vec3 direction = sample_direction(normal, index);
             bool is_open = false;
             ea_hit hit;
@@ -66,7 +68,8 @@ static void gather_bounce(void *data, ea_range range)
                 continue;
             trace->seen_counts[cell]++;
             if (seen[ray] != EA_NONE)
-                surface->bounce_views[cell] += seen[ray] == EA_OFF_SCENE ? 1 : surface->sky_views[seen[ray]];
+                surface->bounce_views[cell] +=
+                    seen[ray] == EA_OFF_SCENE ? 1 : surface->sky_views[seen[ray]];
         }
     }
 }
@@ -77,7 +80,8 @@ bool ea_trace_sky(ea_draft *draft)
     ea_surface *surface = draft->surface;
     const uint32_t count = surface->cell_count;
     tracer trace = {surface,
-                    EA_NEW(job, &draft->scratch, uint32_t, (size_t)count * BOUNCE_RAY_COUNT), EA_NEW(job, &draft->scratch, float, count)};
+                    EA_NEW(job, &draft->scratch, uint32_t, (size_t)count * BOUNCE_RAY_COUNT),
+                    EA_NEW(job, &draft->scratch, float, count)};
     float *spare = EA_NEW(job, &draft->scratch, float, count);
     surface->sky_views = EA_NEW(job, draft->heap, float, count);
     surface->bounce_views = EA_NEW(job, draft->heap, float, count);
@@ -88,6 +92,7 @@ bool ea_trace_sky(ea_draft *draft)
         !ea_smooth(job, surface, 6, trace.seen_counts, spare))
         return false;
     for (uint32_t cell = 0; cell < count; cell++)
-        surface->bounce_views[cell] *= (1 - surface->sky_views[cell]) / ea_max(trace.seen_counts[cell], 1e-3f);
+        surface->bounce_views[cell] *=
+            (1 - surface->sky_views[cell]) / ea_max(trace.seen_counts[cell], 1e-3f);
     return true;
 }

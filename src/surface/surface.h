@@ -97,10 +97,12 @@ static inline ea_vec3 ea_lifted(const ea_surface *surface, uint32_t cell)
 
 /* Whether no wall stands between two cells. The line's ends are raised to clear a convex bend,
  * and by a further share of its length. */
-static inline bool ea_are_in_sight(const ea_surface *surface, uint32_t one, uint32_t other, float clearance)
+static inline bool ea_are_in_sight(const ea_surface *surface, uint32_t one, uint32_t other,
+                                   float clearance)
 {
     const float bend = ea_distance(surface->normals[one], surface->normals[other]);
-    const float rise_m = ea_distance(surface->positions[one], surface->positions[other]) * (clearance + 0.4f * bend);
+    const float rise_m =
+        ea_distance(surface->positions[one], surface->positions[other]) * (clearance + 0.4f * bend);
     const ea_vec3 from = ea_madd(ea_lifted(surface, one), surface->normals[one], rise_m);
     const ea_vec3 to = ea_madd(ea_lifted(surface, other), surface->normals[other], rise_m);
     return !ea_ray_is_blocked(surface->rays, from, ea_sub(to, from), 1);

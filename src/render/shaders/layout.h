@@ -100,8 +100,8 @@ EA_STRUCT(ea_gpu_cell)
     uint32_t light;                   /* Halves: the sky's visibility, the bounce view. */
 };
 
-/* With d = point - origin, clip = (dot(x, d), dot(y, d), dot(z, d) + z_offset, dot(w, d) + w_offset).
- * Depth is reversed: 1 is nearest. */
+/* With d = point - origin, clip = (dot(x, d), dot(y, d), dot(z, d) + z_offset, dot(w, d) +
+ * w_offset). Depth is reversed: 1 is nearest. */
 EA_STRUCT(ea_projection)
 {
     ea_vec3 origin, x, y, z, w;

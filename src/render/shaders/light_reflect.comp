@@ -116,6 +116,11 @@ void main()
         gloss = weighted_reflection(pixel, ray * ahead_m) * clearness;
     }
 
+    /* One degenerate triangle must not poison the bloom. */
+    if (!(luminance(lit + gloss.rgb) + gloss.a < 1e9)) {
+        lit = vec3(0.0);
+        gloss = vec4(0.0);
+    }
     /* Very bright samples count for less, or one would make a whole edge pixel white. */
     float weight = 1.0 / (1.0 + 0.25 * luminance(lit));
     vec4 lit_sum = vec4(lit, 1.0) * weight;

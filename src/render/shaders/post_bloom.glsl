@@ -1,4 +1,5 @@
-/* Bloom's levels lie side by side in one image, each half the size of the last. */
+/* Bloom's levels lie side by side in one image, each half the size of the last, with a black texel
+ * between them. */
 layout(binding = EA_BIND_BLOOM) uniform sampler2D bloom_image;
 
 ivec2 level_size(uint level)
@@ -10,7 +11,7 @@ int level_start(uint level)
 {
     int start = 0;
     for (uint earlier = 0u; earlier < level; earlier++)
-        start += level_size(earlier).x;
+        start += level_size(earlier).x + 1;
     return start;
 }
 

@@ -1,29 +1,32 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* Meters the light that falls on what is seen, not the light that leaves it, so that a wet or
- * aged surface is never brightened back. One group. */
+/* Meters the light that falls on what is seen, not the light that leaves it, so that a dark, wet
+ * or aged surface is never brightened back. Only a very pale scene is held down. One group. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
 
 WRITE_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 
-shared float sums[EA_GROUP_SIDE * EA_GROUP_SIDE];
+shared vec3 sums[EA_GROUP_SIDE * EA_GROUP_SIDE]; /* Light, albedo, and points not in the sky. */
 
 void main()
 {
-    const uint side = 4u;
-    float sum = 0.0;
+    const uint side = 6u;
+    vec3 sum = vec3(0.0);
     for (uint i = 0u; i < side * side; i++) {
         vec2 place = vec2(gl_LocalInvocationID.xy * side + uvec2(i % side, i / side)) + 0.5;
         ivec2 pixel = ivec2(place / float(side * EA_GROUP_SIDE) * vec2(frame_size()));
-        sum += distance_at(pixel) >= SKY_DISTANCE_M ? 0.8 : imageLoad(gloss_image, pixel).a;
+        sum += distance_at(pixel) >= SKY_DISTANCE_M
+                   ? vec3(0.8, 0.0, 0.0)
+                   : vec3(imageLoad(gloss_image, pixel).a, luminance(imageLoad(color_image, pixel).rgb), 1.0);
     }
     sums[gl_LocalInvocationIndex] = sum / float(side * side);
     barrier();
     if (gl_LocalInvocationIndex != 0u)
         return;
-    float mean = 0.0;
+    vec3 mean = vec3(0.0);
     for (int i = 0; i < sums.length(); i++)
         mean += sums[i] / float(sums.length());
-    daylight.metered_gain = clamp(pow(0.8 / max(mean, 1e-3), 0.75), 1.0, 8.0);
+    float paleness = max(mean.y / (mean.z + 0.02) / 0.4, 1.0);
+    daylight.metered_gain = clamp(pow(0.8 / max(mean.x, 1e-3), 0.75), 1.0, 8.0) * pow(paleness, -0.7);
 }

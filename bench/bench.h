@@ -1,0 +1,40 @@
+/* Benchmarks. Each prints its figures beside a baseline from the same run. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "vector.h"
+
+#include <eaves/eaves.h>
+
+/* Ends the program if a call failed. */
+void check(eaves_status status, const eaves_error *error);
+
+double clock_s(void);
+
+/* Sorts the values. */
+double median(double *values, size_t count);
+
+/* A bumpy, upright steel torus, 5.8 m across. */
+typedef struct torus {
+    uint32_t vertex_count, triangle_count;
+    vec *positions; /* With one to spare, as Embree needs. */
+    uint32_t *indices;
+    eaves_scene *scene;
+} torus;
+
+torus make_torus(uint32_t rings, uint32_t sides);
+void free_torus(torus *shape);
+eaves_world *make_torus_world(const torus *shape, uint32_t thread_count);
+
+typedef struct bare_embree {
+    double build_s, rays_a_second;
+} bare_embree;
+
+/* On one core: the ray tree, and closest hits of rays that leave the surface at random. */
+bare_embree time_bare_embree(const torus *shape);
+
+void bench_surface(void);
+void bench_tons(void);
+void bench_frame(void);
+
+#endif

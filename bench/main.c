@@ -1,0 +1,54 @@
+/* Usage: eaves-bench [surface] [tons] [frame]; all three by default. */
+#include "bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+void check(eaves_status status, const eaves_error *error)
+{
+    if (status != EAVES_OK) {
+        fprintf(stderr, "eaves-bench: %s\n", error->message);
+        exit(1);
+    }
+}
+
+double clock_s(void)
+{
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int compare(const void *left, const void *right)
+{
+    const double difference = *(const double *)left - *(const double *)right;
+    return (difference > 0) - (difference < 0);
+}
+
+double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare);
+    return values[count / 2];
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } benches[] = {{"surface", bench_surface}, {"tons", bench_tons}, {"frame", bench_frame}};
+    const int count = sizeof benches / sizeof *benches;
+    for (int turn = 0; turn < (argc > 1 ? argc - 1 : count); turn++) {
+        int chosen = argc > 1 ? 0 : turn;
+        while (argc > 1 && chosen < count && strcmp(benches[chosen].name, argv[turn + 1]) != 0)
+            chosen++;
+        if (chosen == count) {
+            fprintf(stderr, "eaves-bench: '%s' is not surface, tons or frame\n", argv[turn + 1]);
+            return 2;
+        }
+        benches[chosen].run();
+    }
+    return 0;
+}

@@ -1,0 +1,57 @@
+#include "support/files.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+void write_bytes(const char *path, const void *bytes, size_t count)
+{
+    FILE *file = fopen(path, "wb");
+    REQUIRE(file, "cannot write %s", path);
+    assert_int_equal(fwrite(bytes, 1, count, file), count);
+    assert_int_equal(fclose(file), 0);
+}
+
+void write_text(const char *path, const char *text)
+{
+    write_bytes(path, text, strlen(text));
+}
+
+char *read_bytes(const char *path, size_t *count)
+{
+    struct stat status;
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file && stat(path, &status) == 0, "cannot read %s", path);
+    char *bytes = calloc((size_t)status.st_size + 1, 1);
+    REQUIRE(bytes, "out of memory");
+    assert_int_equal(fread(bytes, 1, (size_t)status.st_size, file), status.st_size);
+    assert_int_equal(fclose(file), 0);
+    if (count)
+        *count = (size_t)status.st_size;
+    return bytes;
+}
+
+bool are_same_files(const char *one, const char *other)
+{
+    size_t counts[2];
+    char *first = read_bytes(one, &counts[0]);
+    char *second = read_bytes(other, &counts[1]);
+    const bool are_same = counts[0] == counts[1] && memcmp(first, second, counts[0]) == 0;
+    free(first);
+    free(second);
+    return are_same;
+}
+
+stage load_stage(const char *path)
+{
+    stage set = {0};
+    ASSERT_OK(eaves_scene_load(path, NULL, &set.scene, &last_error));
+    set.build = begin_building(set.scene, &last_error);
+    return set;
+}
+
+void bake_to(const stage *set, const char *path, uint32_t size, const eaves_job_def *job)
+{
+    eaves_bake_def def = eaves_bake_def_default();
+    def.texture_size = size;
+    ASSERT_OK(eaves_world_bake(set->world, &def, path, job, &last_error));
+}

@@ -1,0 +1,20 @@
+/* Whole files, in the test's own folder. */
+#ifndef TESTS_FILES_H
+#define TESTS_FILES_H
+
+#include "support/scenes.h"
+
+#include <eaves/io.h>
+
+void write_bytes(const char *path, const void *bytes, size_t count);
+void write_text(const char *path, const char *text);
+
+/* Followed by a zero byte. The caller frees it. count may be NULL. */
+char *read_bytes(const char *path, size_t *count);
+
+bool are_same_files(const char *one, const char *other);
+
+stage load_stage(const char *path);
+void bake_to(const stage *set, const char *path, uint32_t size, const eaves_job_def *job);
+
+#endif

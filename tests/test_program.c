@@ -1,0 +1,174 @@
+/* The command line: its JSON, its units and its failures. */
+#include "support/files.h"
+#include "support/program.h"
+
+#include <glob.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+static void write_scenes(void)
+{
+    write_text("floor.obj", "o floor\nv -5 0 -5\nv -5 0 5\nv 5 0 5\nv 5 0 -5\nf 1 2 3 4\n");
+    write_text("post.obj", "v 0 0 0\nv 1 0 0\nv 1 2 8\nf 1 2 3\n");
+    write_text("empty.obj", "");
+    write_text("cut.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"nod");
+    write_text("notes.txt", "not a model\n");
+    mkdir("folder.png", 0755);
+}
+
+static void assert_one_line(program_run finished, int status, const char *words)
+{
+    REQUIRE(finished.status == status, "exit status %d: %s", finished.status, finished.message);
+    ASSERT_CONTAINS(finished.message, words);
+    REQUIRE(strchr(finished.message, '\n') == finished.message + strlen(finished.message) - 1,
+            "not one line: %s", finished.message);
+    assert_true(are_same_files("stdout.txt", "empty.obj"));
+}
+
+TEST(sim_prints_every_documented_field_in_everyday_units)
+{
+    json_t *report = report_of(EAVES("sim", "floor.obj", "--cell", "0.25", "--weather", "still",
+                                     "--rain=5", "--duration", "2h", "--material", "floor=steel",
+                                     "--years", "1", "--tons", "999", "--so2", "10", "--chloride",
+                                     "30", "--probe", "-1,0,2", "--probe", "0,-1,0,2", "--json"));
+    const char *const fields[] = {
+        "ledger/liquid_kg",       "ledger/absorbed_kg",  "ledger/snow_kg",
+        "ledger/evaporated_kg",   "ledger/drained_kg",   "ledger/sourced_kg",
+        "ageing/interactions",    "ageing/rays",         "probes/0/wetness",
+        "probes/0/water_depth_m", "probes/0/snow_kg_m2", "probes/0/snow_depth_m",
+        "probes/0/dirt",          "probes/0/rust",       "probes/0/patina",
+        "probes/0/moss",          "seconds/load",        "seconds/surface",
+        "seconds/ageing",         "seconds/water",       "seconds/output"};
+    for (uint32_t i = 0; i < COUNT_OF(fields); i++)
+        ASSERT_BETWEEN(number_at(report, fields[i]), 0, INFINITY);
+    ASSERT_NEAR(number_at(report, "cells"), 2 * 40 * 40, 0);
+    ASSERT_NEAR(number_at(report, "area_m2"), 100, 1e-6);
+    ASSERT_NEAR(number_at(report, "ledger/fallen_kg"), 1000, 1e-5);
+    ASSERT_BETWEEN(number_at(report, "ledger/residual_kg"), -1e-3, 1e-3);
+    ASSERT_NEAR(number_at(report, "ageing/tons"), 999, 0);
+    ASSERT_NEAR(number_at(report, "probes/0/received_kg_m2"), 10, 1e-5);
+    ASSERT_NEAR(number_at(report, "probes/1/received_kg_m2"), 0, 0);
+    /* ISO 9223 for steel at the temperate preset's 10 C and 76%. */
+    ASSERT_NEAR(number_at(report, "probes/0/corrosion_um"),
+                1.77 * pow(10, 0.52) * exp(0.02 * 76) +
+                    0.102 * pow(30, 0.62) * exp(0.033 * 76 + 0.4),
+                0.01);
+    assert_int_equal(json_string_length(json_object_get(report, "state_hash")), 16);
+    json_decref(report);
+}
+
+TEST(up_height_and_ground_place_the_model)
+{
+    json_t *report = report_of(EAVES("info", "post.obj", "--up", "z", "--height", "4", "--json"));
+    ASSERT_NEAR(number_at(report, "triangles"), 1, 0);
+    ASSERT_NEAR(number_at(report, "bounds/1/0"), 0.5, 1e-9);
+    ASSERT_NEAR(number_at(report, "bounds/1/1"), 4, 1e-9);
+    ASSERT_NEAR(number_at(report, "bounds/0/2"), -1, 1e-9);
+    const double area_m2 = number_at(report, "area_m2");
+    assert_true(json_is_array(json_object_get(report, "warnings")));
+    json_decref(report);
+    report =
+        report_of(EAVES("info", "post.obj", "--up", "z", "--scale", "0.5", "--ground", "--json"));
+    ASSERT_NEAR(number_at(report, "area_m2"), area_m2 + 12 * 12, 1e-6);
+    json_decref(report);
+}
+
+TEST(the_courtyard_bakes_and_renders)
+{
+    json_decref(
+        report_of(EAVES("bake", "example:courtyard", "--cell", "0.2", "--years", "30", "--tons",
+                        "20000", "--size", "1024", "-o", "courtyard.baked.glb", "--json")));
+    json_decref(report_of(EAVES("render", "example:courtyard", "--cell", "0.3", "--weather", "rain",
+                                "--duration", "60", "--size", "97x55", "--samples", "1", "-o",
+                                "courtyard.png", "--json")));
+    /* Width, height, 8 bits, RGB, and not interlaced. */
+    const uint8_t header[] = {'I', 'H', 'D', 'R', 0, 0, 0, 97, 0, 0, 0, 55, 8, 2, 0, 0, 0};
+    char *png = read_bytes("courtyard.png", NULL);
+    assert_memory_equal(png + 12, header, sizeof header);
+    free(png);
+}
+
+TEST(bad_input_is_one_line_and_status_1)
+{
+    assert_one_line(EAVES("info", "missing.glb"), 1, "missing.glb");
+    assert_one_line(EAVES("info", "empty.obj"), 1, "empty");
+    assert_one_line(EAVES("sim", "cut.gltf", "--json"), 1, "cut.gltf");
+    assert_one_line(EAVES("sim", "notes.txt"), 1, "notes.txt");
+    assert_one_line(EAVES("sim", "example:moon"), 1, "moon");
+    assert_one_line(EAVES("sim", "floor.obj", "--height", "2"), 1, "no height");
+    assert_one_line(EAVES("bake", "floor.obj", "-o", "nowhere/out.glb"), 1, "nowhere/out.glb");
+    assert_one_line(EAVES("render", "floor.obj", "-o", "folder.png"), 1, "folder.png");
+}
+
+TEST(bad_usage_is_one_line_and_status_2)
+{
+    const char *const cases[][3] = {{"--colour", "red", "unknown option"},
+                                    {"--years", "-1", "--years"},
+                                    {"--years", "ten", "'ten'"},
+                                    {"--rain", "nan", "--rain"},
+                                    {"--duration", "5y", "20min"},
+                                    {"--probe", "1,2", "x,y,z"},
+                                    {"--material", "x=cheese", "cheese"},
+                                    {"--material", "steel", "GLOB"},
+                                    {"--weather", "hail", "drizzle"},
+                                    {"--threads", "1.5", "whole"},
+                                    {"--up", "x", "y or z"},
+                                    {"--camera", "0,0,0,1,1,1", "does not take"},
+                                    {"--cell", NULL, "needs a value"},
+                                    {"--weather", "snow", "not built"},
+                                    {"--snow", "1", "not built"},
+                                    {"--backend", "gpu", "not built"},
+                                    {"--config", "a.json", "not built"},
+                                    {"--climate", "a.epw", "not built"}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++)
+        assert_one_line(EAVES("sim", "floor.obj", cases[i][0], cases[i][1]), 2, cases[i][2]);
+    assert_one_line(EAVES("polish", "floor.obj"), 2, "polish");
+    assert_one_line(EAVES("view", "floor.obj"), 2, "not built");
+    assert_one_line(EAVES("sim"), 2, "needs a scene");
+    assert_one_line(EAVES("bake", "floor.obj"), 2, "-o");
+    assert_one_line(EAVES("render", "floor.obj", "-o", "a.exr"), 2, "not built");
+    assert_one_line(EAVES("render", "floor.obj", "-o", "f%04d.png"), 2, "not built");
+    assert_one_line(EAVES("render", "floor.obj", "-o", "a.png", "--size", "0x9"), 2, "WxH");
+}
+
+TEST(a_write_that_fails_half_way_leaves_the_earlier_file_and_nothing_else)
+{
+    write_text("kept.glb", "earlier");
+    write_text("expected.txt", "earlier");
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max}), 0);
+    const program_run finished =
+        EAVES("bake", "floor.obj", "--cell", "1", "--size", "64", "-o", "kept.glb");
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    assert_one_line(finished, 1, "kept.glb");
+    assert_true(are_same_files("kept.glb", "expected.txt"));
+    glob_t found;
+    assert_int_equal(glob("*kept*", GLOB_PERIOD, NULL, &found), 0);
+    assert_int_equal(found.gl_pathc, 1);
+    globfree(&found);
+}
+
+/* Last, since it hides the drivers from all that follows. */
+TEST(only_render_needs_a_vulkan_driver)
+{
+    setenv("VK_DRIVER_FILES", "no-such-driver.json", true);
+    setenv("VK_ICD_FILENAMES", "no-such-driver.json", true);
+    unsetenv("VK_INSTANCE_LAYERS");
+    assert_one_line(EAVES("render", "floor.obj", "-o", "a.png"), 1, "Vulkan");
+    json_decref(report_of(EAVES("bake", "floor.obj", "--cell", "1", "--size", "64", "-o",
+                                "floor.baked.glb", "--json")));
+}
+
+int main(void)
+{
+    write_scenes();
+    RUN_TESTS(
+        cmocka_unit_test(sim_prints_every_documented_field_in_everyday_units),
+        cmocka_unit_test(up_height_and_ground_place_the_model),
+        cmocka_unit_test(the_courtyard_bakes_and_renders),
+        cmocka_unit_test(bad_input_is_one_line_and_status_1),
+        cmocka_unit_test(bad_usage_is_one_line_and_status_2),
+        cmocka_unit_test(a_write_that_fails_half_way_leaves_the_earlier_file_and_nothing_else),
+        cmocka_unit_test(only_render_needs_a_vulkan_driver));
+}
