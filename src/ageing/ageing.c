@@ -3,6 +3,18 @@
 /* Bounds the memory that recorded paths take. */
 enum { MOST_TONS_AN_ITERATION = 250000 };
 
+enum { LEAST_LANES = 4, SPARE_LANE_BYTES = 400 << 20 };
+
+bool ea_for_in_lanes(ea_run *run, const char *stage, size_t count, uint32_t block_size,
+                     ea_range_fn *work, void *data)
+{
+    const uint32_t thread_count = run->job->def.thread_count;
+    run->job->def.thread_count = run->lane_count;
+    const bool is_done = ea_parallel_for(run->job, stage, count, block_size, work, data);
+    run->job->def.thread_count = thread_count;
+    return is_done;
+}
+
 static float *copy_field(ea_job *job, ea_heap *heap, const float *field, uint32_t count)
 {
     return field ? ea_duplicate(job, heap, field, count, sizeof *field)
@@ -29,7 +41,12 @@ static bool prepare(ea_run *run)
                            EA_MOST_CARRIED);
         run->carried[run->carried_count++] = substance;
     }
-    run->passed_water = EA_NEW(job, &run->scratch, _Atomic int64_t, count);
+    const size_t lane_length = (size_t)count * run->carried_count;
+    const size_t affordable = LEAST_LANES + SPARE_LANE_BYTES / (lane_length * sizeof(int64_t));
+    run->lane_count =
+        affordable < job->def.thread_count ? (uint32_t)affordable : job->def.thread_count;
+    run->lanes = EA_NEW(job, &run->scratch, int64_t, lane_length * run->lane_count);
+    run->passed_water = EA_NEW(job, &run->scratch, int64_t, count);
     run->catchments_m = EA_NEW(job, &run->scratch, float, count);
     run->own_loss_um = EA_NEW(job, &run->scratch, float, count);
     run->counters = EA_NEW(job, &run->scratch, ea_counter, count);

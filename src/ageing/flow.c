@@ -1,11 +1,13 @@
 /* Lays out where a trickle goes from each cell. Tons keep to the water's links and drips, but a
  * trickle is no sheet: it gathers into rivulets, which wander and fork. */
 #include "ageing/run.h"
+#include "surface/lookup.h"
 
 /* Rivulets form a few centimetres apart, or as close as the cells can show. */
 static const float RIVULET_SPACING_M = 0.022f;
 static const float RIVULET_SPACING_CELLS = 3.5f;
 static const float HOLLOW_SPACING_M = 0.45f;
+static const float CREEP_REACH_M = 0.15f;
 static const float WANDER = 0.55f;
 /* They keep their courses for some years, and then find others. */
 static const double RIVULET_LIFE_YEARS = 7;
@@ -89,12 +91,44 @@ static void offer_level_links(const ea_surface *surface, uint32_t cell, float sh
     }
 }
 
+/* A slow trickle hangs before it drips, and if a wall is near, some creeps across to it. */
+static ea_flow_step step_from_drip(const ea_surface *surface, uint32_t cell)
+{
+    enum { BEARINGS = 8 };
+    ea_flow_step step = {{surface->drips[cell], EA_NONE, EA_NONE}, {0, 0}, 0};
+    const ea_vec3 normal = surface->normals[cell];
+    if (surface->drips[cell] == EA_NONE || normal.y > 0.1f || surface->bounce_views[cell] < 0.02f)
+        return step;
+    ea_vec3 origin = ea_lifted(surface, cell);
+    origin.y -= (1 + normal.y) * ea_min(ea_cell_size_m(surface, cell), CREEP_REACH_M);
+    float nearest = 1;
+    for (int i = 0; i < BEARINGS; i++) {
+        const float bearing_rad = 2 * EA_PI * (float)i / BEARINGS;
+        const ea_vec3 along =
+            ea_scale(ea_v3(cosf(bearing_rad), -0.2f, sinf(bearing_rad)), CREEP_REACH_M);
+        ea_hit hit;
+        if (!ea_ray_hit(surface->rays, origin, along, nearest, &hit))
+            continue;
+        const uint32_t wall = ea_cell_at(surface, &hit.point);
+        if (wall == EA_NONE || fabsf(surface->normals[wall].y) > 0.5f ||
+            surface->drips[wall] != EA_NONE ||
+            surface->positions[wall].y >=
+                surface->positions[cell].y + ea_cell_size_m(surface, wall) / 2)
+            continue;
+        nearest = hit.distance;
+        const uint16_t creeping = (uint16_t)(0.9f * (1 - nearest) * 65535) | 1;
+        step = (ea_flow_step){{wall, surface->drips[cell], EA_NONE}, {creeping, 65535}, 0};
+    }
+    return step;
+}
+
 static ea_flow_step step_from(const ea_surface *surface, uint32_t cell, float shift)
 {
     const uint32_t begin = surface->receiver_begin[cell];
     const uint32_t end = surface->receiver_begin[cell + 1];
     if (begin == end)
-        return (ea_flow_step){{surface->drips[cell], EA_NONE, EA_NONE}, {0, 0}};
+        return step_from_drip(surface, cell);
+
     choices best = {{EA_NONE, EA_NONE, EA_NONE}, {0, 0, 0}};
     if (fabsf(surface->normals[cell].y) < 0.995f)
         offer_wandering_links(surface, cell, shift, &best);
@@ -110,7 +144,14 @@ static ea_flow_step step_from(const ea_surface *surface, uint32_t cell, float sh
     const float scale = 65535 / (best.weights[0] + best.weights[1] + best.weights[2]);
     return (ea_flow_step){{best.cells[0], best.cells[1], best.cells[2]},
                           {(uint16_t)(best.weights[0] * scale + 0.49f) | 1,
-                           (uint16_t)((best.weights[0] + best.weights[1]) * scale + 0.49f) | 1}};
+                           (uint16_t)((best.weights[0] + best.weights[1]) * scale + 0.49f) | 1},
+                          0};
+}
+
+static bool can_change_course(const ea_surface *surface, uint32_t cell)
+{
+    return surface->drips[cell] == EA_NONE &&
+           surface->sky_views[cell] + surface->bounce_views[cell] > 0;
 }
 
 static void plan_steps(void *data, ea_range range)
@@ -119,8 +160,7 @@ static void plan_steps(void *data, ea_range range)
     const double years = run->start_years + run->step_years * (run->iteration + 0.5);
     const float shift = (float)(years / RIVULET_LIFE_YEARS);
     for (uint32_t cell = range.begin; cell < range.end; cell++)
-        if (run->iteration == 0 ||
-            run->surface->sky_views[cell] + run->surface->bounce_views[cell] > 0)
+        if (run->iteration == 0 || can_change_course(run->surface, cell))
             run->flow[cell] = step_from(run->surface, cell, shift);
 }
 
@@ -136,7 +176,7 @@ static void plan_stopping(void *data, ea_range range)
             drag += 3 * row->layer.relief *
                     ea_min(run->age->stocks_kg_m2[substance][cell] / row->cover_kg_m2, 1);
         }
-        run->stopping[cell] =
+        run->flow[cell].stopping =
             drag * ea_cell_size_m(run->surface, cell) / ea_cell_kind(run->surface, cell)->run_m;
     }
 }
@@ -146,7 +186,6 @@ bool ea_plan_flow(ea_run *run)
     const uint32_t count = run->surface->cell_count;
     if (!run->flow) {
         run->flow = EA_NEW(run->job, &run->scratch, ea_flow_step, count);
-        run->stopping = EA_NEW(run->job, &run->scratch, float, count);
     }
     return ea_ok(run->job) &&
            ea_parallel_for(run->job, "rivulets", count, EA_CELL_BLOCK, plan_steps, run) &&

@@ -105,7 +105,7 @@ static void react_cell(const reactor *react, uint32_t cell, block_sums *sums)
 {
     ea_run *run = react->run;
     const ea_chemistry *chemistry = &run->age->chemistry;
-    const int64_t water = atomic_load_explicit(&run->passed_water[cell], memory_order_relaxed);
+    const int64_t water = run->passed_water[cell];
     const float catchment_m = (float)((double)water / EA_WHOLE_UNITS * run->catchment_m2) /
                               ea_cell_size_m(run->surface, cell);
     run->catchments_m[cell] +=
@@ -185,8 +185,7 @@ static void price_offers(void *data, ea_range range)
 {
     const ea_run *run = data;
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
-        const double water =
-            (double)atomic_load_explicit(&run->passed_water[cell], memory_order_relaxed);
+        const double water = (double)run->passed_water[cell];
         float *offers = run->counters[cell].offers;
         for (uint32_t slot = 0; slot < run->carried_count; slot++)
             if (offers[slot] > 0)

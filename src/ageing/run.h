@@ -23,6 +23,7 @@ enum { EA_MOST_CARRIED = 4, EA_TON_BLOCK = 256, EA_CHUNK_WORDS = 16384, EA_MOST_
 typedef struct ea_flow_step {
     uint32_t next[3];       /* A cell, EA_OFF_SCENE, or EA_NONE in a pit. */
     uint16_t thresholds[2]; /* Out of 65535, between the three. Both 0 at a drip or a pit. */
+    float stopping;         /* The share of a trickle's run that crossing the cell uses up. */
 } ea_flow_step;
 
 /* A path is these words and then its cells. */
@@ -35,11 +36,11 @@ typedef struct ea_path_chunk {
     uint32_t words[EA_CHUNK_WORDS];
 } ea_path_chunk;
 
-/* All that a passing ton touches, in one cache line. */
+/* What a cell trades with a passing ton. */
 typedef struct ea_counter {
     float offers[EA_MOST_CARRIED]; /* Units of substance for each unit of water. */
     float keeps[EA_MOST_CARRIED];  /* The share of a load that stays. */
-    _Atomic int64_t deposits[EA_MOST_CARRIED];
+
 } ea_counter;
 
 typedef struct ea_run {
@@ -54,7 +55,6 @@ typedef struct ea_run {
     double *aim;        /* The running share of tons that go to each cell. */
     double catchment_m2;
     ea_flow_step *flow;
-    float *stopping; /* The share of a trickle's run that crossing the cell uses up. */
 
     uint32_t iteration;
     uint32_t ton_count; /* In this iteration. */
@@ -62,7 +62,11 @@ typedef struct ea_run {
     ea_path_chunk *chunks;
     uint32_t chunk_capacity;
     atomic_uint chunk_count;
-    _Atomic int64_t *passed_water;
+    /* Each worker sums into a lane of its own, since atomics would wait out every cache miss. A
+     * lane holds water while tons are traced, and then a cell's deposits side by side. */
+    uint32_t lane_count;
+    int64_t *lanes;
+    int64_t *passed_water;
     float *catchments_m; /* Upstream area per width, averaged over the iterations so far. */
     float *own_loss_um;  /* The part of the metal lost that this run has caused. */
 
@@ -71,6 +75,26 @@ typedef struct ea_run {
     double kg_per_unit[EA_MOST_CARRIED];
     ea_counter *counters;
 } ea_run;
+
+static inline int64_t *ea_lane(const ea_run *run, uint32_t worker)
+{
+    return run->lanes + (size_t)worker * run->surface->cell_count * run->carried_count;
+}
+
+/* The sum over the lanes at one index, which is left at 0. */
+static inline int64_t ea_drain_lanes(const ea_run *run, size_t index)
+{
+    int64_t sum = 0;
+    for (uint32_t worker = 0; worker < run->lane_count; worker++) {
+        sum += ea_lane(run, worker)[index];
+        ea_lane(run, worker)[index] = 0;
+    }
+    return sum;
+}
+
+/* ea_parallel_for, with no more workers than there are lanes. */
+bool ea_for_in_lanes(ea_run *run, const char *stage, size_t count, uint32_t block_size,
+                     ea_range_fn *work, void *data);
 
 /* The velocity of one shower out of the climate's many, for a point of the unit square. */
 ea_vec3 ea_climate_rain_velocity(const eaves_climate_def *climate, float speed_rank, float turn);

@@ -79,7 +79,7 @@ static uint32_t follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *p
     uint32_t count = 0;
     while (cell < EA_OFF_SCENE && count < EA_MOST_PATH_CELLS) {
         path[count++] = cell;
-        run_left -= run->stopping[cell];
+        run_left -= run->flow[cell].stopping;
         if (run_left < 0)
             break;
         if (has_landed) {
@@ -136,6 +136,7 @@ static void trace_block(void *data, ea_range range)
     const uint64_t key = ea_hash64(run->seed, run->iteration);
     const uint32_t shift = (uint32_t)run->seed + run->iteration * 2654435769u;
     ton flier = {.surface = surface};
+    int64_t *lane = ea_lane(run, range.worker);
     ea_path_chunk *chunk = NULL;
     uint32_t cell = 0;
     for (uint32_t index = range.begin; index < range.end; index++) {
@@ -158,10 +159,17 @@ static void trace_block(void *data, ea_range range)
         words[EA_PATH_WATER_HIGH] = (uint32_t)(water >> 32);
         const uint32_t length = words[EA_PATH_LENGTH] & ~EA_PATH_SETTLED;
         for (uint32_t i = 0; i < length; i++)
-            atomic_fetch_add_explicit(&run->passed_water[path[i]], water, memory_order_relaxed);
+            lane[path[i]] += water;
         chunk->word_count += EA_PATH_HEADER_WORDS + length;
     }
     atomic_fetch_add(&trace->ray_count, flier.ray_count);
+}
+
+static void gather_water(void *data, ea_range range)
+{
+    const ea_run *run = data;
+    for (uint32_t cell = range.begin; cell < range.end; cell++)
+        run->passed_water[cell] = ea_drain_lanes(run, cell);
 }
 
 static bool grow_chunks(ea_run *run)
@@ -179,11 +187,11 @@ bool ea_trace_tons(ea_run *run)
     const uint32_t ton_count = run->catchment_m2 > 0 ? run->ton_count : 0;
     for (bool needs_room = !run->chunks; !needs_room || grow_chunks(run); needs_room = true) {
         tracer trace = {run, 0};
-        for (uint32_t cell = 0; cell < run->surface->cell_count; cell++)
-            atomic_init(&run->passed_water[cell], 0);
+
         atomic_store(&run->chunk_count, 0);
-        if (!ea_parallel_for(run->job, "ageing", ton_count, EA_TON_BLOCK, trace_block, &trace))
+        if (!ea_for_in_lanes(run, "ageing", ton_count, EA_TON_BLOCK, trace_block, &trace))
             return false;
+        ea_parallel_for(run->job, NULL, run->surface->cell_count, EA_CELL_BLOCK, gather_water, run);
         if (atomic_load(&run->chunk_count) <= run->chunk_capacity) {
             run->age->ton_count += ton_count;
             run->age->ray_count += atomic_load(&trace.ray_count);

@@ -93,7 +93,7 @@ static ea_material_sample average_material(const ea_canvas *canvas, ea_barycentr
             const ea_barycentric shifted = {at.u + x * canvas->per_x.u + y * canvas->per_y.u,
                                             at.v + x * canvas->per_x.v + y * canvas->per_y.v};
             const ea_material_sample sample = eaves_internal_sample_material(
-                scene, canvas->material, canvas->mesh, canvas->triangle, shifted);
+                scene, canvas->material, canvas->mesh, canvas->triangle, shifted, side == 1);
             mean.finish.color = ea_madd(mean.finish.color, sample.finish.color, share);
             mean.finish.metallic += sample.finish.metallic * share;
             mean.finish.roughness += sample.finish.roughness * share;

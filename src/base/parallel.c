@@ -25,7 +25,7 @@ static void run_worker(void *data, uint32_t worker)
         const size_t end = begin + shared->block_size;
         shared->work(shared->data, (ea_range){(uint32_t)begin,
                                               (uint32_t)(end < shared->count ? end : shared->count),
-                                              (uint32_t)block});
+                                              (uint32_t)block, worker});
         const double fraction = (double)(block + 1) / (double)shared->block_count;
         if (reports && !ea_report(shared->job, shared->stage, fraction))
             atomic_store(&shared->is_cancelled, true);

@@ -8,6 +8,7 @@
 typedef struct ea_range {
     uint32_t begin, end;
     uint32_t block;
+    uint32_t worker; /* Below the job's thread count; no two at once have the same. */
 } ea_range;
 
 typedef void ea_range_fn(void *data, ea_range range);

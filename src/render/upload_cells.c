@@ -25,7 +25,7 @@ static ea_vec3 mean_albedo(const ea_surface *surface)
         const ea_finish finish =
             eaves_internal_sample_material(scene, &scene->materials.at[patch->material],
                                            ea_instance_mesh(scene, patch->instance), members[0],
-                                           (ea_barycentric){0.31f, 0.27f})
+                                           (ea_barycentric){0.31f, 0.27f}, true)
                 .finish;
         const float weight =
             ea_min(patch->area_m2 / (patch->cell_sizes_m[0] * patch->cell_sizes_m[0]), 3000) +

@@ -223,9 +223,10 @@ uint32_t ea_kind_at(const eaves_scene *scene, uint32_t instance, uint32_t triang
     if (material->kind_origin == EA_KIND_GIVEN ||
         material->textures[EA_MAP_METALLIC_ROUGHNESS] == EA_NONE)
         return material->kind;
-    const ea_finish finish = eaves_internal_sample_material(
-                                 scene, material, ea_instance_mesh(scene, instance), triangle, at)
-                                 .finish;
+    const ea_finish finish =
+        eaves_internal_sample_material(scene, material, ea_instance_mesh(scene, instance), triangle,
+                                       at, true)
+            .finish;
     const ea_kind *whole = &scene->kinds.at[material->kind];
     const bool is_metal = finish.metallic >= 0.5f;
     const bool is_paint_on_metal = whole->metal && material->kind_origin == EA_KIND_FROM_NAME;

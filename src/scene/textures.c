@@ -56,8 +56,8 @@ eaves_status eaves_scene_add_texture(eaves_scene *scene, const eaves_texture_def
     return job.status;
 }
 
-static void add_texel(const eaves_scene *scene, const ea_image *image, ea_map map, uint32_t x,
-                      uint32_t y, float weight, ea_rgba *sum)
+static inline void add_texel(const eaves_scene *scene, const ea_image *image, ea_map map,
+                             uint32_t x, uint32_t y, float weight, ea_rgba *sum)
 {
     const uint8_t *texel = image->rgba + ((size_t)y * image->width + x) * 4;
     const float *linear = scene->linear_from_srgb;
@@ -65,7 +65,7 @@ static void add_texel(const eaves_scene *scene, const ea_image *image, ea_map ma
                             ? ea_v3(linear[texel[0]], linear[texel[1]], linear[texel[2]])
                             : ea_scale(ea_v3(texel[0], texel[1], texel[2]), 1 / 255.0f);
     sum->rgb = ea_madd(sum->rgb, rgb, weight);
-    sum->alpha += (float)texel[3] * weight / 255;
+    sum->alpha += (float)texel[3] * (1 / 255.0f) * weight;
 }
 
 ea_rgba ea_map_mean(const eaves_scene *scene, const ea_material *material, ea_map map)
@@ -111,7 +111,8 @@ static float interpolate(const float *values, size_t width, size_t component,
 }
 
 static ea_rgba sample_map(const eaves_scene *scene, const ea_material *material, ea_map map,
-                          const ea_mesh *mesh, const uint32_t corners[3], ea_barycentric at)
+                          const ea_mesh *mesh, const uint32_t corners[3], ea_barycentric at,
+                          bool blends_texels)
 {
     if (material->textures[map] == EA_NONE)
         return white;
@@ -123,11 +124,16 @@ static ea_rgba sample_map(const eaves_scene *scene, const ea_material *material,
     const float v = uvs ? interpolate(uvs, 2, 1, corners, at) : 0;
     float x = wrap_coordinate(m[0] * u + m[2] * v + m[4], texture->wrap_u) * (float)image->width;
     float y = wrap_coordinate(m[1] * u + m[3] * v + m[5], texture->wrap_v) * (float)image->height;
-    x = texture->is_nearest ? ea_floor(x) : x - 0.5f;
-    y = texture->is_nearest ? ea_floor(y) : y - 0.5f;
+    ea_rgba sum = {{0, 0, 0}, 0};
+    if (texture->is_nearest || !blends_texels) {
+        add_texel(scene, image, map, wrap_index((int32_t)x, image->width, texture->wrap_u),
+                  wrap_index((int32_t)y, image->height, texture->wrap_v), 1, &sum);
+        return sum;
+    }
+    x -= 0.5f;
+    y -= 0.5f;
     const float left = ea_floor(x);
     const float top = ea_floor(y);
-    ea_rgba sum = {{0, 0, 0}, 0};
     for (int32_t corner = 0; corner < 4; corner++) {
         const float weight =
             (corner & 1 ? x - left : 1 - (x - left)) * (corner & 2 ? y - top : 1 - (y - top));
@@ -142,12 +148,14 @@ static ea_rgba sample_map(const eaves_scene *scene, const ea_material *material,
 
 ea_material_sample eaves_internal_sample_material(const eaves_scene *scene,
                                                   const ea_material *material, const ea_mesh *mesh,
-                                                  uint32_t triangle, ea_barycentric at)
+                                                  uint32_t triangle, ea_barycentric at,
+                                                  bool blends_texels)
 {
     const uint32_t *corners = ea_mesh_corners(mesh, triangle);
-    const ea_rgba base = sample_map(scene, material, EA_MAP_BASE_COLOR, mesh, corners, at);
+    const ea_rgba base =
+        sample_map(scene, material, EA_MAP_BASE_COLOR, mesh, corners, at, blends_texels);
     const ea_rgba packed =
-        sample_map(scene, material, EA_MAP_METALLIC_ROUGHNESS, mesh, corners, at);
+        sample_map(scene, material, EA_MAP_METALLIC_ROUGHNESS, mesh, corners, at, blends_texels);
     ea_material_sample sample = {.finish = {ea_mul(material->finish.color, base.rgb),
                                             material->finish.metallic * packed.rgb.z,
                                             material->finish.roughness * packed.rgb.y},
@@ -161,7 +169,8 @@ ea_material_sample eaves_internal_sample_material(const eaves_scene *scene,
         sample.alpha *= interpolate(mesh->colors, 4, 3, corners, at);
     }
     if (material->textures[EA_MAP_NORMAL] != EA_NONE) {
-        const ea_vec3 stored = sample_map(scene, material, EA_MAP_NORMAL, mesh, corners, at).rgb;
+        const ea_vec3 stored =
+            sample_map(scene, material, EA_MAP_NORMAL, mesh, corners, at, blends_texels).rgb;
         sample.tangent_normal =
             ea_v3((2 * stored.x - 1) * material->normal_scale,
                   (2 * stored.y - 1) * material->normal_scale, 2 * stored.z - 1);

@@ -22,6 +22,6 @@ ea_rgba ea_map_mean(const eaves_scene *scene, const ea_material *material, ea_ma
 EA_SHARED ea_material_sample eaves_internal_sample_material(const eaves_scene *scene,
                                                             const ea_material *material,
                                                             const ea_mesh *mesh, uint32_t triangle,
-                                                            ea_barycentric at);
+                                                            ea_barycentric at, bool blends_texels);
 
 #endif

@@ -33,10 +33,13 @@ ea_look weather(source original, surface_state state, fragment at)
     if (frame.substance_count > 0u) {
         float footprint_m = filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
         ea_grain grain = ea_age_grain(at.point, original.smooth_normal, 1.5 * footprint_m);
-        for (uint substance = 0u; substance < frame.substance_count; substance++) {
-            float cover = (substance < 4u ? state.low_covers : state.high_covers)[substance & 3u];
-            if (cover > 1e-3)
-                look = ea_apply_layer(look, frame.layers[substance], cover, grain);
+        /* Few are present at any one place, and a software driver pays for a branch not taken. */
+        uint present = uint(dot(step(1e-3, state.low_covers), vec4(1, 2, 4, 8)) +
+                            dot(step(1e-3, state.high_covers), vec4(16, 32, 64, 128)));
+        for (; present != 0u; present &= present - 1u) {
+            int substance = findLSB(present);
+            float cover = (substance < 4 ? state.low_covers : state.high_covers)[substance & 3];
+            look = ea_apply_layer(look, frame.layers[substance], cover, grain);
         }
     }
     if (frame.shows_weather != 0u && state.water.y > 0.0)
