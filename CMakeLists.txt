@@ -74,6 +74,9 @@ add_executable(eaves-cli ${cli_sources})
 set_target_properties(eaves-cli PROPERTIES OUTPUT_NAME eaves)
 target_link_libraries(eaves-cli PRIVATE eaves-samples eaves-io eaves-gpu PkgConfig::jansson)
 
+add_executable(own_mesh examples/own_mesh.c)
+target_link_libraries(own_mesh PRIVATE eaves)
+
 add_subdirectory(bench)
 
 if(EAVES_BUILD_TESTS)

@@ -3,6 +3,7 @@
 #include "patterns.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { COLOR_MAP, ROUGHNESS_MAP, NORMAL_MAP, MAP_COUNT };
 
@@ -66,12 +67,12 @@ static maps add_maps(builder *build, const pattern *source, float scale)
             grains[y * side + x] =
                 source->at(((float)x + 0.5f) / (float)side, ((float)y + 0.5f) / (float)side);
     for (int map = 0; map < MAP_COUNT && grains && rgba; map++) {
-        for (size_t texel = 0; texel < side * side; texel++) {
-            const vec value = map_value(source, grains, map, texel % side, texel / side);
-            rgba[texel][0] = to_byte(value.x);
-            rgba[texel][1] = to_byte(value.y);
-            rgba[texel][2] = to_byte(value.z);
-            rgba[texel][3] = 255;
+        for (size_t y = 0; y < side; y++) {
+            for (size_t x = 0; x < side; x++) {
+                const vec value = map_value(source, grains, map, x, y);
+                memcpy(rgba[y * side + x],
+                       (uint8_t[]){to_byte(value.x), to_byte(value.y), to_byte(value.z), 255}, 4);
+            }
         }
         added.at[map] = add_texture(build, rgba[0], source->texels, source->side_m * scale);
     }

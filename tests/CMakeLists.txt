@@ -20,3 +20,6 @@ foreach(source ${test_sources})
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${folder})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
+
+add_test(NAME own_mesh COMMAND own_mesh)
+set_tests_properties(own_mesh PROPERTIES PASS_REGULAR_EXPRESSION "0\\.1\\): 0\\.00.*0\\.4\\): 1\\.00")

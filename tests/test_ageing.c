@@ -88,7 +88,7 @@ TEST(what_is_made_is_held_or_lost_and_more_tons_make_no_more)
 {
     stage set = begin_brackets();
     put_box(&set, "zinc", v3(-0.06f, 0.4f, -0.1f), v3(0.02f, 0.5f, 0.1f));
-    double few_tons_kg[EA_MOST_SUBSTANCES];
+    double few_tons_kg[EA_MOST_SUBSTANCES] = {0};
     for (int has_many = 0; has_many < 2; has_many++) {
         make_world(&set, 0.04f, NULL);
         age_world(&set, 30, has_many ? 500000 : 50000, NULL);

@@ -20,7 +20,8 @@ TEST(things_appear_where_a_pinhole_camera_puts_them_with_smooth_edges)
     for (int y = 0; y < PICTURE_HEIGHT; y++) {
         for (int x = 0; x < PICTURE_WIDTH; x++) {
             const float share = (float)(drawn.rgba[y][x][2] - outside) / (inside - (float)outside);
-            centre = plus(centre, v3((float)x + 0.5f, (float)y + 0.5f, 0), share > 0.55f);
+            centre =
+                plus(centre, v3((float)x + 0.5f, (float)y + 0.5f, 0), share > 0.55f ? 1.0f : 0.0f);
             total += share > 0.55f ? 1.0f : 0.0f;
             partial_count += share > 0.2f && share < 0.8f;
         }

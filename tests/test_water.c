@@ -54,7 +54,7 @@ TEST(driven_rain_wets_the_windward_wall_by_the_standard_and_not_the_lee)
         make_world(&set, 0.1f, NULL);
         eaves_weather_def rain = calm_rain(2);
         rain.wind_m_s = 5;
-        rain.wind_from_rad = (oblique ? 330 : 270) * TURN_RAD / 360;
+        rain.wind_from_rad = (oblique ? 330.0f : 270.0f) * TURN_RAD / 360;
         stand_in(&set, &rain, 3600, NULL);
         ASSERT_NEAR(probe_at(&set, v3(-0.1f, 1.5f, 0), 1).received_kg_m2, oblique ? 1.029 : 2.058,
                     0.01);

@@ -42,7 +42,7 @@ static bool prepare(ea_run *run)
         run->carried[run->carried_count++] = substance;
     }
     const size_t lane_length = (size_t)count * run->carried_count;
-    const size_t affordable = LEAST_LANES + SPARE_LANE_BYTES / (lane_length * sizeof(int64_t));
+    const size_t affordable = LEAST_LANES + SPARE_LANE_BYTES / (lane_length * sizeof(int64_t) + 1);
     run->lane_count =
         affordable < job->def.thread_count ? (uint32_t)affordable : job->def.thread_count;
     run->lanes = EA_NEW(job, &run->scratch, int64_t, lane_length * run->lane_count);

@@ -42,14 +42,14 @@ static const ea_metal metals[] = {
 
 /* A micrometre of these metals weighs 7 to 9 g/m2, and the yields share that out. */
 static const ea_reaction reactions[] = {
-    {EA_CAUSE_METAL_LOSS, "steel",  "rust",         0.0070f, 0, 0},
-    {EA_CAUSE_METAL_LOSS, "steel",  "rust-stain",   0.0009f, 1, 1},
-    {EA_CAUSE_METAL_LOSS, "copper", "tarnish",      0.0020f, 0, 0},
-    {EA_CAUSE_METAL_LOSS, "copper", "patina",       0.0055f, 1, 0},
-    {EA_CAUSE_METAL_LOSS, "copper", "patina-stain", 0.0015f, 1, 1},
-    {EA_CAUSE_METAL_LOSS, "zinc",   "white-rust",   0.0050f, 0, 0},
-    {EA_CAUSE_DUST,       NULL,     "dirt",         0.5f,    0, 0},
-    {EA_CAUSE_DAMP_SHADE, NULL,     "moss",         0.035f,  2, 0},
+    {"steel",  "rust",         EA_CAUSE_METAL_LOSS, 0.0070f, 0, 0},
+    {"steel",  "rust-stain",   EA_CAUSE_METAL_LOSS, 0.0009f, 1, 1},
+    {"copper", "tarnish",      EA_CAUSE_METAL_LOSS, 0.0020f, 0, 0},
+    {"copper", "patina",       EA_CAUSE_METAL_LOSS, 0.0055f, 1, 0},
+    {"copper", "patina-stain", EA_CAUSE_METAL_LOSS, 0.0015f, 1, 1},
+    {"zinc",   "white-rust",   EA_CAUSE_METAL_LOSS, 0.0050f, 0, 0},
+    {NULL,     "dirt",         EA_CAUSE_DUST,       0.5f,    0, 0},
+    {NULL,     "moss",         EA_CAUSE_DAMP_SHADE, 0.035f,  2, 0},
 };
 // clang-format on
 

@@ -27,9 +27,9 @@ typedef enum ea_cause {
 } ea_cause;
 
 typedef struct ea_reaction {
-    ea_cause cause;
     const char *metal; /* For EA_CAUSE_METAL_LOSS. */
     const char *substance;
+    ea_cause cause;
     float yield;
     float wetness_power; /* The yield falls off in dry places as wetness to this power. */
     float runoff_share;  /* Goes straight into the water, where there is any. */

@@ -48,7 +48,7 @@ enum { EA_MOST_UV_SETS = 16 };
 
 /* The atlas takes UV set 0, since some engines read no other. Textures that we leave alone
  * follow their coordinates to moved_uv_set; *keeps_old_uvs says whether there are any. */
-uint32_t ea_write_material(ea_bake *bake, uint32_t material, uint32_t moved_uv_set,
+uint32_t ea_write_material(ea_bake *bake, uint32_t index, uint32_t moved_uv_set,
                            bool *keeps_old_uvs);
 
 static inline ea_vec3 ea_island_point(const ea_island *island, ea_vec3 mesh_point)

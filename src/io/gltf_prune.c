@@ -39,7 +39,7 @@ static list list_named_by(const place *at)
 typedef struct pruner {
     ea_gltf_writer *writer;
     EA_LIST(place) stack;
-    EA_LIST(json_t *) references;
+    EA_LIST(place) references;
 } pruner;
 
 static void push_children(pruner *prune, const place *at)
@@ -64,7 +64,7 @@ static void find_references(pruner *prune, list wanted)
     while (prune->stack.count > 0) {
         const place at = prune->stack.at[--prune->stack.count];
         if (json_is_integer(at.value) && list_named_by(&at) == wanted)
-            (void)EA_PUSH(writer->job, &writer->heap, prune->references, at.value);
+            (void)EA_PUSH(writer->job, &writer->heap, prune->references, at);
         push_children(prune, &at);
     }
 }
@@ -80,11 +80,11 @@ static void prune_list(pruner *prune, list which)
     for (int pass = 0; pass < 2 && ea_ok(writer->job); pass++) {
         /* The first pass marks, and the second renumbers. A dangling reference stays one. */
         for (size_t i = 0; i < prune->references.count; i++) {
-            const size_t old = (size_t)json_integer_value(prune->references.at[i]);
+            const size_t old = (size_t)json_integer_value(prune->references.at[i].value);
             if (old < count && pass == 0)
                 new_indices[old] = 1;
             else if (old < count)
-                json_integer_set(prune->references.at[i], new_indices[old]);
+                json_integer_set(prune->references.at[i].value, new_indices[old]);
         }
         for (size_t old = 0; old < count && pass == 0; old++) {
             if (!new_indices[old])

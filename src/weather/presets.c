@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const float RAD_PER_DEG = EA_PI / 180;
-static const float SECONDS_PER_YEAR = 31557600;
+static const float SECONDS_PER_YEAR = 31557600.0f;
 static const float MG_DAY_PER_KG_S = 86400e6f;
 
 static const struct weather_row {
