@@ -82,12 +82,12 @@ static void offer_level_links(const ea_surface *surface, uint32_t cell, float sh
     const float spacing_m = ea_max(HOLLOW_SPACING_M, 4 * ea_cell_size_m(surface, cell));
     const ea_vec3 point = ea_v3(position.x / spacing_m, 0.4f * shift, position.z / spacing_m);
     const ea_vec3 heading =
-        ea_madd(outward, ea_skew(ea_value_noise(ea_skew(point)).gradient), 1.5f);
+        ea_madd(outward, ea_skew(ea_value_noise(ea_skew(point)).gradient), 0.8f);
     EA_EACH_LINK (surface, cell, link) {
         const ea_vec3 along = ea_sub(surface->positions[link->to], position);
         if (link->crest_m <= position.y + 0.02f * link->length_m)
             offer(best, link->to,
-                  (ea_dot(along, heading) / link->length_m + 0.35f) * link->width_m);
+                  (ea_dot(along, heading) / link->length_m + 1.1f) * link->width_m);
     }
 }
 

@@ -23,13 +23,18 @@ typedef struct reactor {
     block_sums *sums;
 } reactor;
 
-/* Paint fails at a spread of ages round its life, and sooner where it is wet. */
-static float bare_share(const ea_kind *kind, float years, float wetness)
+/* Paint fails in patches, at a spread of ages round its life, and sooner where rain beats on it.
+ * A rivulet counts for little: it stains sound paint, and does not strip it. */
+static float bare_share(const ea_run *run, uint32_t cell, float years, float wetness)
 {
-    if (kind->paint_life_years == 0)
+    const float life_years = ea_cell_kind(run->surface, cell)->paint_life_years;
+    if (life_years == 0)
         return 1;
-    const float wear = years * (0.3f + 0.7f * wetness) / kind->paint_life_years;
-    return 1 - expf(-0.35f * wear * wear * wear);
+    const ea_vec3 point = ea_skew(run->surface->positions[cell]);
+    const float weakness = 0.7f * ea_value_noise(ea_scale(point, 1 / 0.37f)).value + 0.4f * ea_value_noise(ea_scale(point, 1 / 0.09f)).value;
+    const float beating = 0.42f + 0.3f * ea_min(run->rain_shares[cell], 1) + 0.1f * wetness;
+    const float wear = years * beating * expf(0.9f * weakness) / life_years;
+    return 1 - expf(-0.35f * wear * wear * wear * wear);
 }
 
 static float corrode(const reactor *react, uint32_t cell, float wetness)
@@ -40,7 +45,7 @@ static float corrode(const reactor *react, uint32_t cell, float wetness)
         return 0;
     const float years = (float)(run->start_years + run->step_years * (run->iteration + 1));
     const float loss_um = react->open_loss_um[kind] * ea_mix(SHELTERED_LOSS_SHARE, 1, wetness) *
-                          bare_share(ea_cell_kind(run->surface, cell), years, wetness);
+                          bare_share(run, cell, years, wetness);
     const float gain_um = ea_max(loss_um - run->own_loss_um[cell], 0);
     run->own_loss_um[cell] += gain_um;
     run->age->metal_lost_um[cell] += gain_um;

@@ -55,7 +55,7 @@ void main()
 
     float openness = min(glow.a, max(crevice_openness(pixel, from_eye, face_normal, noise), 0.0));
     vec3 bounced = daylight.ground * frame.mean_albedo / (1.0 - 0.7 * frame.mean_albedo);
-    vec3 arriving = (skylight(normal) * ambient.x + bounced * pow(ambient.y, 0.85) + 0.02 * daylight.ground) * openness;
+    vec3 arriving = (skylight(normal) * ambient.x + bounced * pow(ambient.y, 0.7) + 0.025 * daylight.ground) * openness;
     vec3 f0 = reflectance_at_normal(color);
     vec3 mirrored = mirrored_share(f0, shape.w, dot(normal, eyeward));
     vec3 radiance = glow.rgb * daylight.emissive_gain;

@@ -25,7 +25,7 @@ float depth_behind(vec3 position)
 }
 
 /* The radiance along a ray, and how far to trust it. */
-vec4 trace(vec3 origin, vec3 direction, float noise)
+vec4 trace(vec3 origin, vec3 direction, float sky_visibility, float noise)
 {
     const int steps = 20;
     float ahead_m = dot(origin, frame.forward);
@@ -49,7 +49,9 @@ vec4 trace(vec3 origin, vec3 direction, float noise)
     }
     if (!has_hit) {
         bool ends_in_sky = closing < 0.0 && distance_at(ivec2(start.xy + span.xy)) >= SKY_DISTANCE_M;
-        return ends_in_sky ? vec4(textureLod(sky_image, sky_uv(direction), 0.0).rgb, 0.9) : vec4(0.0);
+        /* In the open the guess is already the sky, and holds up to the picture's edge. */
+        float trust = ends_in_sky ? 0.9 * ea_saturate(8.0 * (0.98 - sky_visibility)) : 0.0;
+        return vec4(textureLod(sky_image, sky_uv(direction), 0.0).rgb, trust);
     }
     for (int i = 0; i < 4; i++) {
         float middle = 0.5 * (before + after);
@@ -63,7 +65,8 @@ vec4 trace(vec3 origin, vec3 direction, float noise)
     vec2 border = min(hit.xy, vec2(frame_size()) - hit.xy) / float(frame.height);
     float trust = ea_saturate(25.0 * min(border.x, border.y) + 0.3) * ea_saturate(2.0 - 25.0 * depth_behind(hit)) *
                   step(dot(unfold_normal(imageLoad(ambient_image, pixel).zw), direction), 0.1);
-    return vec4(min(imageLoad(lit_image, pixel).rgb + imageLoad(gloss_image, pixel).rgb, 8.0), trust);
+    vec3 radiance = imageLoad(lit_image, pixel).rgb + imageLoad(gloss_image, pixel).rgb;
+    return vec4(radiance * min(5.0 / (luminance(radiance) + 1e-6), 1.0), trust);
 }
 
 vec4 weighted_reflection(ivec2 pixel, vec3 from_eye)
@@ -75,12 +78,14 @@ vec4 weighted_reflection(ivec2 pixel, vec3 from_eye)
     vec3 reflection = imageLoad(gloss_image, pixel).rgb;
     if (shape.w < ROUGHEST_TRACED) {
         vec2 noise = sample_noise(pixel);
-        vec3 face_normal = unfold_normal(imageLoad(ambient_image, pixel).zw);
+        vec4 ambient = imageLoad(ambient_image, pixel);
+        vec3 face_normal = unfold_normal(ambient.zw);
         /* The lobe's far tail is left out: it would be all noise. */
         vec3 direction = reflect(-eyeward, visible_facet(normal, eyeward, shape.w, vec2(0.8 * noise.x, noise.y)));
         direction = normalize(direction + face_normal * max(0.02 - dot(direction, face_normal), 0.0) * 1.5);
         float lift_m = 1.5 * length(frame.right) * length(from_eye);
-        vec4 traced = trace(from_eye + face_normal * lift_m, direction, fract(noise.x * 7.0 + noise.y * 3.0));
+        vec4 traced = trace(from_eye + face_normal * lift_m, direction, ambient.x,
+                            fract(noise.x * 7.0 + noise.y * 3.0));
         reflection = mix(reflection, traced.rgb * mirrored,
                          traced.a * (1.0 - ea_smoothstep(0.7 * ROUGHEST_TRACED, ROUGHEST_TRACED, shape.w)));
     }
@@ -109,9 +114,13 @@ void main()
     } else if (ahead_m >= SKY_DISTANCE_M) {
         lit = backdrop(pixel, normalize(ray));
     } else {
-        float clearness = exp(-(frame.extinction_per_m + CLEAR_AIR_PER_M) * ahead_m * length(ray));
+        /* Haze thickens with distance, so that the edge of a scene's ground is lost in it. */
+        float path_m = ahead_m * length(ray);
+        float clearness = exp(-(frame.extinction_per_m * (1.0 + path_m / 400.0) + CLEAR_AIR_PER_M) * path_m);
+        vec2 views = imageLoad(ambient_image, pixel).xy;
+        float lit_air = mix(ea_saturate(0.4 + views.x + views.y), 1.0, ea_saturate(path_m / 60.0));
         vec3 level = normalize(vec3(ray.x, 0.07 * length(ray.xz) + 1e-6, ray.z));
-        vec3 haze = mirrored_sky(level, 0.25 * clearness);
+        vec3 haze = lit_air * mirrored_sky(level, 0.25 * clearness);
         lit = mix(haze, imageLoad(lit_image, pixel).rgb, clearness);
         gloss = weighted_reflection(pixel, ray * ahead_m) * clearness;
     }

@@ -30,9 +30,9 @@ ea_look weather(source original, surface_state state, fragment at)
 {
     ea_look look = original.look;
     look.porosity = state.water.z;
+    float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
     if (frame.substance_count > 0u) {
-        float footprint_m = filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
-        ea_grain grain = ea_age_grain(at.point, original.smooth_normal, 1.5 * footprint_m);
+        ea_grain grain = ea_age_grain(at.point, original.smooth_normal, look.normal, footprint_m);
         /* Few are present at any one place, and a software driver pays for a branch not taken. */
         uint present = uint(dot(step(1e-3, state.low_covers), vec4(1, 2, 4, 8)) +
                             dot(step(1e-3, state.high_covers), vec4(16, 32, 64, 128)));
@@ -43,7 +43,7 @@ ea_look weather(source original, surface_state state, fragment at)
         }
     }
     if (frame.shows_weather != 0u && state.water.y > 0.0)
-        look = ea_apply_water(look, state.water.y, state.water.x, original.smooth_normal, at.point);
+        look = ea_apply_water(look, state.water.y, state.water.x, original.smooth_normal, at.point, footprint_m);
     return look;
 }
 

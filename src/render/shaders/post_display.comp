@@ -31,7 +31,7 @@ void main()
     float dither = 0.0;
     if (frame.diagnostic == EA_VIEW_FINAL) {
         vec3 glow = read_level(0u, 0.5 * (vec2(pixel) + 0.5), 0.5);
-        color = tone_map(mix(color, glow, BLOOM_SHARE) * daylight.metered_gain);
+        color = tone_map(mix(color, glow, BLOOM_SHARE + min(10.0 * frame.extinction_per_m, 0.12)) * daylight.metered_gain);
         dither = (ea_hash_unit(uint(pixel.y) << 16 | uint(pixel.x)) - 0.5) / 255.0;
     }
     vec3 encoded = mix(12.92 * color, 1.055 * pow(max(color, 1e-9), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));

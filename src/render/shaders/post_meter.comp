@@ -28,5 +28,5 @@ void main()
     for (int i = 0; i < sums.length(); i++)
         mean += sums[i] / float(sums.length());
     float paleness = max(mean.y / (mean.z + 0.02) / 0.4, 1.0);
-    daylight.metered_gain = clamp(pow(0.8 / max(mean.x, 1e-3), 0.75), 1.0, 8.0) * pow(paleness, -0.7);
+    daylight.metered_gain = clamp(pow(0.85 / max(mean.x, 1e-3), 0.85), 1.0, 8.0) * pow(paleness, -0.7);
 }

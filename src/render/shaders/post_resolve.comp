@@ -16,11 +16,14 @@ vec3 smoothed_reflection(ivec2 pixel)
     float ahead_m = distance_at(pixel);
     if (ahead_m >= SKY_DISTANCE_M || shape.w > 0.6)
         return own.rgb;
-    float radius_px = (1.0 + 6.0 * ea_saturate(4.0 * shape.w - 0.1)) * min(sqrt(8.0 / float(frame.sample_count)), 1.5);
+    float radius_px = (2.0 + 9.0 * ea_saturate(4.0 * shape.w - 0.1)) * min(sqrt(8.0 / float(frame.sample_count)), 1.5);
     float metallic = imageLoad(color_image, pixel).a;
     vec4 sum = own;
-    for (int i = 0; i < 14; i++) {
-        vec2 offset = radius_px * sqrt((float(i) + 0.7) / 14.0) * on_circle(0.382 * float(i)) * vec2(0.55, 1.0);
+    const int taps = 24;
+    float turn = sample_noise(pixel).y;
+    for (int i = 0; i < taps; i++) {
+        /* A rough floor smears what it mirrors upright. */
+        vec2 offset = radius_px * pow((float(i) + 0.7) / taps, 0.7) * on_circle(turn + 0.382 * float(i)) * vec2(0.4, 1.0);
         ivec2 other = clamp(pixel + ivec2(round(offset)), ivec2(0), frame_size() - 1);
         vec4 difference = imageLoad(normal_image, other) - shape;
         float likeness = ea_saturate(1.0 - 20.0 * dot(difference, difference) -
@@ -38,8 +41,9 @@ void main()
         return;
     vec4 sum = imageLoad(lit_sum_image, pixel);
     vec3 radiance = (sum.rgb + smoothed_reflection(pixel)) / sum.a;
-    /* A drop is a wide lens: it shows most of the sky, whatever is behind it. */
+    /* A drop is a wide lens: it shows mostly sky, and a little of what is behind it. */
     float rain = float(streaks[uint(pixel.y) * frame.width + uint(pixel.x)]) / STREAK_UNITS;
-    radiance = mix(0.9 * skylight(vec3(0.0, 1.0, 0.0)), radiance, exp(-rain));
+    vec3 drop = (0.55 + 0.45 * ea_saturate(8.0 * luminance(radiance) / luminance(daylight.ground))) * skylight(vec3(0.0, 1.0, 0.0));
+    radiance = mix(drop, radiance, exp(-rain));
     imageStore(lit_image, pixel, vec4(radiance, 1.0));
 }

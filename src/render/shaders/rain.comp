@@ -63,7 +63,8 @@ void main()
                      ea_smoothstep(0.5, 1.0, length(start) / pass.nearest_m);
     float open = share_in_the_open(start);
     vec3 from = to_screen(start);
-    vec3 to = to_screen(start + open * pass.streak_m);
+    vec3 flutter = vec3(ea_hash_unit(key + 5u), ea_hash_unit(key + 6u), ea_hash_unit(key + 7u)) - 0.5;
+    vec3 to = to_screen(start + open * (pass.streak_m + 0.12 * length(pass.streak_m.xz) * flutter));
     bool is_outside = any(lessThan(max(from.xy, to.xy), vec2(0.0))) ||
                       any(greaterThan(min(from.xy, to.xy), vec2(frame_size())));
     if (presence * open == 0.0 || min(from.z, to.z) < 0.25 * pass.nearest_m || is_outside)
@@ -72,6 +73,8 @@ void main()
     float pixel_m = length(frame.right) * from.z;
     float size = 0.25 + 2.25 * square(ea_hash_unit(key + 3u));
     float area_px = pass.drop_area_m2 * size * presence * open / square(pixel_m);
+    /* Too short a streak would read as sleet; the haze stands for such drops. */
+    area_px *= ea_smoothstep(1.0, 10.0, length(pass.streak_m) / pixel_m);
     float width_px = clamp(0.0022 / pixel_m, 1.0, 3.0);
     draw_streak(from, to, area_px * exp(-frame.extinction_per_m * from.z), width_px, 8.0 + 14.0 * ea_hash_unit(key + 4u));
 }

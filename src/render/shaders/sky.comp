@@ -46,7 +46,7 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
     return mix(horizon, mix(fair, blanket, dullness()), ea_smoothstep(0.0, 0.1, direction.y));
 }
 
-/* Fields and two ranges of low hills, paler with distance. */
+/* Two ranges of low hills and a plain, paler with distance. */
 vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
 {
     vec3 bearing = normalize(vec3(direction.x, 1e-6, direction.z));
@@ -57,12 +57,10 @@ vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
         vec3 hill = mix(horizon, woods, exp(-haze_per_m * (7000.0 - 4000.0 * float(range))));
         sky = mix(hill, sky, ea_smoothstep(-0.0012, 0.0012, direction.y - crest));
     }
-    float distance_m = 90.0 / max(0.03 - direction.y, 0.03);
-    float field = billows(direction * distance_m / 420.0, 5);
-    vec3 land = mix(vec3(0.05, 0.075, 0.035), vec3(0.11, 0.115, 0.06), ea_smoothstep(0.0, 0.6, field));
-    land = mix(vec3(0.025, 0.042, 0.026), land, ea_smoothstep(-0.3, 0.05, field));
-    land = mix(horizon, land * daylight.ground, exp(-haze_per_m * distance_m));
-    return mix(land, sky, ea_smoothstep(-0.006, 0.0, direction.y));
+    /* Nearer ground is the scene's to supply, so this has no features to float above. */
+    vec3 land = mix(vec3(0.045, 0.046, 0.044) * daylight.ground, horizon,
+                    exp(min(direction.y, 0.0) / (0.035 + 40.0 * haze_per_m)) * (1.0 - 0.55 * exp(-3000.0 * frame.extinction_per_m)));
+    return mix(land, sky, ea_smoothstep(-0.012, 0.0, direction.y));
 }
 
 vec3 surroundings(vec3 direction)

@@ -32,7 +32,7 @@ void main()
     /* The eye adapts, but not wholly: dusk and heavy rain stay darker than noon. */
     float level = luminance(sky + sun * (0.3 + 0.55 * rise) / EA_PI);
     float dimness = min(level / NOON_RADIANCE, 1.0);
-    float exposure = mix(1.5, 1.35 - 0.6 * frame.gloom, dull) * pow(dimness, 0.14) / level;
+    float exposure = mix(1.5, 1.25 - 0.7 * frame.gloom, dull) * pow(dimness, 0.14) / level;
     daylight = ea_gpu_daylight(exposure, min(pow(dimness, -0.12), 2.5), 1.0, exposure * sun,
                                exposure * sun_on_clouds, exposure * open_sky, exposure * overcast,
                                exposure * (sky + sun * rise / EA_PI));
