@@ -14,7 +14,9 @@ eaves_status add_ground(eaves_scene *scene, eaves_error *error)
     const double *high = info.bounds_max_m;
     const float size_m = (float)fmax(high[0] - low[0], fmax(high[1] - low[1], high[2] - low[2]));
     const float half_m = 1.5f * size_m;
-    const double middle_m[3] = {(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2};
+    /* A hair lower, so that it does not fight with a floor of the model's own. */
+    const double middle_m[3] = {(low[0] + high[0]) / 2, low[1] - 2e-5 * size_m,
+                                (low[2] + high[2]) / 2};
     memcpy(build.offset_m, middle_m, sizeof middle_m);
 
     /* Stones of true size would be a blur under a toy, and a haze under a tower. */

@@ -95,6 +95,53 @@ TEST(glass_absorbs_nothing_and_still_air_dries_nothing)
     end_stage(&set);
 }
 
+TEST(faces_that_coincide_take_the_rain_once)
+{
+    stage set = begin_stage();
+    put_box(&set, "concrete", v3(-5, -0.2f, -5), v3(0.5f, 0, 5));
+    put_box(&set, "concrete", v3(-0.5f, -0.2f, -5), v3(5, 0, 5));
+    put_sheet(&set, "steel", v3(1, 0, 1), v3(2, 0, 0), v3(0, 0, 2));
+    put_sheet(&set, "steel", v3(1, 0, 1), v3(0, 0, 2), v3(2, 0, 0));
+    make_world(&set, 0.1f, NULL);
+    const eaves_weather_def rain = calm_rain(10);
+    stand_in(&set, &rain, 3600, NULL);
+    ASSERT_NEAR(ledger_of(&set).fallen_kg, 1000, 0.005);
+    assert_string_equal(probe_at(&set, v3(2, 0.1f, 2), 0).kind, "steel");
+    ASSERT_NEAR(probe_at(&set, v3(2, 0.1f, 2), 0).received_kg_m2, 10, 1e-4);
+    end_stage(&set);
+}
+
+TEST(slats_in_step_with_the_cells_let_half_through)
+{
+    stage set = begin_stage();
+    put_floor(&set, "glass", 10);
+    for (int slat = 0; slat < 50; slat++)
+        put_sheet(&set, "wood", v3(0.2f * (float)slat - 4.95f, 1, 5), v3(0.1f, 0, 0),
+                  v3(0, 0, -10));
+    const float sizes_m[] = {0.2f, 0.4f};
+    for (uint32_t i = 0; i < COUNT_OF(sizes_m); i++) {
+        make_world(&set, sizes_m[i], NULL);
+        const eaves_weather_def rain = calm_rain(10);
+        stand_in(&set, &rain, 3600, NULL);
+        ASSERT_NEAR(ledger_of(&set).fallen_kg, 1000, 0.01);
+    }
+    end_stage(&set);
+}
+
+TEST(a_probe_inside_a_closed_building_is_dry)
+{
+    stage set = begin_stage();
+    put_box(&set, "concrete", v3(-2, 0, -2), v3(2, 3, 2));
+    put_box(&set, "wood", v3(-0.5f, 2, -0.5f), v3(0.5f, 2.4f, 0.5f));
+    make_world(&set, 0.2f, NULL);
+    const eaves_weather_def rain = calm_rain(10);
+    stand_in(&set, &rain, 3600, NULL);
+    ASSERT_NEAR(probe_at(&set, v3(0, 2.99f, 0), 0).received_kg_m2, 10, 1e-4);
+    ASSERT_BETWEEN(probe_at(&set, v3(0, 2.9f, 0), 0).received_kg_m2, 0, 0);
+    assert_string_equal(probe_at(&set, v3(0, 2.41f, 0), 0).kind, "wood");
+    end_stage(&set);
+}
+
 TEST(the_state_does_not_depend_on_how_time_is_divided)
 {
     stage set = begin_shelter("concrete");
@@ -121,5 +168,8 @@ int main(void)
         cmocka_unit_test(driven_rain_wets_the_windward_wall_by_the_standard_and_not_the_lee),
         cmocka_unit_test(wind_moves_the_dry_patch_downwind),
         cmocka_unit_test(glass_absorbs_nothing_and_still_air_dries_nothing),
+        cmocka_unit_test(faces_that_coincide_take_the_rain_once),
+        cmocka_unit_test(slats_in_step_with_the_cells_let_half_through),
+        cmocka_unit_test(a_probe_inside_a_closed_building_is_dry),
         cmocka_unit_test(the_state_does_not_depend_on_how_time_is_divided));
 }

@@ -86,8 +86,7 @@ static void offer_level_links(const ea_surface *surface, uint32_t cell, float sh
     EA_EACH_LINK (surface, cell, link) {
         const ea_vec3 along = ea_sub(surface->positions[link->to], position);
         if (link->crest_m <= position.y + 0.02f * link->length_m)
-            offer(best, link->to,
-                  (ea_dot(along, heading) / link->length_m + 1.1f) * link->width_m);
+            offer(best, link->to, (ea_dot(along, heading) / link->length_m + 1.1f) * link->width_m);
     }
 }
 

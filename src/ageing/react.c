@@ -31,7 +31,8 @@ static float bare_share(const ea_run *run, uint32_t cell, float years, float wet
     if (life_years == 0)
         return 1;
     const ea_vec3 point = ea_skew(run->surface->positions[cell]);
-    const float weakness = 0.7f * ea_value_noise(ea_scale(point, 1 / 0.37f)).value + 0.4f * ea_value_noise(ea_scale(point, 1 / 0.09f)).value;
+    const float weakness = 0.7f * ea_value_noise(ea_scale(point, 1 / 0.37f)).value +
+                           0.4f * ea_value_noise(ea_scale(point, 1 / 0.09f)).value;
     const float beating = 0.42f + 0.3f * ea_min(run->rain_shares[cell], 1) + 0.1f * wetness;
     const float wear = years * beating * expf(0.9f * weakness) / life_years;
     return 1 - expf(-0.35f * wear * wear * wear * wear);

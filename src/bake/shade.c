@@ -165,14 +165,16 @@ static ea_look weather(const ea_canvas *canvas, ea_look look, ea_vec3 mesh_point
                 blend.weights[i] * ea_cover(&world->age, substance, blend.cells[i]);
     }
     if (world->age.years > 0) {
-        const ea_grain grain = ea_age_grain(point, smooth_normal, look.normal, canvas->island->texel_m);
+        const ea_grain grain =
+            ea_age_grain(point, smooth_normal, look.normal, canvas->island->texel_m);
         for (uint32_t substance = 0; substance < chemistry->substance_count; substance++)
             if (covers[substance] > 1e-3f)
                 look = ea_apply_layer(look, chemistry->substances[substance].layer,
                                       covers[substance], grain);
     }
-    return wetness.dampness > 0
-               ? ea_apply_water(look, wetness.dampness, wetness.film_cover, smooth_normal, point, canvas->island->texel_m) : look;
+    return wetness.dampness > 0 ? ea_apply_water(look, wetness.dampness, wetness.film_cover,
+                                                 smooth_normal, point, canvas->island->texel_m)
+                                : look;
 }
 
 static void store(const ea_bake *bake, ea_baked_map map, size_t texel, ea_vec3 rgb, float alpha)

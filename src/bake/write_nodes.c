@@ -90,7 +90,8 @@ bool ea_write_nodes(ea_bake *bake)
         EA_NEW(job, &bake->heap, uint32_t, scene->materials.count * EA_MOST_UV_SETS);
     if (ea_ok(job))
         write_tree(bake, written);
-    for (uint32_t instance = 0; instance < scene->instances.count && ea_ok(job); instance++)
+    for (uint32_t instance = 0; instance < bake->world->placement.instance_count && ea_ok(job);
+         instance++)
         if (!scene->instances.at[instance].is_scenery &&
             ea_report(job, "meshes", instance / (double)scene->instances.count))
             write_instance(bake, written, instance);

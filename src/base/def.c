@@ -20,7 +20,7 @@ static size_t shared_bytes(ea_job *job, const char *type, size_t our_size, const
     uint32_t their_size = 0;
     if (theirs)
         memcpy(&their_size, theirs, SIZE_FIELD_BYTES);
-    if (their_size <= SIZE_FIELD_BYTES)
+    if (their_size <= SIZE_FIELD_BYTES || their_size % SIZE_FIELD_BYTES != 0)
         return ea_fail(job, EAVES_ERROR_ARGUMENT, "need a struct from %s_default()", type);
     if (their_size > our_size)
         return ea_fail(job, EAVES_ERROR_VERSION, "%s comes from a header newer than the library",

@@ -39,9 +39,10 @@ bool ea_parallel_for(ea_job *job, const char *stage, size_t count, uint32_t bloc
         return false;
     loop shared = {job,  stage, count, ea_block_count(count, block_size), block_size, work,
                    data, 0,     false};
-    const uint32_t worker_count = shared.block_count < job->def.thread_count
-                                      ? (uint32_t)shared.block_count
-                                      : job->def.thread_count;
+    /* A quick pass over few cells costs less than waking a thread, above all on a busy machine. */
+    const size_t shares = shared.block_count / (!stage && block_size == EA_CELL_BLOCK ? 16 : 1);
+    const uint32_t worker_count =
+        shares < job->def.thread_count ? (uint32_t)shares : job->def.thread_count;
     if (worker_count <= 1) {
         run_worker(&shared, 0);
     } else if (job->def.run_tasks) {

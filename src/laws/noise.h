@@ -17,6 +17,13 @@ EA_LAW float ea_hash_unit(uint32_t bits)
     return EA_FLOAT(EA_INT(ea_hash32(bits) >> 8)) * (1.0f / 16777216.0f);
 }
 
+/* In [0, 1): one of the two axes of Roberts' R2 sequence, whose points spread evenly. */
+EA_LAW float ea_even_unit(uint32_t index, uint32_t axis)
+{
+    return EA_FLOAT(EA_INT(index * (axis == 0u ? 3242174889u : 2447445413u) >> 8)) *
+           (1.0f / 16777216.0f);
+}
+
 EA_STRUCT(ea_noise)
 {
     float value; /* -1 to 1. */

@@ -82,7 +82,7 @@ static int compare_draws(const void *left, const void *right)
 static bool list_draws(ea_job *job, eaves_renderer *renderer)
 {
     const eaves_scene *scene = renderer->world->placement.scene;
-    for (uint32_t instance = 0; instance < scene->instances.count; instance++) {
+    for (uint32_t instance = 0; instance < renderer->world->placement.instance_count; instance++) {
         const ea_mesh *mesh = ea_instance_mesh(scene, instance);
         for (uint32_t part = 0; part < mesh->part_count; part++) {
             const uint32_t material = scene->instances.at[instance].part_materials[part];

@@ -42,6 +42,7 @@ bool ea_cut_tiles(ea_draft *draft);
 bool ea_choose_density(ea_draft *draft);
 bool ea_make_cells(ea_draft *draft);
 bool ea_find_buried_cells(ea_draft *draft);
+bool ea_bury_doubles(ea_draft *draft);
 bool ea_link_cells(ea_draft *draft);
 bool ea_fill_gutters(ea_draft *draft);
 bool ea_find_drainage(ea_draft *draft);

@@ -1,5 +1,6 @@
 #include "surface/exposure.h"
 #include "base/parallel.h"
+#include "laws/noise.h"
 
 enum { TILT_COUNT = 12, BEARING_COUNT = 24 };
 static const float TILT_STEP_RAD = 8 * EA_PI / 180;
@@ -8,10 +9,19 @@ static const float BEARING_STEP_RAD = 2 * EA_PI / BEARING_COUNT;
 typedef struct tracer {
     const ea_surface *surface;
     ea_vec3 skyward;
-    uint8_t *at_centres, *openness;
+    uint8_t *at_points, *openness;
 } tracer;
 
-static void trace_centres(void *data, ea_range range)
+/* Each cell differently, so that slats in step with the cells make neighbours disagree. */
+static ea_vec3 somewhere_on(const ea_surface *surface, uint32_t cell)
+{
+    const ea_vec3 across =
+        ea_scale(ea_tangent(surface->normals[cell]), ea_cell_size_m(surface, cell));
+    const ea_vec3 shifted = ea_madd(ea_lifted(surface, cell), across, ea_even_unit(cell, 0) - 0.5f);
+    return ea_madd(shifted, ea_cross(surface->normals[cell], across), ea_even_unit(cell, 1) - 0.5f);
+}
+
+static void trace_points(void *data, ea_range range)
 {
     const tracer *trace = data;
     const ea_surface *surface = trace->surface;
@@ -19,28 +29,28 @@ static void trace_centres(void *data, ea_range range)
     uint32_t cells[EA_RAY_BATCH];
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
         if (surface->is_buried[cell] || ea_dot(surface->normals[cell], trace->skyward) <= 0) {
-            trace->at_centres[cell] = EA_FACES_AWAY;
+            trace->at_points[cell] = EA_FACES_AWAY;
         } else {
             cells[batch.count] = cell;
-            batch.origins[batch.count] = ea_lifted(surface, cell);
+            batch.origins[batch.count] = somewhere_on(surface, cell);
             batch.directions[batch.count++] = trace->skyward;
         }
         if (batch.count < EA_RAY_BATCH && cell + 1 < range.end)
             continue;
         const uint32_t blocked = ea_rays_blocked(surface->rays, &batch, FLT_MAX);
         for (uint32_t i = 0; i < batch.count; i++)
-            trace->at_centres[cells[i]] = blocked >> i & 1 ? 0 : EA_FULLY_OPEN;
+            trace->at_points[cells[i]] = blocked >> i & 1 ? 0 : EA_FULLY_OPEN;
         batch.count = 0;
     }
 }
 
 static bool is_at_shadow_edge(const tracer *trace, uint32_t cell)
 {
-    const uint8_t own = trace->at_centres[cell];
+    const uint8_t own = trace->at_points[cell];
     if (own == EA_FACES_AWAY)
         return false;
     EA_EACH_LINK (trace->surface, cell, link)
-        if (trace->at_centres[link->to] == EA_FULLY_OPEN - own)
+        if (trace->at_points[link->to] == EA_FULLY_OPEN - own)
             return true;
     return false;
 }
@@ -75,7 +85,7 @@ static void refine_edges(void *data, ea_range range)
     const tracer *trace = data;
     for (uint32_t cell = range.begin; cell < range.end; cell++)
         trace->openness[cell] =
-            is_at_shadow_edge(trace, cell) ? trace_across(trace, cell) : trace->at_centres[cell];
+            is_at_shadow_edge(trace, cell) ? trace_across(trace, cell) : trace->at_points[cell];
 }
 
 static const uint8_t *openness_toward(ea_job *job, ea_heap *heap, const ea_surface *surface,
@@ -102,11 +112,10 @@ static const uint8_t *openness_toward(ea_job *job, ea_heap *heap, const ea_surfa
         {sinf(tilt_rad) * cosf(bearing_rad), cosf(tilt_rad), sinf(tilt_rad) * sinf(bearing_rad)},
         EA_NEW(job, heap, uint8_t, count),
         slot->openness};
-    if (ea_ok(job) &&
-        ea_parallel_for(job, "shelter", count, EA_CELL_BLOCK, trace_centres, &trace) &&
+    if (ea_ok(job) && ea_parallel_for(job, "shelter", count, EA_CELL_BLOCK, trace_points, &trace) &&
         ea_parallel_for(job, "shelter", count, EA_CELL_BLOCK, refine_edges, &trace))
         slot->direction = direction;
-    ea_release(heap, trace.at_centres);
+    ea_release(heap, trace.at_points);
     return slot->openness;
 }
 

@@ -1,4 +1,5 @@
 /* How much sky each cell sees, directly and by way of other surfaces. */
+#include "laws/noise.h"
 #include "surface/draft.h"
 #include "surface/lookup.h"
 #include "surface/smooth.h"
@@ -13,12 +14,11 @@ typedef struct tracer {
     float *seen_counts;
 } tracer;
 
-/* Consecutive cells go on with one low-discrepancy sequence (Roberts' R2), so that their errors
+/* Consecutive cells go on with one low-discrepancy sequence , so that their errors
  * cancel when they are smoothed. */
 static ea_vec3 sample_direction(ea_vec3 normal, uint32_t index)
 {
-    return ea_cosine_direction(normal, (float)((index * 3242174889u) >> 8) * 0x1p-24f,
-                               (float)((index * 2447445413u) >> 8) * 0x1p-24f);
+    return ea_cosine_direction(normal, ea_even_unit(index, 0), ea_even_unit(index, 1));
 }
 
 static void trace_cells(void *data, ea_range range)

@@ -29,6 +29,9 @@ ea_weather_totals eaves_internal_weather_totals(const ea_weather *weather, ea_ti
     const ea_vec3 downwind = ea_downwind(def->wind_from_rad);
     ea_weather_totals totals = weather->before;
     totals.rain_kg_m2 += def->rain_kg_m2_s * elapsed_s;
+    totals.drying_kg_m2 +=
+        ea_evaporation_kg_m2_s(def->air_temperature_k, def->relative_humidity, def->wind_m_s) *
+        elapsed_s;
     totals.air_travel_m[0] += downwind.x * travel_m;
     totals.air_travel_m[2] += downwind.z * travel_m;
     return totals;
@@ -41,8 +44,8 @@ void ea_weather_change(ea_weather *weather, const eaves_weather_def *def, ea_tic
     weather->def = *def;
 }
 
-ea_forcing ea_latch_forcing(const ea_weather *weather, const ea_weather_totals *from,
-                            const ea_weather_totals *to, ea_ticks length)
+ea_forcing ea_latch_forcing(const ea_weather_totals *from, const ea_weather_totals *to,
+                            ea_ticks length)
 {
     const double step_s = ea_seconds(length);
     const double rain_kg_m2_s = (to->rain_kg_m2 - from->rain_kg_m2) / step_s;
@@ -53,6 +56,5 @@ ea_forcing ea_latch_forcing(const ea_weather *weather, const ea_weather_totals *
         .step_s = step_s,
         .rain_kg_m2_s = rain_kg_m2_s,
         .rain_velocity_m_s = {wind_m_s.x, -ea_rain_speed_m_s((float)rain_kg_m2_s), wind_m_s.z},
-        .evaporation_kg_m2_s = ea_evaporation_kg_m2_s(
-            weather->def.air_temperature_k, weather->def.relative_humidity, ea_length(wind_m_s))};
+        .evaporation_kg_m2_s = (float)((to->drying_kg_m2 - from->drying_kg_m2) / step_s)};
 }

@@ -21,6 +21,7 @@ static inline double ea_seconds(ea_ticks ticks)
  * bends what follows and nothing jumps, and no step length changes a total. */
 typedef struct ea_weather_totals {
     double rain_kg_m2;
+    double drying_kg_m2; /* What a wet surface in the open would have lost. */
     double air_travel_m[3];
 } ea_weather_totals;
 
@@ -54,7 +55,7 @@ void ea_weather_change(ea_weather *weather, const eaves_weather_def *def, ea_tic
 EA_SHARED ea_weather_totals eaves_internal_weather_totals(const ea_weather *weather, ea_ticks now);
 
 /* For the step of this length that takes the totals from one value to the other. */
-ea_forcing ea_latch_forcing(const ea_weather *weather, const ea_weather_totals *from,
-                            const ea_weather_totals *to, ea_ticks length);
+ea_forcing ea_latch_forcing(const ea_weather_totals *from, const ea_weather_totals *to,
+                            ea_ticks length);
 
 #endif

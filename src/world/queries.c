@@ -1,5 +1,6 @@
 /* Reads the state at a point, on a host's triangle or in one cell. */
 #include "base/def.h"
+#include "scene/materials.h"
 #include "surface/lookup.h"
 #include "world/world.h"
 
@@ -63,6 +64,9 @@ typedef struct nearest_search {
     float distance_m, rank;
     uint32_t cell;
     ea_vec3 point;
+    /* The nearest point of all, which may be on a side that has no cells. */
+    float any_distance_m;
+    ea_surface_point any;
 } nearest_search;
 
 static void consider_triangle(void *data, uint32_t instance, uint32_t triangle)
@@ -78,6 +82,11 @@ static void consider_triangle(void *data, uint32_t instance, uint32_t triangle)
         return;
     const ea_vec3 front =
         ea_normalize(ea_placed_area_vector(surface->placement, instance, triangle));
+    if (distance_m < search->any_distance_m) {
+        search->any_distance_m = distance_m;
+        search->any = (ea_surface_point){instance, triangle, at,
+                                         ea_dot(ea_sub(search->target, point), front) < 0};
+    }
     for (int side = 0; side < 2; side++) {
         const uint32_t cell =
             ea_cell_at(surface, &(ea_surface_point){instance, triangle, at, side});
@@ -89,9 +98,35 @@ static void consider_triangle(void *data, uint32_t instance, uint32_t triangle)
         const float rank =
             100 * facing + (surface->sky_views[cell] > 0.01f ? 4.0f : 0.0f) + normal.y;
         if (distance_m < search->distance_m - tie_m || rank > search->rank)
-            *search = (nearest_search){
-                surface, search->target, distance_m + 2 * tie_m, distance_m, rank, cell, point};
+            *search =
+                (nearest_search){surface, search->target, distance_m + 2 * tie_m, distance_m, rank,
+                                 cell,    point,          search->any_distance_m, search->any};
     }
+}
+
+/* A point a little under a surface means that surface; one well inside a solid does not. */
+static bool is_shut_in(const nearest_search *search)
+{
+    const ea_surface *surface = search->surface;
+    const float margin_m = ea_cell_size_m(surface, search->cell) / 4;
+    const float ahead_m =
+        ea_dot(ea_sub(search->target, search->point), surface->normals[search->cell]);
+    return ea_cell_at(surface, &search->any) == EA_NONE && ahead_m < -margin_m;
+}
+
+/* No weather gets there, so there are no cells, and all reads 0. */
+static eaves_probe probe_of_inside(const eaves_world *world, const ea_surface_point *point)
+{
+    const ea_placement *placement = &world->placement;
+    const ea_triangle placed = ea_placed_triangle(placement, point->instance, point->triangle);
+    const ea_vec3 front =
+        ea_normalize(ea_placed_area_vector(placement, point->instance, point->triangle));
+    const ea_vec3 normal = ea_scale(front, point->is_back ? -1.0f : 1.0f);
+    const uint32_t kind = ea_kind_at(placement->scene, point->instance, point->triangle, point->at);
+    eaves_probe probe = {.kind = placement->scene->kinds.at[kind].name,
+                         .normal = {normal.x, normal.y, normal.z}};
+    ea_to_world(placement, ea_triangle_point(&placed, point->at.u, point->at.v), probe.position_m);
+    return probe;
 }
 
 typedef struct gathering {
@@ -130,7 +165,8 @@ eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3]
                              .target = ea_to_placed(&world->placement, point_m),
                              .radius_m = 1e15f,
                              .distance_m = 1e15f,
-                             .cell = EA_NONE};
+                             .cell = EA_NONE,
+                             .any_distance_m = FLT_MAX};
     ea_visit_triangles(&world->rays, search.target, &search.radius_m, consider_triangle, &search);
     if (search.cell == EA_NONE)
         return ea_refuse(&job, "the scene has no open surface to probe");
@@ -139,6 +175,8 @@ eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3]
     gathering gather = {world, search.cell, &probe};
     if (radius_m > 0)
         ea_kdtree_visit(&surface->tree, search.point, (float)radius_m, gather_cell, &gather);
+    if (is_shut_in(&search))
+        probe = probe_of_inside(world, &search.any);
     EA_WRITE_DEF(&job, eaves_probe, &probe, their_probe);
     return job.status;
 }

@@ -98,8 +98,8 @@ eaves_status eaves_world_set_weather(eaves_world *world, const eaves_weather_def
 static bool step_to(ea_job *job, eaves_world *world, ea_ticks end)
 {
     const ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, end);
-    const ea_forcing forcing = ea_latch_forcing(&world->weather, &world->committed_totals, &totals,
-                                                end - world->committed);
+    const ea_forcing forcing =
+        ea_latch_forcing(&world->committed_totals, &totals, end - world->committed);
     ea_exposure exposure = {.rain_velocity_m_s = forcing.rain_velocity_m_s};
     if (forcing.rain_kg_m2_s > 0 &&
         !ea_find_exposure(job, &world->heap, &world->surface, &world->shelter,

@@ -119,7 +119,7 @@ void main()
         float clearness = exp(-(frame.extinction_per_m * (1.0 + path_m / 400.0) + CLEAR_AIR_PER_M) * path_m);
         vec2 views = imageLoad(ambient_image, pixel).xy;
         float lit_air = mix(ea_saturate(0.4 + views.x + views.y), 1.0, ea_saturate(path_m / 60.0));
-        vec3 level = normalize(vec3(ray.x, 0.07 * length(ray.xz) + 1e-6, ray.z));
+        vec3 level = normalize(vec3(ray.x, 0.035 * length(ray.xz) + 1e-6, ray.z));
         vec3 haze = lit_air * mirrored_sky(level, 0.25 * clearness);
         lit = mix(haze, imageLoad(lit_image, pixel).rgb, clearness);
         gloss = weighted_reflection(pixel, ray * ahead_m) * clearness;

@@ -59,7 +59,7 @@ vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
     }
     /* Nearer ground is the scene's to supply, so this has no features to float above. */
     vec3 land = mix(vec3(0.045, 0.046, 0.044) * daylight.ground, horizon,
-                    exp(min(direction.y, 0.0) / (0.035 + 40.0 * haze_per_m)) * (1.0 - 0.55 * exp(-3000.0 * frame.extinction_per_m)));
+                    exp(min(direction.y, 0.0) / (0.045 + 400.0 * frame.extinction_per_m)) * (1.0 - 0.55 * exp(-3000.0 * frame.extinction_per_m)));
     return mix(land, sky, ea_smoothstep(-0.012, 0.0, direction.y));
 }
 
