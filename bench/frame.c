@@ -42,7 +42,9 @@ static eaves_world *rainy_world(const eaves_scene *scene)
     eaves_ageing_def ageing = eaves_ageing_def_default();
     ageing.duration_s = 30 * EAVES_SECONDS_PER_YEAR;
     eaves_weather_def rain = eaves_weather_def_default();
-    check(eaves_world_create(scene, NULL, NULL, &world, &error), &error);
+    eaves_world_def def = eaves_world_def_default();
+    def.step_s = 60;
+    check(eaves_world_create(scene, &def, NULL, &world, &error), &error);
     check(eaves_world_age(world, &ageing, NULL, NULL, &error), &error);
     check(eaves_weather_preset("rain", &rain, &error), &error);
     check(eaves_world_set_weather(world, &rain, &error), &error);

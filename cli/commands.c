@@ -6,9 +6,14 @@
 #include <eaves/io.h>
 
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 bool run_info(run *state)
 {
+    const char *suffix = strrchr(state->asked->scene, '.');
+    if (suffix && (strcasecmp(suffix, ".epw") == 0 || strcasecmp(suffix, ".csv") == 0))
+        return load_record(state, state->asked->scene) && report_record(state);
     return load_scene(state) && report_scene(state);
 }
 
@@ -51,8 +56,6 @@ static bool choose_view(run *state, eaves_view_def *view)
         view->particle_count = (uint32_t)asked->particles;
     if (is_given(asked->fov_deg))
         view->vertical_fov_rad = (float)(asked->fov_deg * M_PI / 180);
-    if (is_given(asked->hour))
-        view->time_of_day_s = (float)(asked->hour * 3600);
 
     if (is_given(asked->camera_m[0])) {
         for (int axis = 0; axis < 3; axis++) {

@@ -51,9 +51,12 @@ static bool assign_kinds(run *state)
     for (size_t i = 0; i < state->asked->kind_rule_count; i++) {
         const kind_rule *rule = &state->asked->kind_rules[i];
         uint32_t match_count;
-        if (!succeeded(eaves_scene_assign_kind(state->scene, rule->glob, rule->kind, &match_count,
-                                               &state->error),
-                       &state->error))
+        const eaves_status status =
+            rule->is_changed ? eaves_scene_assign_own_kind(state->scene, rule->glob, &rule->kind,
+                                                           &match_count, &state->error)
+                             : eaves_scene_assign_kind(state->scene, rule->glob, rule->kind.name,
+                                                       &match_count, &state->error);
+        if (!succeeded(status, &state->error))
             return false;
         if (match_count == 0)
             complain("warning: --material '%s' matches no material or object", rule->glob);
@@ -80,4 +83,10 @@ bool load_scene(run *state)
         complain("warning: %s", eaves_scene_warning(state->scene, i));
     state->seconds.load = clock_s() - start_s;
     return true;
+}
+
+bool load_record(run *state, const char *path)
+{
+    return succeeded(eaves_weather_record_load(path, &state->job, &state->record, &state->error),
+                     &state->error);
 }

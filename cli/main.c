@@ -13,7 +13,7 @@ static const struct command_row {
     {"render", COMMAND_RENDER, run_render, "SCENE -o OUT.png", "a picture of the weathered scene"},
     {"bake", COMMAND_BAKE, run_bake, "SCENE -o OUT.glb", "the weathered scene as glTF"},
     {"sim", COMMAND_SIM, run_sim, "SCENE", "the water's ledger, and probes"},
-    {"info", COMMAND_INFO, run_info, "SCENE", "what Eaves understood of a scene"},
+    {"info", COMMAND_INFO, run_info, "FILE", "what Eaves understood of a scene or weather file"},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
@@ -52,6 +52,7 @@ static outcome run_command(const struct command_row *row, int count, char **argu
             state.job.thread_count = (uint32_t)asked.threads;
         result = row->run(&state) ? OUTCOME_DONE : OUTCOME_FAILED;
         clear_progress();
+        eaves_weather_record_destroy(state.record);
         eaves_world_destroy(state.world);
         eaves_scene_destroy(state.scene);
     }

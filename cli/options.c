@@ -75,11 +75,33 @@ static bool as_camera(const option *row, argument given, options *asked)
            refuse("--camera needs an eye and a target that differ");
 }
 
+static bool as_point(const option *row, argument given, size_t fewest, point_request *point)
+{
+    double numbers[4] = {0, 0, 0, NAN};
+    const bool is_read = read_list(given, row->value_name, fewest, 4, numbers);
+    *point = (point_request){{numbers[0], numbers[1], numbers[2]}, numbers[3]};
+    return is_read && (!(numbers[3] < 0) || refuse("%s needs a last number of 0 or more, not %g",
+                                                   given.option, numbers[3]));
+}
+
 static bool as_probe(const option *row, argument given, options *asked)
 {
-    double *numbers = asked->probes[asked->probe_count++].point_and_radius_m;
-    return read_list(given, row->value_name, 3, 4, numbers) &&
-           (numbers[3] >= 0 || refuse("--probe needs a radius of 0 or more, not %g", numbers[3]));
+    return as_point(row, given, 3, &asked->probes[asked->probe_count++]);
+}
+
+static bool as_source(const option *row, argument given, options *asked)
+{
+    return as_point(row, given, 4, &asked->sources[asked->source_count++]);
+}
+
+static bool as_drain(const option *row, argument given, options *asked)
+{
+    return as_point(row, given, 3, &asked->drains[asked->drain_count++]);
+}
+
+static bool as_date(const option *row, argument given, options *asked)
+{
+    return read_date(given, field_of(row, asked));
 }
 
 static bool as_picture_size(const option *row, argument given, options *asked)
@@ -115,32 +137,34 @@ static bool as_kind_rule(const option *row, argument given, options *asked)
     if (!equals || equals == given.text)
         return refuse("%s takes %s, not '%s'", row->name, row->value_name, given.text);
     kind_rule *rule = &asked->kind_rules[asked->kind_rule_count++];
-    *rule = (kind_rule){strndup(given.text, (size_t)(equals - given.text)), equals + 1};
+    rule->glob = strndup(given.text, (size_t)(equals - given.text));
+    rule->is_changed = strchr(equals, ',') != NULL;
     return (rule->glob || refuse("out of memory")) &&
-           read_choice((argument){given.option, rule->kind}, eaves_kind_name);
+           read_kind((argument){given.option, equals + 1}, &rule->kind);
 }
 
-static bool accepts_preset(argument given, eaves_status status, const eaves_error *error)
+static bool names_a_file(const char *text)
 {
-    if (status != EAVES_OK && (strpbrk(given.text, "./") || access(given.text, F_OK) == 0))
-        return refuse("%s with a file is not built yet; name a preset", given.option);
-    return succeeded(status, error);
+    return strpbrk(text, "./") || access(text, F_OK) == 0;
 }
 
 static bool as_weather(const option *row, argument given, options *asked)
 {
     eaves_error error;
     eaves_weather_def def = eaves_weather_def_default();
-    return accepts_preset(given, eaves_weather_preset(given.text, &def, &error), &error) &&
-           as_text(row, given, asked);
+    const eaves_status status = eaves_weather_preset(given.text, &def, &error);
+    asked->weather_is_file = status != EAVES_OK && names_a_file(given.text);
+    return (asked->weather_is_file || succeeded(status, &error)) && as_text(row, given, asked);
 }
 
 static bool as_climate(const option *row, argument given, options *asked)
 {
     eaves_error error;
     eaves_climate_def def = eaves_climate_def_default();
-    return accepts_preset(given, eaves_climate_preset(given.text, &def, &error), &error) &&
-           as_text(row, given, asked);
+    const eaves_status status = eaves_climate_preset(given.text, &def, &error);
+    if (status != EAVES_OK && names_a_file(given.text))
+        return refuse("--climate with a file is not built yet; name a preset");
+    return succeeded(status, &error) && as_text(row, given, asked);
 }
 
 #define AT(field) offsetof(options, field)
@@ -160,7 +184,9 @@ static const option table[] = {
     {"--so2", "X", WORLDS, as_number, AT(so2_mg_m2_day), 0, 1e4, "deposition in mg/m2 a day"},
     {"--chloride", "X", WORLDS, as_number, AT(chloride_mg_m2_day), 0, 1e4, "deposition in mg/m2 a day"},
     {"--tons", "N", WORLDS, as_whole, AT(tons), 0, 1e12, "gamma-tons in the whole run"},
-    {"--weather", "NAME", WORLDS, as_weather, AT(weather), 0, 0, "clear, fog, drizzle, rain, storm or still"},
+    {"--weather", "NAME|FILE", WORLDS, as_weather, AT(weather), 0, 0, "clear, fog, drizzle, rain, storm, snow, blizzard, still, or an EPW or CSV"},
+    {"--start", "DATE", WORLDS, as_date, AT(start), 0, 0, "when the weather begins: 2021-07-14T06:30"},
+    {"--snow", "MM_H", WORLDS, as_number, AT(snow_mm_h), 0, 1e4, "override the weather's snow, as water"},
     {"--rain", "MM_H", WORLDS, as_number, AT(rain_mm_h), 0, 1e4, "override the weather's rain"},
     {"--wind", "M_S", WORLDS, as_number, AT(wind_m_s), 0, 150, "its wind speed"},
     {"--wind-from", "DEG", WORLDS, as_number, AT(wind_from_deg), -720, 720, "its bearing; 270 blows toward +X"},
@@ -171,6 +197,14 @@ static const option table[] = {
     {"--duration", "T", WORLDS, as_time, AT(duration_s), 0, 1e10, "time in the weather: 90s, 20min, 3h, 2d"},
     {"--dt", "T", WORLDS, as_time, AT(step_s), 1e-4, 1e7, "the water's step"},
     {"--probe", "x,y,z[,radius]", WORLDS, as_probe, 0, 0, 0, "report the surface there; repeatable"},
+    {"--source", "x,y,z,L_S", WORLDS, as_source, 0, 0, 0, "pour water there, in litres a second; repeatable"},
+    {"--drain", "x,y,z[,radius]", WORLDS, as_drain, 0, 0, 0, "let water out there; repeatable"},
+    {"--csv", "FILE", WORLDS, as_text, AT(csv_path), 0, 0, "write the ledger and probes over time"},
+    {"--every", "T", WORLDS, as_time, AT(every_s), 1e-4, 1e10, "between its rows; by default a step"},
+    {"--save", "FILE", WORLDS, as_text, AT(save_path), 0, 0, "save the state at the end"},
+    {"--restore", "FILE", WORLDS, as_text, AT(restore_path), 0, 0, "start from a saved state"},
+    {"--surface", "FILE", WORLDS, as_text, AT(surface_path), 0, 0, "load the built surface from here, or build and save it"},
+    {"--config", "FILE.json", ALL, as_text, AT(config_path), 0, 0, "the same options as keys; flags win"},
     {"--seed", "N", WORLDS, as_seed, AT(seed), 0, 0, "for everything random"},
     {"--threads", "N", ALL, as_whole, AT(threads), 1, 1024, "never changes a result"},
     {"--backend", "cpu", WORLDS, as_backend, 0, 0, 0, "where the water is stepped"},
@@ -178,7 +212,7 @@ static const option table[] = {
     {"--size", "WxH", COMMAND_RENDER, as_picture_size, 0, 0, 0, "of the picture"},
     {"--camera", "x,y,z,tx,ty,tz", COMMAND_RENDER, as_camera, 0, 0, 0, "the eye and its target"},
     {"--fov", "DEG", COMMAND_RENDER, as_number, AT(fov_deg), 0.1, 170, "the vertical field of view"},
-    {"--view", "NAME", COMMAND_RENDER, as_view, AT(view), 0, 0, "final, cells, exposure or wetness"},
+    {"--view", "NAME", COMMAND_RENDER, as_view, AT(view), 0, 0, "final, cells, exposure, wetness, flow, pools or snow"},
     {"--samples", "N", COMMAND_RENDER, as_whole, AT(samples), 1, 256, "a pixel; more is smoother"},
     {"--particles", "N", COMMAND_RENDER, as_whole, AT(particles), 0, 16e6, "raindrops drawn"},
     {"--no-weather", NULL, COMMAND_RENDER, as_switch, AT(hides_weather), 0, 0, "leave out rain, haze and wetness"},
@@ -187,10 +221,24 @@ static const option table[] = {
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
 
-static const char *const unbuilt[] = {"--snow",   "--start",        "--stages", "--wetness",
-                                      "--dry",    "--config",       "--frames", "--fps",
-                                      "--truth",  "--shard",        "--maps",   "--water",
-                                      "--extent", "--height-range", "--runoff", "--min-lake-area"};
+static const char *const unbuilt[] = {
+    "--stages", "--wetness", "--dry",    "--frames",       "--fps",    "--truth",        "--shard",
+    "--maps",   "--water",   "--extent", "--height-range", "--runoff", "--min-lake-area"};
+
+/* A config may serve several commands, so each takes from it only what applies. */
+static bool is_for_another_command(const options *asked, const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    const bool is_picture_size = strchr(word, 'x') != NULL;
+    if (strncmp(word, "--size=", length + 1) == 0)
+        return asked->command != (is_picture_size ? COMMAND_RENDER : COMMAND_BAKE);
+    const char *name = strncmp(word, "--output=", length + 1) == 0 ? "-o" : NULL;
+    for (const option *row = table; row < table + OPTION_COUNT; row++)
+        if (name ? strcmp(row->name, name) == 0
+                 : strncmp(row->name, word, length) == 0 && !row->name[length])
+            return !(row->commands & asked->command);
+    return false;
+}
 
 static const option *find_option(const options *asked, const char *name)
 {
@@ -256,27 +304,64 @@ static bool check_together(const options *asked)
         return refuse("'%s' needs a scene: a model file or example:courtyard", asked->command_name);
     if (is_given(asked->scale) && is_given(asked->height_m))
         return refuse("give --scale or --height, not both");
+    if (is_given(asked->every_s) && !asked->csv_path)
+        return refuse("--every needs --csv");
     return !(asked->command & WRITERS) || check_output(asked);
+}
+
+static const char *config_path_among(int count, char **arguments)
+{
+    const char *path = NULL;
+    for (int i = 0; i < count; i++) {
+        if (strcmp(arguments[i], "--config") == 0 && i + 1 < count)
+            path = arguments[i + 1];
+        else if (strncmp(arguments[i], "--config=", strlen("--config=")) == 0)
+            path = arguments[i] + strlen("--config=");
+    }
+    return path;
+}
+
+static bool set_defaults(options *asked, size_t word_count)
+{
+    asked->kind_rules = calloc(word_count + 1, sizeof(kind_rule));
+    asked->probes = calloc(word_count + 1, sizeof(point_request));
+    asked->sources = calloc(word_count + 1, sizeof(point_request));
+    asked->drains = calloc(word_count + 1, sizeof(point_request));
+    asked->seed = eaves_world_def_default().seed;
+    asked->climate = "temperate";
+    asked->camera_m[0] = NAN;
+    for (const option *row = table; row < table + OPTION_COUNT; row++)
+        if (row->read == as_number || row->read == as_whole || row->read == as_time)
+            *(double *)field_of(row, asked) = NAN;
+    return (asked->kind_rules && asked->probes && asked->sources && asked->drains) ||
+           refuse("out of memory");
+}
+
+static bool read_config_words(options *asked, const char *path)
+{
+    for (int i = 0; i < asked->config.count; i++) {
+        char **word = &asked->config.at[i];
+        set_complaint_subject(path);
+        const bool is_valid =
+            is_for_another_command(asked, *word) || read_option(asked, &word, word + 1);
+        set_complaint_subject(NULL);
+        if (!is_valid)
+            return false;
+    }
+    return true;
 }
 
 outcome read_options(command chosen, const char *name, int count, char **arguments, options *asked)
 {
-    *asked = (options){.command = chosen,
-                       .command_name = name,
-                       .kind_rules = calloc((size_t)count + 1, sizeof(kind_rule)),
-                       .probes = calloc((size_t)count + 1, sizeof(probe_request)),
-                       .seed = eaves_world_def_default().seed,
-                       .climate = "temperate",
-                       .weather = "clear",
-                       .camera_m = {NAN}};
-    for (const option *row = table; row < table + OPTION_COUNT; row++)
-        if (row->read == as_number || row->read == as_whole || row->read == as_time)
-            *(double *)field_of(row, asked) = NAN;
-    if (!asked->kind_rules || !asked->probes) {
-        complain("out of memory");
+    *asked = (options){.command = chosen, .command_name = name};
+    const char *config_path = config_path_among(count, arguments);
+    if ((config_path && !read_config(config_path, &asked->config)) ||
+        !set_defaults(asked, (size_t)count + (size_t)asked->config.count) ||
+        !read_config_words(asked, config_path))
         return OUTCOME_FAILED;
-    }
 
+    const options configured = *asked;
+    asked->scale = asked->height_m = NAN;
     bool is_valid = true;
     for (char **next = arguments, **end = arguments + count; is_valid && next < end;) {
         if (**next == '-')
@@ -285,6 +370,11 @@ outcome read_options(command chosen, const char *name, int count, char **argumen
             is_valid = refuse("one scene at a time: got '%s' and '%s'", asked->scene, *next);
         else
             asked->scene = *next++;
+    }
+    /* Either flag wins over both keys. */
+    if (!is_given(asked->scale) && !is_given(asked->height_m)) {
+        asked->scale = configured.scale;
+        asked->height_m = configured.height_m;
     }
     return is_valid && check_together(asked) ? OUTCOME_DONE : OUTCOME_BAD_USAGE;
 }
@@ -295,6 +385,9 @@ void free_options(options *asked)
         free(asked->kind_rules[i].glob);
     free(asked->kind_rules);
     free(asked->probes);
+    free(asked->sources);
+    free(asked->drains);
+    free_config(&asked->config);
 }
 
 void print_option_help(FILE *stream, unsigned commands)

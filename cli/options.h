@@ -2,7 +2,11 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "config.h"
 #include "outcome.h"
+#include "values.h"
+
+#include <eaves/scene.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -17,12 +21,15 @@ typedef enum command {
 
 typedef struct kind_rule {
     char *glob;
-    const char *kind;
+    eaves_kind_def kind;
+    bool is_changed; /* From its preset. */
 } kind_rule;
 
-typedef struct probe_request {
-    double point_and_radius_m[4];
-} probe_request;
+/* The amount is a radius or a flow. */
+typedef struct point_request {
+    double position_m[3];
+    double amount;
+} point_request;
 
 /* A number that was not given is NaN; a text, NULL. */
 typedef struct options {
@@ -41,8 +48,13 @@ typedef struct options {
     double years, so2_mg_m2_day, chloride_mg_m2_day, tons;
     double rain_mm_h, wind_m_s, wind_from_deg, gust_share, celsius, humidity_pct;
     double hour, duration_s, step_s;
-    probe_request *probes;
-    size_t probe_count;
+    double snow_mm_h, every_s;
+    bool weather_is_file;
+    date start;
+    point_request *probes, *sources, *drains;
+    size_t probe_count, source_count, drain_count;
+    const char *config_path, *csv_path, *save_path, *restore_path, *surface_path;
+    config_words config; /* Owns the texts that came from it. */
 
     double texture_size;
     uint32_t width, height;

@@ -5,6 +5,13 @@
 #include <time.h>
 #include <unistd.h>
 
+static const char *subject;
+
+void set_complaint_subject(const char *path)
+{
+    subject = path;
+}
+
 void complain(const char *format, ...)
 {
     char line[1024];
@@ -16,7 +23,7 @@ void complain(const char *format, ...)
         if ((unsigned char)*letter < ' ')
             *letter = ' ';
     clear_progress();
-    fprintf(stderr, "eaves: %s\n", line);
+    fprintf(stderr, "eaves: %s%s%s\n", subject ? subject : "", subject ? ": " : "", line);
 }
 
 bool succeeded(eaves_status status, const eaves_error *error)

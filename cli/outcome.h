@@ -9,6 +9,9 @@ typedef enum outcome { OUTCOME_DONE = 0, OUTCOME_FAILED = 1, OUTCOME_BAD_USAGE =
 /* Prints "eaves: " and the message on standard error, as one line. */
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 
+/* The file that complaints are about from now on, or NULL. */
+void set_complaint_subject(const char *path);
+
 /* Always false; a macro so that analysers can see it. */
 #define refuse(...) (complain(__VA_ARGS__), false)
 

@@ -100,10 +100,25 @@ bool report_scene(run *state)
                            high[1], high[2], "materials", materials, "warnings", warnings));
 }
 
-typedef struct figure {
-    const char *name;
-    double value;
-} figure;
+bool report_record(run *state)
+{
+    eaves_record_info info = eaves_record_info_default();
+    if (!succeeded(eaves_weather_record_get_info(state->record, &info, &state->error),
+                   &state->error))
+        return false;
+    json_t *warnings = json_array();
+    for (uint32_t i = 0; i < info.warning_count; i++)
+        json_array_append_new(warnings, text(eaves_weather_record_warning(state->record, i)));
+    const double hours = info.duration_s / 3600;
+    return print(
+        state,
+        json_pack("{s:i,s:o,s:o,s:f,s:f,s:o}", "format", 1, "hours",
+                  hours == floor(hours) ? json_integer((json_int_t)hours) : json_real(hours),
+                  "precipitation_mm",
+                  info.has_precipitation ? json_real(info.precipitation_kg_m2) : json_null(),
+                  "mean_temperature_c", info.mean_temperature_k - 273.15, "mean_humidity_pct",
+                  100 * info.mean_relative_humidity, "warnings", warnings));
+}
 
 /* figures ends with a NULL name. */
 static json_t *with_figures(json_t *object, const figure *figures)
@@ -113,34 +128,38 @@ static json_t *with_figures(json_t *object, const figure *figures)
     return object;
 }
 
-static json_t *describe_probe(const eaves_probe *probe)
+figure_list probe_figures(const eaves_probe *probe)
 {
-    return with_figures(json_pack("{s:s}", "material", probe->kind),
-                        (figure[]){{"received_kg_m2", probe->received_kg_m2},
-                                   {"wetness", probe->wetness},
-                                   {"water_depth_m", probe->water_depth_m},
-                                   {"snow_kg_m2", probe->snow_kg_m2},
-                                   {"snow_depth_m", probe->snow_depth_m},
-                                   {"corrosion_um", probe->corrosion_m * 1e6},
-                                   {"dirt", probe->dirt},
-                                   {"rust", probe->rust},
-                                   {"patina", probe->patina},
-                                   {"moss", probe->moss},
-                                   {"cell_size_m", probe->cell_size_m},
-                                   {0}});
+    return (figure_list){{{"received_kg_m2", probe->received_kg_m2},
+                          {"wetness", probe->wetness},
+                          {"water_depth_m", probe->water_depth_m},
+                          {"snow_kg_m2", probe->snow_kg_m2},
+                          {"snow_depth_m", probe->snow_depth_m},
+                          {"corrosion_um", probe->corrosion_m * 1e6},
+                          {"dirt", probe->dirt},
+                          {"rust", probe->rust},
+                          {"patina", probe->patina},
+                          {"moss", probe->moss},
+                          {"cell_size_m", probe->cell_size_m}}};
 }
 
-static json_t *describe_ledger(const eaves_ledger *ledger)
+figure_list ledger_figures(const eaves_ledger *ledger)
 {
-    return with_figures(json_object(), (figure[]){{"fallen_kg", ledger->fallen_kg},
-                                                  {"liquid_kg", ledger->liquid_kg},
-                                                  {"absorbed_kg", ledger->absorbed_kg},
-                                                  {"snow_kg", ledger->snow_kg},
-                                                  {"evaporated_kg", ledger->evaporated_kg},
-                                                  {"drained_kg", ledger->drained_kg},
-                                                  {"sourced_kg", ledger->sourced_kg},
-                                                  {"residual_kg", ledger->residual_kg},
-                                                  {0}});
+    return (figure_list){{{"fallen_kg", ledger->fallen_kg},
+                          {"liquid_kg", ledger->liquid_kg},
+                          {"absorbed_kg", ledger->absorbed_kg},
+                          {"snow_kg", ledger->snow_kg},
+                          {"evaporated_kg", ledger->evaporated_kg},
+                          {"drained_kg", ledger->drained_kg},
+                          {"sourced_kg", ledger->sourced_kg},
+                          {"residual_kg", ledger->residual_kg}}};
+}
+
+eaves_status read_probe(run *state, size_t index, eaves_probe *probe)
+{
+    const point_request *where = &state->asked->probes[index];
+    return eaves_world_probe(state->world, where->position_m,
+                             is_given(where->amount) ? where->amount : 0, probe, &state->error);
 }
 
 static json_t *describe_seconds(const run *state)
@@ -167,21 +186,23 @@ bool report_world(run *state)
 
     json_t *probes = json_array();
     for (size_t i = 0; i < asked->probe_count; i++) {
-        const double *where = asked->probes[i].point_and_radius_m;
+
         eaves_probe probe = eaves_probe_default();
-        if (!succeeded(eaves_world_probe(state->world, where, where[3], &probe, error), error)) {
+        if (!succeeded(read_probe(state, i, &probe), error)) {
             json_decref(probes);
             return false;
         }
-        json_array_append_new(probes, describe_probe(&probe));
+        json_array_append_new(probes, with_figures(json_pack("{s:s}", "material", probe.kind),
+                                                   probe_figures(&probe).at));
     }
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, eaves_world_state_hash(state->world));
     json_t *ageing =
         json_pack("{s:I,s:I,s:I}", "tons", (json_int_t)info.ton_count, "interactions",
                   (json_int_t)info.interaction_count, "rays", (json_int_t)info.ray_count);
-    return print(state, json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o}", "format", 1, "cells",
-                                  (json_int_t)info.cell_count, "area_m2", info.area_m2,
-                                  "state_hash", hash, "ledger", describe_ledger(&ledger), "ageing",
-                                  ageing, "probes", probes, "seconds", describe_seconds(state)));
+    return print(state,
+                 json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o}", "format", 1, "cells",
+                           (json_int_t)info.cell_count, "area_m2", info.area_m2, "state_hash", hash,
+                           "ledger", with_figures(json_object(), ledger_figures(&ledger).at),
+                           "ageing", ageing, "probes", probes, "seconds", describe_seconds(state)));
 }

@@ -5,6 +5,21 @@
 #include "run.h"
 
 bool report_scene(run *state);
+bool report_record(run *state);
 bool report_world(run *state);
+
+typedef struct figure {
+    const char *name;
+    double value;
+} figure;
+
+/* Ends with a NULL name. */
+typedef struct figure_list {
+    figure at[16];
+} figure_list;
+
+figure_list ledger_figures(const eaves_ledger *ledger);
+figure_list probe_figures(const eaves_probe *probe);
+eaves_status read_probe(run *state, size_t index, eaves_probe *probe);
 
 #endif

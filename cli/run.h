@@ -5,7 +5,7 @@
 #include "options.h"
 #include "samples.h"
 
-#include <eaves/eaves.h>
+#include <eaves/io.h>
 
 typedef struct run {
     const options *asked;
@@ -16,6 +16,7 @@ typedef struct run {
     const sample *example; /* NULL for a file. */
     double scale;          /* That the options gave the scene. */
     eaves_world *world;
+    eaves_weather_record *record; /* NULL for a preset. */
     struct {
         double load, surface, ageing, water, output;
     } seconds;
@@ -23,7 +24,22 @@ typedef struct run {
 
 /* Each complains and returns false if it fails. */
 bool load_scene(run *state);
+bool load_record(run *state, const char *path);
 bool weather_world(run *state);
+
+/* These leave their message in state->error. */
+eaves_status plan_weather(run *state);
+eaves_status advance_with_history(run *state);
+
+/* With their defaults. */
+double duration_s(const options *asked);
+double step_s(const options *asked);
+
+static inline void override(float *field, double value)
+{
+    if (is_given(value))
+        *field = (float)value;
+}
 
 /* Where a point of the scene, as it was made, stands after --up and scaling. */
 void place_point(const run *state, const double made[3], double placed_m[3]);

@@ -1,23 +1,35 @@
 /* Builds the world, ages it and stands it in the weather. Everyday units become SI here. */
-#include "run.h"
+#include "report.h"
+
+#include <eaves/io.h>
 
 #include <string.h>
+#include <unistd.h>
 
 static const double DEFAULT_DURATION_S = 20 * 60;
 static const double MOST_DEFAULT_STEPS = 200;
 static const double KG_S_PER_MG_DAY = 1e-6 / 86400;
 
-static void override(float *field, double value)
-{
-    if (is_given(value))
-        *field = (float)value;
-}
-
-static double duration_s(const options *asked)
+double duration_s(const options *asked)
 {
     if (is_given(asked->duration_s))
         return asked->duration_s;
-    return strcmp(asked->weather, "clear") == 0 && !(asked->rain_mm_h > 0) ? 0 : DEFAULT_DURATION_S;
+    const bool is_clear = !asked->weather || strcmp(asked->weather, "clear") == 0;
+    return is_clear && !(asked->rain_mm_h > 0) && !(asked->snow_mm_h > 0) &&
+                   asked->source_count == 0
+               ? 0
+               : DEFAULT_DURATION_S;
+}
+
+double step_s(const options *asked)
+{
+    /* Each divides an hour, so that no step straddles two rows of a weather file. */
+    static const double steps_s[] = {20, 30, 60, 120, 300, 600, 1200, 1800, 3600};
+    size_t index = 0;
+    while (index + 1 < sizeof steps_s / sizeof *steps_s &&
+           duration_s(asked) > MOST_DEFAULT_STEPS * steps_s[index])
+        index++;
+    return is_given(asked->step_s) ? asked->step_s : steps_s[index];
 }
 
 static eaves_status build(run *state)
@@ -27,9 +39,38 @@ static eaves_status build(run *state)
     def.seed = asked->seed;
     def.has_even_cells = is_given(asked->cell_m);
     override(&def.cell_size_m, asked->cell_m);
-    const double long_step_s = fmin(ceil(duration_s(asked) / MOST_DEFAULT_STEPS), 3600);
-    def.step_s = is_given(asked->step_s) ? asked->step_s : fmax(def.step_s, long_step_s);
-    return eaves_world_create(state->scene, &def, &state->job, &state->world, &state->error);
+    def.step_s = step_s(asked);
+    if (asked->surface_path && access(asked->surface_path, F_OK) == 0)
+        return eaves_world_read_surface(state->scene, &def, asked->surface_path, &state->job,
+                                        &state->world, &state->error);
+    const eaves_status status =
+        eaves_world_create(state->scene, &def, &state->job, &state->world, &state->error);
+    return status || !asked->surface_path
+               ? status
+               : eaves_world_write_surface(state->world, asked->surface_path, &state->job,
+                                           &state->error);
+}
+
+static eaves_status prepare(run *state)
+{
+    const options *asked = state->asked;
+    eaves_status status = build(state);
+    if (!status && asked->restore_path)
+        status =
+            eaves_world_read_state(state->world, asked->restore_path, &state->job, &state->error);
+    for (size_t i = 0; !status && i < asked->drain_count; i++) {
+        eaves_drain_def def = eaves_drain_def_default();
+        memcpy(def.position_m, asked->drains[i].position_m, sizeof def.position_m);
+        override(&def.radius_m, asked->drains[i].amount);
+        status = eaves_world_add_drain(state->world, &def, &state->job, &state->error);
+    }
+    for (size_t i = 0; !status && i < asked->source_count; i++) {
+        eaves_source_def def = eaves_source_def_default();
+        memcpy(def.position_m, asked->sources[i].position_m, sizeof def.position_m);
+        override(&def.flow_kg_s, asked->sources[i].amount);
+        status = eaves_world_add_source(state->world, &def, NULL, &state->error);
+    }
+    return status;
 }
 
 static eaves_status age(run *state)
@@ -51,21 +92,16 @@ static eaves_status age(run *state)
 static eaves_status stand_in_weather(run *state)
 {
     const options *asked = state->asked;
-    eaves_weather_def def = eaves_weather_def_default();
-    eaves_status status = eaves_weather_preset(asked->weather, &def, &state->error);
-    override(&def.rain_kg_m2_s, asked->rain_mm_h / 3600);
-    override(&def.wind_m_s, asked->wind_m_s);
-    override(&def.wind_from_rad, asked->wind_from_deg * M_PI / 180);
-    override(&def.gust_share, asked->gust_share);
-    override(&def.air_temperature_k, asked->celsius + 273.15);
-    override(&def.relative_humidity, asked->humidity_pct / 100);
-    if (def.rain_kg_m2_s > 0)
-        def.cloud_cover = 1;
+    eaves_status status = plan_weather(state);
     if (!status)
-        status = eaves_world_set_weather(state->world, &def, &state->error);
+        status = asked->csv_path ? advance_with_history(state)
+                                 : eaves_world_advance(state->world, duration_s(asked), &state->job,
+                                                       &state->error);
     if (!status)
-        status = eaves_world_advance(state->world, duration_s(asked), &state->job, &state->error);
-    return status ? status : eaves_world_flush(state->world, &state->job, &state->error);
+        status = eaves_world_flush(state->world, &state->job, &state->error);
+    return status || !asked->save_path ? status
+                                       : eaves_world_write_state(state->world, asked->save_path,
+                                                                 &state->job, &state->error);
 }
 
 static bool timed(run *state, eaves_status (*stage)(run *), double *seconds)
@@ -78,7 +114,17 @@ static bool timed(run *state, eaves_status (*stage)(run *), double *seconds)
 
 bool weather_world(run *state)
 {
-    return timed(state, build, &state->seconds.surface) &&
+    const options *asked = state->asked;
+    const char *const outputs[] = {asked->csv_path, asked->save_path};
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
+        if (outputs[i] &&
+            !succeeded(eaves_check_writable(outputs[i], &state->error), &state->error))
+            return false;
+    if (asked->weather_is_file && !load_record(state, asked->weather))
+        return false;
+    for (uint32_t i = 0; eaves_weather_record_warning(state->record, i); i++)
+        complain("warning: %s: %s", asked->weather, eaves_weather_record_warning(state->record, i));
+    return timed(state, prepare, &state->seconds.surface) &&
            timed(state, age, &state->seconds.ageing) &&
            timed(state, stand_in_weather, &state->seconds.water);
 }

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* What follows the finite number that text starts with, or NULL if it starts with none. */
 static const char *after_number(const char *text, double *number)
@@ -82,6 +83,22 @@ bool read_list(argument given, const char *form, size_t fewest, size_t most, dou
     return refuse("%s takes %s, not '%s'", given.option, form, given.text);
 }
 
+bool read_date(argument given, date *read)
+{
+    const int leap_year = 2000;
+    const bool has_year = strspn(given.text, "0123456789") == 4;
+    struct tm parts = {.tm_year = leap_year - 1900};
+    const char *rest = strptime(given.text, has_year ? "%Y-%m-%d" : "%m-%d", &parts);
+    if (rest && *rest && strchr("T ", *rest))
+        rest = strptime(rest + 1, "%H:%M", &parts);
+    *read = (date){has_year ? parts.tm_year + 1900 : 0, parts.tm_mon + 1, parts.tm_mday,
+                   parts.tm_hour * 3600 + parts.tm_min * 60};
+    timegm(&parts);
+    return (rest && (!*rest || strcmp(rest, ":00") == 0) && parts.tm_mday == read->day) ||
+           refuse("%s takes a date such as 2021-07-14, 07-14 or 2021-07-14T06:30, not '%s'",
+                  given.option, given.text);
+}
+
 bool read_picture_size(argument given, uint32_t *width, uint32_t *height)
 {
     const long most = 8192;
@@ -105,4 +122,52 @@ bool read_choice(argument given, const char *(*name_at)(uint32_t index))
         snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", name_at(i));
     }
     return refuse("%s does not know '%s'; it knows %s", given.option, given.text, known);
+}
+
+static const struct kind_property {
+    const char *name;
+    size_t offset;
+    double to_si, lowest, highest;
+} kind_properties[] = {
+    {"manning_n", offsetof(eaves_kind_def, manning_n), 1, 1e-3, 10},
+    {"relief_mm", offsetof(eaves_kind_def, relief_m), 1e-3, 0, 1000},
+    {"retention_mm", offsetof(eaves_kind_def, retention_kg_m2), 1, 0, 1000},
+    {"absorption_mm", offsetof(eaves_kind_def, capacity_kg_m2), 1, 0, 1e4},
+    {"sorptivity", offsetof(eaves_kind_def, sorptivity), 1, 0, 100},
+    {"seepage_per_h", offsetof(eaves_kind_def, seepage_per_s), 1 / 3600.0, 0, 3600},
+    {0}};
+
+static const char *kind_property_name(uint32_t index)
+{
+    return kind_properties[index].name;
+}
+
+static bool read_kind_property(const char *option, char *text, eaves_kind_def *kind)
+{
+    const char *name = strsep(&text, ":");
+    if (!read_choice((argument){option, name}, kind_property_name))
+        return false;
+    const struct kind_property *property = kind_properties;
+    while (property[1].name && strcmp(property->name, name) != 0)
+        property++;
+    double value;
+    if (!read_number((argument){name, text ? text : ""}, property->lowest, property->highest,
+                     &value))
+        return false;
+    *(float *)((char *)kind + property->offset) = (float)(value * property->to_si);
+    return true;
+}
+
+bool read_kind(argument given, eaves_kind_def *kind)
+{
+    char copy[512];
+    snprintf(copy, sizeof copy, "%s", given.text);
+    char *rest = copy;
+    const char *name = strsep(&rest, ",");
+    *kind = eaves_kind_def_default();
+    bool is_valid = read_choice((argument){given.option, name}, eaves_kind_name) &&
+                    eaves_kind_preset(name, kind, NULL) == EAVES_OK;
+    while (is_valid && rest)
+        is_valid = read_kind_property(given.option, strsep(&rest, ","), kind);
+    return is_valid;
 }

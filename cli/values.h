@@ -3,9 +3,7 @@
 #ifndef CLI_VALUES_H
 #define CLI_VALUES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <eaves/scene.h>
 
 typedef struct argument {
     const char *option;
@@ -20,6 +18,15 @@ bool read_duration_s(argument given, double lowest_s, double highest_s, double *
 /* From fewest to most numbers between commas; form shows them to the user. */
 bool read_list(argument given, const char *form, size_t fewest, size_t most, double *numbers);
 
+/* The month is 0 if none was given, and the year if it was left out. */
+typedef struct date {
+    int32_t year, month, day;
+    double time_of_day_s;
+} date;
+
+bool read_date(argument given, date *read);
+/* KIND, or KIND,property:value,... */
+bool read_kind(argument given, eaves_kind_def *kind);
 bool read_picture_size(argument given, uint32_t *width, uint32_t *height);
 
 /* name_at lists the choices from index 0, and ends with NULL. */

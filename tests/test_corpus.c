@@ -82,7 +82,7 @@ TEST(the_town_has_fine_cells_on_its_houses_and_roads_and_the_camera_shows_them)
 
 static void assert_bakes_whole(const char *path, size_t index)
 {
-    stage set = {0};
+    stage set = {.step_s = 10};
     if (eaves_scene_load(path, NULL, &set.scene, &last_error) == EAVES_ERROR_UNSUPPORTED) {
         ASSERT_CONTAINS(last_error.message, "_compression");
         return;

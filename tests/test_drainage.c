@@ -39,10 +39,11 @@ static journey follow_steepest(const stage *set, uint32_t cell)
         uint32_t next = surface->drips[cell];
         float largest = 0;
         trip.drip_count += next != EA_NONE;
-        for (uint32_t i = surface->receiver_begin[cell]; i < surface->receiver_begin[cell + 1];
-             i++) {
-            next = surface->receivers[i].share > largest ? surface->receivers[i].cell : next;
-            largest = fmaxf(largest, surface->receivers[i].share);
+        for (uint32_t i = surface->routes.receiver_begin[cell];
+             i < surface->routes.receiver_begin[cell + 1]; i++) {
+            next = surface->routes.receivers[i].share > largest ? surface->routes.receivers[i].cell
+                                                                : next;
+            largest = fmaxf(largest, surface->routes.receivers[i].share);
         }
         cell = next;
         trip.end = cell < EA_OFF_SCENE ? position_of(set, cell) : trip.end;

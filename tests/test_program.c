@@ -115,10 +115,10 @@ TEST(bad_usage_is_one_line_and_status_2)
                                     {"--up", "x", "y or z"},
                                     {"--camera", "0,0,0,1,1,1", "does not take"},
                                     {"--cell", NULL, "needs a value"},
-                                    {"--weather", "snow", "not built"},
-                                    {"--snow", "1", "not built"},
+                                    {"--start", "2021-02-30", "date"},
+                                    {"--dry", "*", "not built"},
                                     {"--backend", "gpu", "not built"},
-                                    {"--config", "a.json", "not built"},
+                                    {"--material", "*=wood,grip:1", "manning_n"},
                                     {"--climate", "a.epw", "not built"}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++)
         assert_one_line(EAVES("sim", "floor.obj", cases[i][0], cases[i][1]), 2, cases[i][2]);

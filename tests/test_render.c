@@ -45,7 +45,9 @@ TEST(the_sun_casts_a_shadow_of_the_right_length)
     const eaves_weather_def clear = preset_weather("clear");
     stand_in(&set, &clear, 0, NULL);
     eaves_view_def view = view_from(v3(0, 4, -4), v3(0, 0, -1.4f));
-    view.time_of_day_s = 12 * 3600;
+    eaves_calendar_def noon = eaves_calendar_def_default();
+    noon.time_of_day_s = 12 * 3600;
+    ASSERT_OK(eaves_world_set_calendar(set.world, &noon, &last_error));
     const picture drawn = draw_once(&set, &view);
     const vec shade = color_at(&drawn, &view, v3(0, 0, -1.3f));
     const vec sun = color_at(&drawn, &view, v3(0, 0, -1.6f));
@@ -57,6 +59,8 @@ TEST(the_sun_casts_a_shadow_of_the_right_length)
 TEST(wet_ground_darkens_and_sheltered_ground_does_not)
 {
     stage set = begin_shelter("concrete");
+    /* A step up, so that what drips from the roof cannot run in under it. */
+    put_box(&set, "concrete", v3(-3.8f, -0.1f, -1.8f), v3(-0.3f, 0.03f, 1.8f));
     make_world(&set, 0.1f, NULL);
     studio room = open_studio(&set);
     eaves_view_def view = view_from(v3(0, 1.8f, 4.5f), v3(0, 0, 1));
@@ -67,7 +71,7 @@ TEST(wet_ground_darkens_and_sheltered_ground_does_not)
     stand_in(&set, &rain, 600, NULL);
     const picture after = draw(&room, &view);
     const vec open = {1, 0, 1.5f};
-    const vec covered = {-1, 0, 1.5f};
+    const vec covered = {-1, 0.03f, 1.2f};
     ASSERT_BETWEEN(color_at(&after, &view, open).y, 20, 0.9 * color_at(&before, &view, open).y);
     ASSERT_NEAR(color_at(&after, &view, covered).y, color_at(&before, &view, covered).y, 0.02);
 

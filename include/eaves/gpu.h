@@ -10,13 +10,13 @@ typedef struct eaves_renderer eaves_renderer;
 
 typedef struct eaves_view_def {
     uint32_t struct_size;
-    uint32_t width, height;  /* Default 1280 by 720. */
-    uint32_t sample_count;   /* Accumulated within the frame, 1 to 256. Default 8. */
-    double eye_m[3];         /* Default (0, 2, 10). */
-    double target_m[3];      /* Default the origin. */
-    const char *diagnostic;  /* One of eaves_diagnostic_name(); NULL is "final". */
-    float vertical_fov_rad;  /* Default 45 degrees. */
-    float time_of_day_s;     /* Solar time. Default 15:30. */
+    uint32_t width, height; /* Default 1280 by 720. */
+    uint32_t sample_count;  /* Accumulated within the frame, 1 to 256. Default 8. */
+    double eye_m[3];        /* Default (0, 2, 10). */
+    double target_m[3];     /* Default the origin. */
+    const char *diagnostic; /* One of eaves_diagnostic_name(); NULL is "final". */
+    float vertical_fov_rad; /* Default 45 degrees. */
+    uint32_t reserved;
     uint32_t particle_count; /* Drawn, never simulated mass. Default 150,000. */
     uint32_t shows_weather;  /* 0 leaves out rain, its haze and wetness. Default 1. */
 } eaves_view_def;

@@ -24,6 +24,61 @@ EAVES_API eaves_status eaves_world_bake(const eaves_world *world, const eaves_ba
 EAVES_API eaves_status eaves_image_write_png(const eaves_image_def *image, const char *path,
                                              const eaves_job_def *job, eaves_error *error);
 
+/* The file forms of eaves_world_save_state and its kin. */
+EAVES_API eaves_status eaves_world_write_state(const eaves_world *world, const char *path,
+                                               const eaves_job_def *job, eaves_error *error);
+EAVES_API eaves_status eaves_world_read_state(eaves_world *world, const char *path,
+                                              const eaves_job_def *job, eaves_error *error);
+EAVES_API eaves_status eaves_world_write_surface(const eaves_world *world, const char *path,
+                                                 const eaves_job_def *job, eaves_error *error);
+EAVES_API eaves_status eaves_world_read_surface(const eaves_scene *scene,
+                                                const eaves_world_def *def, const char *path,
+                                                const eaves_job_def *job, eaves_world **world,
+                                                eaves_error *error);
+
+/* An EPW, an Open-Meteo CSV or a timeline CSV. Opaque; any number of threads may read it. */
+typedef struct eaves_weather_record eaves_weather_record;
+
+/* Totals and means are of what was recorded, before any gap was filled. */
+typedef struct eaves_record_info {
+    uint32_t struct_size;
+    uint32_t row_count, warning_count;
+    uint32_t has_precipitation, has_dates;
+    uint32_t ignores_year; /* Its dates are those of a typical year. */
+    uint32_t repeats;      /* It is a whole such year, which starts again after its end. */
+    uint32_t reserved;
+    double duration_s;
+    double precipitation_kg_m2;
+    double mean_temperature_k, mean_relative_humidity;
+} eaves_record_info;
+EAVES_DECLARE_DEF(eaves_record_info)
+
+/* Gaps are filled, and its warnings say with what. */
+EAVES_API eaves_status eaves_weather_record_load(const char *path, const eaves_job_def *job,
+                                                 eaves_weather_record **record, eaves_error *error);
+EAVES_API void eaves_weather_record_destroy(eaves_weather_record *record);
+EAVES_API eaves_status eaves_weather_record_get_info(const eaves_weather_record *record,
+                                                     eaves_record_info *info, eaves_error *error);
+EAVES_API const char *eaves_weather_record_warning(const eaves_weather_record *record,
+                                                   uint32_t index);
+
+/* A row holds from *time_s until the next. Give each to eaves_world_plan_weather. */
+EAVES_API eaves_status eaves_weather_record_get_row(const eaves_weather_record *record,
+                                                    uint32_t index, double *time_s,
+                                                    eaves_weather_def *def, eaves_error *error);
+
+/* For a record with dates. The date is by the file's own clock; a year of 0 takes the first. */
+EAVES_API eaves_status eaves_weather_record_find_date(const eaves_weather_record *record,
+                                                      int32_t year, int32_t month, int32_t day,
+                                                      double time_of_day_s, double *time_s,
+                                                      eaves_error *error);
+EAVES_API eaves_status eaves_weather_record_get_calendar(const eaves_weather_record *record,
+                                                         double time_s, eaves_calendar_def *def,
+                                                         eaves_error *error);
+
+EAVES_API eaves_status eaves_write_whole_file(const char *path, const void *bytes, size_t size,
+                                              eaves_error *error);
+
 /* Fails as a write to path would, so that a long run can fail before it starts. */
 EAVES_API eaves_status eaves_check_writable(const char *path, eaves_error *error);
 

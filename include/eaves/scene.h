@@ -153,6 +153,25 @@ EAVES_API eaves_status eaves_scene_assign_kind(eaves_scene *scene, const char *g
                                                const char *kind, uint32_t *match_count,
                                                eaves_error *error);
 
+/* A variety of a built-in kind, with its own way with water. Start from eaves_kind_preset. */
+typedef struct eaves_kind_def {
+    uint32_t struct_size;
+    float manning_n;
+    const char *name;      /* The kind that it looks and ages like. */
+    float relief_m;        /* The depth of the seeded hollows in level ground. */
+    float retention_kg_m2; /* The film that clings to a level face. */
+    float sorptivity;      /* Capillary uptake, in kg m^-2 s^-1/2. */
+    float capacity_kg_m2;  /* The most that soaks in. */
+    float seepage_per_s;   /* The share of that which goes deeper, out of the scene. */
+    uint32_t reserved;
+} eaves_kind_def;
+EAVES_DECLARE_DEF(eaves_kind_def)
+
+EAVES_API eaves_status eaves_kind_preset(const char *name, eaves_kind_def *def, eaves_error *error);
+EAVES_API eaves_status eaves_scene_assign_own_kind(eaves_scene *scene, const char *glob,
+                                                   const eaves_kind_def *def, uint32_t *match_count,
+                                                   eaves_error *error);
+
 /* The material kinds, from index 0; NULL past the last. */
 EAVES_API const char *eaves_kind_name(uint32_t index);
 

@@ -7,7 +7,8 @@
 /* The default is the preset "still": nothing falls and nothing dries. */
 typedef struct eaves_weather_def {
     uint32_t struct_size;
-    float rain_kg_m2_s;      /* Through a level plane. */
+    /* Through a level plane. Air temperature and humidity divide the last between rain and snow. */
+    float rain_kg_m2_s, snow_kg_m2_s, precipitation_kg_m2_s;
     float wind_m_s;          /* Mean speed at the scene. */
     float wind_from_rad;     /* Clockwise from north; 3 pi / 2 blows toward +X. */
     float gust_share;        /* Of the mean speed, 0 to 1. */
@@ -15,8 +16,19 @@ typedef struct eaves_weather_def {
     float relative_humidity; /* 0 to 1. Default 1. */
     float cloud_cover;       /* 0 to 1. Default 1. */
     float fog_kg_m3;         /* Water hanging in the air; it only shortens the view. */
+    float sunlight_share;    /* 1 lets the sun dry and melt as the cloud allows. Default 0. */
+    float blend_s;           /* How long the change to this weather takes. Default 0. */
 } eaves_weather_def;
 EAVES_DECLARE_DEF(eaves_weather_def)
+
+/* Where the sun is. The default is 45 degrees north in mid April, at half past three. */
+typedef struct eaves_calendar_def {
+    uint32_t struct_size;
+    uint32_t day_of_year; /* 0 is the first of January. */
+    double time_of_day_s; /* Solar time, at the clock's present time. */
+    double latitude_rad;
+} eaves_calendar_def;
+EAVES_DECLARE_DEF(eaves_calendar_def)
 
 /* Annual means. The default is the preset "temperate". */
 typedef struct eaves_climate_def {

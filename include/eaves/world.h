@@ -16,7 +16,10 @@ typedef struct eaves_world_def {
     uint32_t has_even_cells; /* Non-zero uses cell_size_m everywhere, whatever the budget. */
     float cell_size_m;       /* Default 0.05. */
     uint64_t seed;           /* Default 1. */
-    double step_s;           /* The grid that steps fall on. Default 10. */
+    double step_s;           /* The grid that steps fall on. Default 1. */
+    /* From eaves_world_save_surface, in place of the build; or NULL. It is copied. */
+    const void *saved_surface;
+    uint64_t saved_surface_size;
 } eaves_world_def;
 EAVES_DECLARE_DEF(eaves_world_def)
 
@@ -27,6 +30,24 @@ typedef struct eaves_ageing_def {
     uint64_t ton_count;       /* In the whole call. More means less noise, not more age. */
 } eaves_ageing_def;
 EAVES_DECLARE_DEF(eaves_ageing_def)
+
+typedef struct eaves_source_id {
+    uint32_t index1, generation;
+} eaves_source_id;
+
+typedef struct eaves_source_def {
+    uint32_t struct_size;
+    float flow_kg_s;
+    double position_m[3];
+} eaves_source_def;
+EAVES_DECLARE_DEF(eaves_source_def)
+
+typedef struct eaves_drain_def {
+    uint32_t struct_size;
+    float radius_m; /* Default 0.15. */
+    double position_m[3];
+} eaves_drain_def;
+EAVES_DECLARE_DEF(eaves_drain_def)
 
 /* fallen + sourced = liquid + absorbed + snow + evaporated + drained + residual. */
 typedef struct eaves_ledger {
@@ -45,6 +66,7 @@ typedef struct eaves_world_info {
     uint32_t cell_count;
     double area_m2; /* Each triangle once, buried or not. */
     double time_s;
+    double committed_time_s; /* What the water stands for: at most a step earlier. */
     double age_s;
     uint64_t ton_count, interaction_count, ray_count; /* Of all ageing so far. */
     double detail_min_m[3], detail_max_m[3];          /* The scene less its empty ground. */
@@ -80,6 +102,20 @@ typedef struct eaves_cell_blend {
     float weights[4];
 } eaves_cell_blend;
 
+/* Questions at many points. Each answer is an array of `count`, or NULL if it is not wanted. */
+typedef struct eaves_query_def {
+    uint32_t struct_size;
+    uint32_t count;
+    const double *points_m; /* 3 a point. */
+    /* Of the ground up to reach_m below the point, or a tenth of that above; 0 if there is none. */
+    float *wetness, *water_depth_m, *snow_depth_m;
+    float *shelter;  /* 1 if what is falling cannot reach the point, and otherwise 0. */
+    float *wind_m_s; /* 3 a point: with its gust, and slackened behind obstacles. */
+    float reach_m;   /* Default 0.5. */
+    uint32_t reserved;
+} eaves_query_def;
+EAVES_DECLARE_DEF(eaves_query_def)
+
 /* Builds the surface. def may be NULL. The world borrows the scene. */
 EAVES_API eaves_status eaves_world_create(const eaves_scene *scene, const eaves_world_def *def,
                                           const eaves_job_def *job, eaves_world **world,
@@ -91,9 +127,28 @@ EAVES_API eaves_status eaves_world_age(eaves_world *world, const eaves_ageing_de
                                        const eaves_climate_def *climate, const eaves_job_def *job,
                                        eaves_error *error);
 
-/* Holds from the clock's present time on. Failure changes nothing. */
+/* Holds from the clock's present time on, in place of all planned. Failure changes nothing. */
 EAVES_API eaves_status eaves_world_set_weather(eaves_world *world, const eaves_weather_def *def,
                                                eaves_error *error);
+
+/* The same, from delay_s after the present. Earlier plans stand, so a timeline is added in order.
+ */
+EAVES_API eaves_status eaves_world_plan_weather(eaves_world *world, double delay_s,
+                                                const eaves_weather_def *def, eaves_error *error);
+
+EAVES_API eaves_status eaves_world_set_calendar(eaves_world *world, const eaves_calendar_def *def,
+                                                eaves_error *error);
+
+/* A source pours onto the surface under it, from the last committed step on. id may be NULL. */
+EAVES_API eaves_status eaves_world_add_source(eaves_world *world, const eaves_source_def *def,
+                                              eaves_source_id *id, eaves_error *error);
+EAVES_API eaves_status eaves_world_set_source_flow(eaves_world *world, eaves_source_id source,
+                                                   float flow_kg_s, eaves_error *error);
+
+/* All water that reaches a drain leaves the scene. It finds the routes again, which takes a moment.
+ */
+EAVES_API eaves_status eaves_world_add_drain(eaves_world *world, const eaves_drain_def *def,
+                                             const eaves_job_def *job, eaves_error *error);
 
 /* Moves the clock and takes each step of the grid that it passes, so the state does not depend on
  * how time is divided among calls. After a failure the clock stands at the last whole step. */
@@ -116,6 +171,21 @@ EAVES_API uint64_t eaves_world_state_hash(const eaves_world *world);
  * faces point_m; on a tie the open side, then the upper. A radius of 0 reads the one cell there. */
 EAVES_API eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3],
                                          double radius_m, eaves_probe *probe, eaves_error *error);
+
+/* Cheap enough for every footstep and tyre in every frame. Allocates nothing. */
+EAVES_API eaves_status eaves_world_query(const eaves_world *world, const eaves_query_def *def,
+                                         eaves_error *error);
+
+/* Each sets *size, and fills the buffer unless that is NULL. The state is the clock, calendar,
+ * planned weather, sources, drains, water, snow and age; the step's length is not part of it. */
+EAVES_API eaves_status eaves_world_save_state(const eaves_world *world, void *buffer,
+                                              size_t capacity, size_t *size, eaves_error *error);
+EAVES_API eaves_status eaves_world_save_surface(const eaves_world *world, void *buffer,
+                                                size_t capacity, size_t *size, eaves_error *error);
+
+/* Refuses a damaged state, or one of another surface. Failure changes nothing. */
+EAVES_API eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, size_t size,
+                                                 const eaves_job_def *job, eaves_error *error);
 
 /* The cells at (1 - u - v) p0 + u p1 + v p2 of one of the host's own triangles. Constant time. */
 EAVES_API eaves_status eaves_world_find_cells(const eaves_world *world, eaves_instance_id instance,

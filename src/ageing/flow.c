@@ -73,11 +73,13 @@ static void offer_level_links(const ea_surface *surface, uint32_t cell, float sh
 {
     const ea_vec3 position = surface->positions[cell];
     ea_vec3 outward = {0, 0, 0};
-    for (uint32_t i = surface->receiver_begin[cell]; i < surface->receiver_begin[cell + 1]; i++) {
-        const ea_vec3 along = ea_sub(surface->positions[surface->receivers[i].cell], position);
+    for (uint32_t i = surface->routes.receiver_begin[cell];
+         i < surface->routes.receiver_begin[cell + 1]; i++) {
+        const ea_vec3 along =
+            ea_sub(surface->positions[surface->routes.receivers[i].cell], position);
         if (along.y < -0.02f * ea_length(along))
             return;
-        outward = ea_madd(outward, ea_normalize(along), surface->receivers[i].share);
+        outward = ea_madd(outward, ea_normalize(along), surface->routes.receivers[i].share);
     }
     const float spacing_m = ea_max(HOLLOW_SPACING_M, 4 * ea_cell_size_m(surface, cell));
     const ea_vec3 point = ea_v3(position.x / spacing_m, 0.4f * shift, position.z / spacing_m);
@@ -123,10 +125,12 @@ static ea_flow_step step_from_drip(const ea_surface *surface, uint32_t cell)
 
 static ea_flow_step step_from(const ea_surface *surface, uint32_t cell, float shift)
 {
-    const uint32_t begin = surface->receiver_begin[cell];
-    const uint32_t end = surface->receiver_begin[cell + 1];
-    if (begin == end)
+    const uint32_t begin = surface->routes.receiver_begin[cell];
+    const uint32_t end = surface->routes.receiver_begin[cell + 1];
+    if (begin == end || surface->drips[cell] != EA_NONE)
         return step_from_drip(surface, cell);
+    if (surface->routes.receivers[begin].cell == EA_OFF_SCENE)
+        return (ea_flow_step){{EA_OFF_SCENE, EA_NONE, EA_NONE}, {0, 0}, 0};
 
     choices best = {{EA_NONE, EA_NONE, EA_NONE}, {0, 0, 0}};
     if (fabsf(surface->normals[cell].y) < 0.995f)
@@ -134,7 +138,7 @@ static ea_flow_step step_from(const ea_surface *surface, uint32_t cell, float sh
     else if (surface->normals[cell].y > 0)
         offer_level_links(surface, cell, shift, &best);
     for (uint32_t i = best.weights[0] > 0 ? end : begin; i < end; i++)
-        offer(&best, surface->receivers[i].cell, surface->receivers[i].share);
+        offer(&best, surface->routes.receivers[i].cell, surface->routes.receivers[i].share);
     /* In the order of the cells, which is the same all over a chart, so that a ton's evenly
      * spread draws make it take each turn evenly. */
     if (best.weights[1] > 0 && best.cells[1] < best.cells[0])

@@ -1,5 +1,7 @@
 #include "bake/shade.h"
 #include "base/color.h"
+#include "laws/relief.h"
+#include "laws/standing.h"
 #include "scene/textures.h"
 #include "surface/lookup.h"
 
@@ -145,6 +147,31 @@ static ea_vec3 bumped_normal(const ea_canvas *canvas, ea_barycentric at, ea_vec3
         ea_madd(ea_madd(ea_scale(source.normal, bump.z), source.right, bump.x), source.up, bump.y));
 }
 
+static ea_look cover_over(const ea_canvas *canvas, ea_look look, const eaves_cell_blend *blend,
+                          float lowness, ea_vec3 smooth_normal, ea_vec3 point)
+{
+    const ea_surface *surface = &canvas->bake->world->surface;
+    const ea_water *water = &canvas->bake->world->water;
+    float level_m = EA_NO_POOL_M;
+    float relief_m = 0;
+    float frozen_m = 0;
+    float ice_m = 0;
+    for (uint32_t i = 0; i < blend->count && water->totals.fallen_kg + water->totals.sourced_kg > 0;
+         i++) {
+        level_m = ea_max(level_m, ea_pool_level_m(water, surface, blend->cells[i]));
+        relief_m += blend->weights[i] * ea_cell_relief_m(surface, blend->cells[i]);
+        frozen_m += blend->weights[i] * ea_snow_depth_m(water, blend->cells[i]);
+        ice_m += blend->weights[i] * ea_ice_depth_m(water, blend->cells[i]);
+    }
+    if (level_m != EA_NO_POOL_M)
+        look = ea_apply_pool(
+            look, level_m - point.y + relief_m * ea_hollowness(point, surface->relief_seed),
+            lowness, point);
+    return frozen_m > 0 ? ea_apply_snow(look, frozen_m - ice_m, ice_m, lowness, smooth_normal,
+                                        point, canvas->island->texel_m)
+                        : look;
+}
+
 static ea_look weather(const ea_canvas *canvas, ea_look look, ea_vec3 mesh_point,
                        ea_vec3 smooth_normal)
 {
@@ -154,6 +181,7 @@ static ea_look weather(const ea_canvas *canvas, ea_look look, ea_vec3 mesh_point
         ea_chart_blend(&world->surface, canvas->patch, mesh_point, canvas->island->face);
     const ea_vec3 point = ea_affine_point(&canvas->placed->to_placed, mesh_point);
     ea_wetness wetness = {0, 0};
+    const float lowness = ea_lowness(look.normal, smooth_normal);
     float covers[EA_MOST_SUBSTANCES] = {0};
     for (uint32_t i = 0; i < blend.count; i++) {
         const ea_wetness own = ea_cell_wetness(&world->water, &world->surface, blend.cells[i]);
@@ -172,9 +200,10 @@ static ea_look weather(const ea_canvas *canvas, ea_look look, ea_vec3 mesh_point
                 look = ea_apply_layer(look, chemistry->substances[substance].layer,
                                       covers[substance], grain);
     }
-    return wetness.dampness > 0 ? ea_apply_water(look, wetness.dampness, wetness.film_cover,
-                                                 smooth_normal, point, canvas->island->texel_m)
-                                : look;
+    if (wetness.dampness > 0)
+        look = ea_apply_water(look, wetness.dampness, wetness.film_cover, smooth_normal, point,
+                              canvas->island->texel_m);
+    return cover_over(canvas, look, &blend, lowness, smooth_normal, point);
 }
 
 static void store(const ea_bake *bake, ea_baked_map map, size_t texel, ea_vec3 rgb, float alpha)

@@ -155,11 +155,11 @@ EA_LAW ea_look ea_apply_water(ea_look look, float dampness, float film_cover, ea
                        0.3f * ea_value_noise(ea_scale(skewed, 1.0f / 0.21f)).value *
                            ea_octave_weight(0.1f, footprint_m);
     float fullness =
-        ea_smoothstep(0.3f, 1.0f, smooth_normal.y) * ea_smoothstep(-0.55f, 0.3f, unevenness);
-    float film_roughness = ea_min(look.roughness, 0.7f) * ea_mix(0.36f, 0.07f, fullness);
+        ea_smoothstep(0.3f, 1.0f, smooth_normal.y) * ea_smoothstep(-0.7f, 0.9f, unevenness);
+    float film_roughness = ea_min(look.roughness, 0.7f) * ea_mix(0.36f, 0.16f, fullness);
     look.roughness = ea_mix(look.roughness * (1.0f - 0.2f * dampness), film_roughness, film_cover);
     look.normal = ea_normalize(
-        ea_mix3(look.normal, smooth_normal, film_cover * ea_mix(0.15f, 0.75f, fullness)));
+        ea_mix3(look.normal, smooth_normal, film_cover * ea_mix(0.15f, 0.55f, fullness)));
     return look;
 }
 

@@ -10,6 +10,9 @@
 #define EA_FLOAT(value) float(value)
 #define EA_INT(value) int(value)
 #define EA_UINT(value) uint(value)
+#define EA_INT64(value) int64_t(value)
+#define ea_float_bits floatBitsToUint
+#define ea_bits_float uintBitsToFloat
 #define uint32_t uint
 #define int32_t int
 #define ea_vec3 vec3
@@ -28,6 +31,9 @@
 #define sqrtf sqrt
 #define expf exp
 #define powf pow
+#define sinf sin
+#define cosf cos
+#define acosf acos
 
 #else
 
@@ -41,6 +47,22 @@
 #define EA_FLOAT(value) ((float)(value))
 #define EA_INT(value) ((int32_t)(value))
 #define EA_UINT(value) ((uint32_t)(value))
+#define EA_INT64(value) ((int64_t)(value))
+
+typedef union ea_float_or_bits {
+    float value;
+    uint32_t bits;
+} ea_float_or_bits;
+
+EA_LAW uint32_t ea_float_bits(float value)
+{
+    return (ea_float_or_bits){.value = value}.bits;
+}
+
+EA_LAW float ea_bits_float(uint32_t bits)
+{
+    return (ea_float_or_bits){.bits = bits}.value;
+}
 
 typedef struct ea_vec3 {
     float x, y, z;
@@ -107,7 +129,8 @@ EA_LAW float ea_floor(float value)
 #endif
 
 #define EA_PI 3.14159265f
-#define EA_NONE 0xFFFFFFFFu /* No index. */
+#define EA_NONE 0xFFFFFFFFu      /* No index. */
+#define EA_OFF_SCENE 0xFFFFFFFEu /* In place of a cell: water that goes here has left. */
 
 EA_LAW float ea_clamp(float value, float lowest, float highest)
 {

@@ -46,13 +46,59 @@ EA_LAW float ea_saturation_pressure_pa(float temperature_k)
     return 610.94f * expf(17.625f * celsius / (celsius + 243.04f));
 }
 
-/* Neutral bulk transfer from a wet surface at the air's temperature, with a roughness length of
- * 1 mm. Calm air still convects, hence the floor on the wind. */
-EA_LAW float ea_evaporation_kg_m2_s(float temperature_k, float relative_humidity, float wind_m_s)
+/* Evaporation is kg_per_j times the net radiation, plus what the wind takes. */
+EA_STRUCT(ea_drying)
 {
-    float conductance_m_s = 0.16f * ea_max(wind_m_s, 0.5f) / (9.2103f * 9.9035f);
-    float deficit_pa = ea_saturation_pressure_pa(temperature_k) * (1.0f - relative_humidity);
-    return conductance_m_s * 0.622f * deficit_pa / (287.05f * temperature_k);
+    float kg_per_j, wind_kg_m2_s;
+};
+
+/* Penman's combination. `resistance` multiplies the psychrometric constant, and wind_function is
+ * in mm a day for each kPa of deficit. */
+EA_LAW ea_drying ea_combined_drying(float temperature_k, float deficit_pa, float pressure_pa,
+                                    float wind_function, float resistance)
+{
+    float from_offset = temperature_k - EA_FREEZING_K + 237.3f;
+    float slope_pa_k =
+        4098.0f * ea_saturation_pressure_pa(temperature_k) / (from_offset * from_offset);
+    float psychrometric_pa_k = 0.000665f * pressure_pa;
+    float whole = slope_pa_k + psychrometric_pa_k * resistance;
+    ea_drying drying;
+    drying.kg_per_j = slope_pa_k / whole / 2.45e6f;
+    drying.wind_kg_m2_s =
+        psychrometric_pa_k / whole * wind_function * deficit_pa / (1000.0f * 86400.0f);
+    return drying;
+}
+
+/* Penman 1956. */
+EA_LAW ea_drying ea_open_water_drying(float temperature_k, float deficit_pa, float wind_m_s,
+                                      float pressure_pa)
+{
+    return ea_combined_drying(temperature_k, deficit_pa, pressure_pa, 1.313f + 1.381f * wind_m_s,
+                              1.0f);
+}
+
+/* FAO-56's reference grass, whose leaves hold water back as pores do. */
+EA_LAW ea_drying ea_soaked_drying(float temperature_k, float deficit_pa, float wind_m_s,
+                                  float pressure_pa)
+{
+    return ea_combined_drying(temperature_k, deficit_pa, pressure_pa,
+                              900.0f / temperature_k * wind_m_s, 1.0f + 0.34f * wind_m_s);
+}
+
+/* The share of a film that runs off in a step, by Manning's law taken at the step's end: with
+ * y^3 the film that stays, y^3 + reach y^5 = film. reach is the conveyance times the step. */
+EA_LAW float ea_runoff_share(float film_kg_m2, float reach)
+{
+    /* Dividing a float's bits takes a rough root. Each term alone bounds y from above. */
+    float film = ea_clamp(film_kg_m2, 1e-12f, 1e12f);
+    float y = ea_min(
+        ea_bits_float(ea_float_bits(film) / 3u + 0x2A514067u),
+        ea_bits_float(ea_float_bits(film / ea_clamp(reach, 1e-12f, 1e12f)) / 5u + 0x32C82FEFu));
+    for (int i = 0; i < 2; i++) {
+        float rate = reach * y * y;
+        y -= (y * y * y * (1.0f + rate) - film) / (y * y * (3.0f + 5.0f * rate));
+    }
+    return 1.0f / (1.0f + 1.0f / (reach * y * y));
 }
 
 /* The most that capillarity can draw in during a step: m = A sqrt(t), continued from what is
@@ -66,7 +112,7 @@ EA_LAW float ea_uptake_kg_m2(float absorbed_kg_m2, float sorptivity, float step_
 /* How much of a surface a film covers, 0 to 1. */
 EA_LAW float ea_film_cover(float film_kg_m2, float retention_kg_m2)
 {
-    return ea_saturate(film_kg_m2 / ea_max(retention_kg_m2, 1e-6f));
+    return ea_saturate(film_kg_m2 / ea_max(retention_kg_m2, 0.01f));
 }
 
 /* How soaked a surface looks, 0 to 1. Light sees only the outer fraction of a millimetre. */

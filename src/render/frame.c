@@ -3,19 +3,7 @@
 
 #include <string.h>
 
-/* Until a scene can say where it is, it stands at 45 degrees north in mid April. */
-static const float LATITUDE_RAD = 45 * EA_PI / 180;
-static const float DECLINATION_RAD = 9 * EA_PI / 180;
 static const double CLOUD_SCALE_M = 1500;
-
-static ea_vec3 toward_sun(float time_of_day_s)
-{
-    const float hour_angle = (time_of_day_s / 43200 - 1) * EA_PI;
-    const ea_vec3 pole = {0, sinf(LATITUDE_RAD), -cosf(LATITUDE_RAD)};
-    const ea_vec3 noon = {0, cosf(LATITUDE_RAD), sinf(LATITUDE_RAD)};
-    const ea_vec3 on_equator = ea_madd(ea_v3(-sinf(hour_angle), 0, 0), noon, cosf(hour_angle));
-    return ea_madd(ea_scale(pole, sinf(DECLINATION_RAD)), on_equator, cosf(DECLINATION_RAD));
-}
 
 static void aim_camera(const ea_placement *placement, const eaves_view_def *view,
                        ea_gpu_frame *constants)
@@ -37,9 +25,9 @@ static void aim_camera(const ea_placement *placement, const eaves_view_def *view
 static void describe_weather(const eaves_world *world, const eaves_view_def *view,
                              ea_gpu_frame *constants)
 {
-    const eaves_weather_def *weather = &world->weather.def;
+    const eaves_weather_def *weather = eaves_internal_weather_at(&world->weather, world->now);
     const ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, world->now);
-    constants->sunward = toward_sun(view->time_of_day_s);
+    constants->sunward = eaves_internal_sunward(&world->weather, world->now);
     constants->cloud_cover = weather->cloud_cover;
     /* Wrapped, so that floats keep their precision however long the wind has blown. */
     constants->cloud_drift_x = (float)fmod(totals.air_travel_m[0] / CLOUD_SCALE_M, 1024);
@@ -48,7 +36,22 @@ static void describe_weather(const eaves_world *world, const eaves_view_def *vie
     /* Some of what a raindrop takes from a ray is only diffracted, and still reaches the eye. */
     if (view->shows_weather)
         constants->extinction_per_m = 0.8f * ea_extinction_per_m(weather->rain_kg_m2_s, 0) +
-                                      ea_extinction_per_m(0, weather->fog_kg_m3);
+                                      ea_extinction_per_m(0, weather->fog_kg_m3) +
+                                      ea_snow_extinction_per_m(weather->snow_kg_m2_s);
+}
+
+/* Of a few hundred cells, weighted by the sky that they see. */
+static float snow_cover(const eaves_world *world)
+{
+    float covered = 0;
+    float total = 1e-6f;
+    for (uint32_t cell = 0; cell < world->surface.cell_count;
+         cell += world->surface.cell_count / 499 + 1) {
+        total += world->surface.sky_views[cell];
+        covered += world->surface.sky_views[cell] *
+                   ea_saturate(ea_snow_depth_m(&world->water, cell) / 0.01f);
+    }
+    return covered / total;
 }
 
 ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view)
@@ -60,10 +63,14 @@ ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *vie
                                     .height = view->height,
                                     .sample_count = view->sample_count,
                                     .shows_weather = view->shows_weather,
+                                    .relief_seed = world->surface.relief_seed,
                                     .mean_albedo = renderer->mean_albedo}};
     ea_gpu_frame *constants = &frame.constants;
     while (strcmp(eaves_diagnostic_name(constants->diagnostic), view->diagnostic) != 0)
         constants->diagnostic++;
+    /* Lying snow is what most light bounces off. */
+    constants->mean_albedo = ea_mix3(constants->mean_albedo, ea_v3(0.6f, 0.62f, 0.66f),
+                                     view->shows_weather ? snow_cover(world) : 0);
     constants->substance_count = world->age.years > 0 ? world->age.chemistry.substance_count : 0;
     for (uint32_t substance = 0; substance < constants->substance_count; substance++)
         constants->layers[substance] = world->age.chemistry.substances[substance].layer;
@@ -73,7 +80,9 @@ ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *vie
         return frame;
     if (constants->cloud_cover < 0.95f && constants->sunward.y > -0.01f)
         ea_plan_shadows(&world->surface, constants);
-    if (view->shows_weather && view->particle_count > 0 && world->weather.def.rain_kg_m2_s > 0)
+    const eaves_weather_def *weather = eaves_internal_weather_at(&world->weather, world->now);
+    if (view->shows_weather && view->particle_count > 0 &&
+        weather->rain_kg_m2_s + weather->snow_kg_m2_s > 0)
         ea_plan_rain(world, view, &frame);
     return frame;
 }

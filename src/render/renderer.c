@@ -89,10 +89,12 @@ static bool draw(ea_job *job, eaves_renderer *renderer, const eaves_view_def *th
                  double *pass_seconds)
 {
     eaves_view_def view;
-    if (!ea_read_view(job, their_view, &view) || !ea_update_cells(job, renderer) ||
+    if (!ea_read_view(job, their_view, &view) ||
         !ea_size_targets(job, renderer, (VkExtent2D){view.width, view.height}))
         return false;
     ea_frame frame = ea_plan_frame(renderer, &view);
+    if (!ea_update_cells(job, renderer, &ea_diagnostics[frame.constants.diagnostic]))
+        return false;
     for (uint32_t sample = 0; sample < view.sample_count; sample++) {
         ea_choose_sample(&frame.constants, sample);
         if (!ea_report(job, "picture", sample / (double)view.sample_count) ||
@@ -111,9 +113,11 @@ eaves_status eaves_renderer_draw(eaves_renderer *renderer, const eaves_view_def 
     if (!renderer || !rgba)
         return ea_refuse(&job, "need a renderer and somewhere to put the picture");
     const ea_targets *targets = &renderer->targets;
-    if (draw(&job, renderer, view, NULL))
+    if (draw(&job, renderer, view, NULL)) {
         memcpy(rgba, targets->readback.mapped,
                (size_t)targets->size.width * targets->size.height * 4);
+        ea_draw_legend(renderer->cells_diagnostic, rgba, targets->size.width, targets->size.height);
+    }
     return job.status;
 }
 

@@ -3,6 +3,7 @@
 #define EA_RENDER_RENDERER_H
 
 #include "gpu/pipelines.h"
+#include "render/diagnostics.h"
 #include "render/shaders/layout.h"
 #include "world/world.h"
 
@@ -70,9 +71,8 @@ struct eaves_renderer {
     ea_targets targets;
 
     /* Which state the cells on the device stand for. */
-    bool has_cells;
-    ea_ticks cells_time;
-    double cells_years;
+    const ea_diagnostic *cells_diagnostic; /* NULL while there are none. */
+    uint64_t cells_revision;
 };
 
 bool ea_create_programs(ea_job *job, ea_owner *owner, ea_programs *programs);
@@ -82,7 +82,7 @@ bool ea_upload_atlas(ea_job *job, eaves_renderer *renderer);
 bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer);
 
 /* Each does nothing if the device already has what is asked for. */
-bool ea_update_cells(ea_job *job, eaves_renderer *renderer);
+bool ea_update_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic);
 bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size);
 
 static inline bool ea_bind_storage(const ea_job *job, const eaves_renderer *renderer,

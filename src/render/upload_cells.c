@@ -72,29 +72,36 @@ static uint32_t pack_halves(float low, float high)
     return (uint32_t)(ea_saturate(low) * 65535) | (uint32_t)(ea_saturate(high) * 65535) << 16;
 }
 
-static ea_gpu_cell describe(const eaves_world *world, uint32_t cell)
+static ea_gpu_cell describe(const eaves_world *world, const ea_diagnostic *diagnostic,
+                            uint32_t cell)
 {
     const ea_surface *surface = &world->surface;
     float roots[EA_MOST_SUBSTANCES] = {0};
     for (uint32_t substance = 0; substance < world->age.chemistry.substance_count; substance++)
         roots[substance] = sqrtf(ea_cover(&world->age, substance, cell));
     const ea_wetness wetness = ea_cell_wetness(&world->water, surface, cell);
-    const double rain_kg_m2 = world->committed_totals.rain_kg_m2;
-    const float exposure =
-        rain_kg_m2 > 0 ? (float)(world->water.received_kg_m2[cell] / rain_kg_m2) : 0;
+    const float shown = diagnostic->value_at ? diagnostic->value_at(world, cell) : 0;
+    const float ice_m = ea_ice_depth_m(&world->water, cell);
+    const float snow_m = ea_max(ea_snow_depth_m(&world->water, cell) - ice_m, 0);
     /* A face turned down has almost no sky to see, so what else it sees stands in. */
     const float bounce_view = surface->bounce_views[cell];
     const float visibility = (surface->sky_views[cell] + 0.02f * bounce_view) /
                              (0.51f + 0.49f * surface->normals[cell].y);
-    return (ea_gpu_cell){pack_bytes(roots), pack_bytes(roots + 4),
-                         pack_bytes((float[]){wetness.film_cover, wetness.dampness,
-                                              ea_cell_kind(surface, cell)->porosity, exposure}),
-                         pack_halves(visibility, bounce_view)};
+    return (ea_gpu_cell){
+        pack_bytes(roots),
+        pack_bytes(roots + 4),
+        pack_bytes((float[]){wetness.film_cover, wetness.dampness,
+                             ea_cell_kind(surface, cell)->porosity, shown}),
+        pack_halves(visibility, bounce_view),
+        pack_halves(sqrtf(snow_m / EA_DEEPEST_SNOW_M), sqrtf(ice_m / EA_DEEPEST_SNOW_M)),
+        ea_pool_level_m(&world->water, surface, cell),
+        ea_cell_relief_m(surface, cell)};
 }
 
 typedef struct describer {
     ea_job *job;
     const eaves_world *world;
+    const ea_diagnostic *diagnostic;
     ea_gpu_cell *cells;
 } describer;
 
@@ -102,7 +109,7 @@ static void describe_cells(void *data, ea_range range)
 {
     const describer *state = data;
     for (uint32_t cell = range.begin; cell < range.end; cell++)
-        state->cells[cell] = describe(state->world, cell);
+        state->cells[cell] = describe(state->world, state->diagnostic, cell);
 }
 
 static void fill_cells(const void *source, void *bytes)
@@ -113,15 +120,14 @@ static void fill_cells(const void *source, void *bytes)
                     &state);
 }
 
-bool ea_update_cells(ea_job *job, eaves_renderer *renderer)
+bool ea_update_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic)
 {
     const eaves_world *world = renderer->world;
-    if (renderer->has_cells && renderer->cells_time == world->committed &&
-        renderer->cells_years == world->age.years)
+    if (renderer->cells_diagnostic == diagnostic && renderer->cells_revision == world->revision)
         return true;
-    renderer->cells_time = world->committed;
-    renderer->cells_years = world->age.years;
-    renderer->has_cells = ea_upload(job, &renderer->owner, &renderer->cells, fill_cells,
-                                    &(describer){job, world, NULL});
-    return renderer->has_cells;
+    const bool is_uploaded = ea_upload(job, &renderer->owner, &renderer->cells, fill_cells,
+                                       &(describer){job, world, diagnostic, NULL});
+    renderer->cells_revision = world->revision;
+    renderer->cells_diagnostic = is_uploaded ? diagnostic : NULL;
+    return is_uploaded;
 }

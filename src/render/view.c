@@ -3,18 +3,12 @@
 #include "base/names.h"
 #include "render/frame.h"
 
-static const char *const diagnostics[] = {[EA_VIEW_FINAL] = "final",
-                                          [EA_VIEW_CELLS] = "cells",
-                                          [EA_VIEW_EXPOSURE] = "exposure",
-                                          [EA_VIEW_WETNESS] = "wetness"};
-
 EA_DEFINE_DEF(eaves_view_def, .width = 1280, .height = 720, .sample_count = 8, .eye_m = {0, 2, 10},
-              .vertical_fov_rad = EA_PI / 4, .time_of_day_s = 15.5f * 3600,
-              .particle_count = 150000, .shows_weather = 1)
+              .vertical_fov_rad = EA_PI / 4, .particle_count = 150000, .shows_weather = 1)
 
 const char *eaves_diagnostic_name(uint32_t index)
 {
-    return index < EA_COUNT(diagnostics) ? diagnostics[index] : NULL;
+    return index < EA_DIAGNOSTIC_COUNT ? ea_diagnostics[index].name : NULL;
 }
 
 bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *view)
@@ -25,7 +19,7 @@ bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *vie
     ea_check_range(job, "height", view->height, 1, 8192);
     ea_check_range(job, "sample_count", view->sample_count, 1, 256);
     ea_check_range(job, "vertical_fov_rad", view->vertical_fov_rad, 1e-3, 3.1);
-    ea_check_range(job, "time_of_day_s", view->time_of_day_s, 0, 86400);
+
     ea_check_range(job, "particle_count", view->particle_count, 0, 16e6);
     double gap_m = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -36,7 +30,7 @@ bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *vie
     if (ea_ok(job) && gap_m < 1e-9)
         return ea_fail(job, EAVES_ERROR_ARGUMENT, "the eye and the target are the same point");
     uint32_t index;
-    view->diagnostic = view->diagnostic ? view->diagnostic : diagnostics[EA_VIEW_FINAL];
-    return ea_ok(job) && ea_find_name(job, "diagnostic", view->diagnostic, diagnostics,
-                                      EA_COUNT(diagnostics), sizeof *diagnostics, &index);
+    view->diagnostic = view->diagnostic ? view->diagnostic : ea_diagnostics[EA_VIEW_FINAL].name;
+    return ea_ok(job) && ea_find_name(job, "diagnostic", view->diagnostic, ea_diagnostics,
+                                      EA_DIAGNOSTIC_COUNT, sizeof *ea_diagnostics, &index);
 }

@@ -1,4 +1,5 @@
 #include "scene/kinds.h"
+#include "base/def.h"
 #include "base/names.h"
 
 #include <eaves/scene.h>
@@ -10,37 +11,101 @@
 // clang-format off
 static const ea_kind built_in[] = {
  /* name, keywords,
-    metal, paint, retention, sorptivity, capacity, porosity, run, fertility, permanence, cell, colour, metallic, roughness */
+    metal, paint, {retention, sorptivity, capacity, seepage}, Manning, relief,
+       porosity, run, fertility, permanence, cell, colour, metallic, roughness */
     {"glass", "glass pane windshield windscreen mirror",
-     NULL,     0, 0.03f, 0,       0,    0,     8,    0,     0.25f, 1.5f, {0.03f, 0.04f, 0.045f}, 0, 0.03f},
+     NULL,     0, {0.03f, 0, 0, 0}, 0.01f, 0,
+     0,     8,    0,     0.25f, 1.5f, {0.03f, 0.04f, 0.045f}, 0, 0.03f},
     {"bronze", "bronze brass",
-     "copper", 0, 0.08f, 0,       0,    0.05f, 4,    0.02f, 1,     1,    {0.55f, 0.33f, 0.14f},  1, 0.38f},
+     "copper", 0, {0.08f, 0, 0, 0}, 0.011f, 0,
+     0.05f, 4,    0.02f, 1,     1,    {0.55f, 0.33f, 0.14f},  1, 0.38f},
     {"copper", "copper",
-     "copper", 0, 0.08f, 0,       0,    0.05f, 4,    0.02f, 1,     1,    {0.90f, 0.48f, 0.32f},  1, 0.33f},
+     "copper", 0, {0.08f, 0, 0, 0}, 0.011f, 0,
+     0.05f, 4,    0.02f, 1,     1,    {0.90f, 0.48f, 0.32f},  1, 0.33f},
     {"zinc", "zinc galvanised galvanized gutter aluminium aluminum chrome stainless",
-     "zinc",   0, 0.08f, 0,       0,    0.05f, 4,    0.02f, 1,     1,    {0.62f, 0.65f, 0.68f},  1, 0.42f},
+     "zinc",   0, {0.08f, 0, 0, 0}, 0.011f, 0,
+     0.05f, 4,    0.02f, 1,     1,    {0.62f, 0.65f, 0.68f},  1, 0.42f},
     {"painted-steel", "carpaint car truck van vehicle hydrant container bodywork",
-     "steel", 28, 0.06f, 0,       0,    0.08f, 4,    0.03f, 1,     1,    {0.06f, 0.16f, 0.20f},  0, 0.35f},
+     "steel", 28, {0.06f, 0, 0, 0}, 0.011f, 0,
+     0.08f, 4,    0.03f, 1,     1,    {0.06f, 0.16f, 0.20f},  0, 0.35f},
     {"steel", "steel iron metal metallic rust rusty railing girder",
-     "steel",  0, 0.08f, 0,       0,    0.05f, 4,    0.02f, 1,     1,    {0.50f, 0.51f, 0.52f},  1, 0.40f},
+     "steel",  0, {0.08f, 0, 0, 0}, 0.011f, 0.001f,
+     0.05f, 4,    0.02f, 1,     1,    {0.50f, 0.51f, 0.52f},  1, 0.40f},
     {"wood", "wood wooden timber plank oak pine bark trunk log lumber crate",
-     NULL,     0, 0.12f, 0.0017f, 1.5f, 0.85f, 1.5f, 0.6f,  1,     1,    {0.30f, 0.17f, 0.08f},  0, 0.70f},
+     NULL,     0, {0.12f, 0.0017f, 1.5f, 0}, 0.014f, 0.001f,
+     0.85f, 1.5f, 0.6f,  1,     1,    {0.30f, 0.17f, 0.08f},  0, 0.70f},
     {"brick", "brick chimney terracotta clay",
-     NULL,     0, 0.15f, 0.18f,   4,    1,     1,    0.8f,  1,     1,    {0.36f, 0.13f, 0.08f},  0, 0.85f},
+     NULL,     0, {0.15f, 0.18f, 4, 0}, 0.014f, 0.005f,
+     1,     1,    0.8f,  1,     1,    {0.36f, 0.13f, 0.08f},  0, 0.85f},
     {"concrete", "concrete cement plaster stucco render sidewalk pavement kerb curb",
-     NULL,     0, 0.20f, 0.003f,  1.5f, 0.9f,  1.5f, 0.7f,  1,     1,    {0.42f, 0.41f, 0.38f},  0, 0.85f},
+     NULL,     0, {0.20f, 0.003f, 1.5f, 0}, 0.012f, 0.005f,
+     0.9f,  1.5f, 0.7f,  1,     1,    {0.42f, 0.41f, 0.38f},  0, 0.85f},
     {"asphalt", "asphalt tarmac road street bitumen",
-     NULL,     0, 0.40f, 0.001f,  0.4f, 0.9f,  2,    0.2f,  0.6f,  1,    {0.07f, 0.07f, 0.075f}, 0, 0.85f},
+     NULL,     0, {0.40f, 0.001f, 0.4f, 0}, 0.011f, 0.007f,
+     0.9f,  2,    0.2f,  0.6f,  1,    {0.07f, 0.07f, 0.075f}, 0, 0.85f},
     {"stone", "stone rock marble granite sandstone limestone slate cobble cobblestone paving statue tile shingle roof",
-     NULL,     0, 0.20f, 0.02f,   0.8f, 0.9f,  1.5f, 1,     1,     1,    {0.50f, 0.47f, 0.41f},  0, 0.75f},
+     NULL,     0, {0.20f, 0.02f, 0.8f, 0}, 0.015f, 0.008f,
+     0.9f,  1.5f, 1,     1,     1,    {0.50f, 0.47f, 0.41f},  0, 0.75f},
     {"foliage", "foliage leaf leaves tree bush hedge shrub plant ivy fern",
-     NULL,     0, 0.10f, 0,       0,    0.3f,  0.3f, 0,     0,     3,    {0.06f, 0.14f, 0.03f},  0, 0.55f},
+     NULL,     0, {0.10f, 0, 0, 0}, 0.1f, 0,
+     0.3f,  0.3f, 0,     0,     3,    {0.06f, 0.14f, 0.03f},  0, 0.55f},
     {"soil", "soil dirt earth mud sand gravel grass lawn terrain ground",
-     NULL,     0, 0.50f, 0.25f,   40,   1,     0.3f, 0,     0,     3.5f, {0.14f, 0.10f, 0.06f},  0, 0.95f},
+     NULL,     0, {0.50f, 0.25f, 40, 2e-5f}, 0.05f, 0.02f,
+     1,     0.3f, 0,     0,     3.5f, {0.14f, 0.10f, 0.06f},  0, 0.95f},
     {"plastic", "plastic rubber tire tyre wheel vinyl pvc paint painted fabric cloth",
-     NULL,     0, 0.05f, 0,       0,    0.15f, 4,    0.1f,  1,     1,    {0.55f, 0.55f, 0.55f},  0, 0.40f},
+     NULL,     0, {0.05f, 0, 0, 0}, 0.01f, 0,
+     0.15f, 4,    0.1f,  1,     1,    {0.55f, 0.55f, 0.55f},  0, 0.40f},
 };
 // clang-format on
+
+EA_DEFINE_DEF(eaves_kind_def, .name = "concrete", .manning_n = 0.012f)
+
+eaves_status eaves_kind_preset(const char *name, eaves_kind_def *def, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    uint32_t index;
+    if (ea_find_kind(&job, ea_built_in_kinds(), name, &index)) {
+        const ea_kind *row = &built_in[index];
+        const eaves_kind_def preset = {.name = row->name,
+                                       .manning_n = row->manning_n,
+                                       .relief_m = row->relief_m,
+                                       .retention_kg_m2 = row->soaking.retention_kg_m2,
+                                       .sorptivity = row->soaking.sorptivity,
+                                       .capacity_kg_m2 = row->soaking.capacity_kg_m2,
+                                       .seepage_per_s = row->soaking.seepage_per_s};
+        EA_WRITE_DEF(&job, eaves_kind_def, &preset, def);
+    }
+    return job.status;
+}
+
+bool ea_add_kind(ea_job *job, ea_heap *heap, const eaves_kind_def *their_def, ea_kinds *kinds)
+{
+    eaves_kind_def def;
+    uint32_t like;
+    if (!EA_READ_DEF(job, eaves_kind_def, &def, their_def) ||
+        !ea_find_kind(job, *kinds, def.name, &like) ||
+        !ea_check_range(job, "manning_n", def.manning_n, 1e-3, 10) ||
+        !ea_check_range(job, "relief_m", def.relief_m, 0, 1) ||
+        !ea_check_range(job, "retention_kg_m2", def.retention_kg_m2, 0, 1e3) ||
+        !ea_check_range(job, "sorptivity", def.sorptivity, 0, 100) ||
+        !ea_check_range(job, "capacity_kg_m2", def.capacity_kg_m2, 0, 1e4) ||
+        !ea_check_range(job, "seepage_per_s", def.seepage_per_s, 0, 1))
+        return false;
+    if (kinds->count > UINT8_MAX)
+        return ea_fail(job, EAVES_ERROR_LIMIT, "a scene has at most %d kinds", UINT8_MAX + 1);
+    ea_kind *rows = EA_NEW(job, heap, ea_kind, kinds->count + 1);
+    if (!rows)
+        return false;
+    memcpy(rows, kinds->at, kinds->count * sizeof *rows);
+    ea_kind *added = &rows[kinds->count];
+    *added = rows[like];
+    added->soaking =
+        (ea_soaking){def.retention_kg_m2, def.sorptivity, def.capacity_kg_m2, def.seepage_per_s};
+    added->manning_n = def.manning_n;
+    added->relief_m = def.relief_m;
+    *kinds = (ea_kinds){rows, kinds->count + 1};
+    return true;
+}
 
 ea_kinds ea_built_in_kinds(void)
 {

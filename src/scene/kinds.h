@@ -2,23 +2,25 @@
 #ifndef EA_SCENE_KINDS_H
 #define EA_SCENE_KINDS_H
 
-#include "base/job.h"
-#include "laws/prelude.h"
+#include "base/heap.h"
+#include "laws/balance.h"
+
+#include <eaves/scene.h>
 
 typedef struct ea_kind {
     const char *name;
     const char *keywords;   /* Words in a material's or object's name that suggest it. */
     const char *metal;      /* What corrodes, or NULL. */
     float paint_life_years; /* In the open; 0 is bare. */
-    float retention_kg_m2;  /* The film that clings to a level face. */
-    float sorptivity;       /* Capillary uptake, kg m^-2 s^-1/2. */
-    float capacity_kg_m2;   /* Of the layer that takes part in weather. */
-    float porosity;         /* 0 to 1: how far it darkens when wet, and holds stains. */
-    float run_m;            /* How far a trickle gets, on average, before it soaks in or dries. */
-    float fertility;        /* 0 to 1, for moss. */
-    float permanence;       /* 0 for what renews itself and so gathers no age. */
-    float cell_scale;       /* Coarser cells where fine ones would not show. */
-    ea_vec3 color;          /* The look of a surface that brings none. */
+    ea_soaking soaking;
+    float manning_n;
+    float relief_m;   /* The depth of the hollows that level ground of it has. */
+    float porosity;   /* 0 to 1: how far it darkens when wet, and holds stains. */
+    float run_m;      /* How far a trickle gets, on average, before it soaks in or dries. */
+    float fertility;  /* 0 to 1, for moss. */
+    float permanence; /* 0 for what renews itself and so gathers no age. */
+    float cell_scale; /* Coarser cells where fine ones would not show. */
+    ea_vec3 color;    /* The look of a surface that brings none. */
     float metallic, roughness;
 } ea_kind;
 
@@ -28,6 +30,8 @@ typedef struct ea_kinds {
 } ea_kinds;
 
 ea_kinds ea_built_in_kinds(void);
+/* As the last row. It keeps the name of the kind that it is a variety of. */
+bool ea_add_kind(ea_job *job, ea_heap *heap, const eaves_kind_def *def, ea_kinds *kinds);
 bool ea_find_kind(ea_job *job, ea_kinds kinds, const char *name, uint32_t *index);
 
 /* EA_NONE if no word of the name suggests a kind. */

@@ -185,17 +185,12 @@ static bool object_matches(const eaves_scene *scene, const ea_instance *instance
     return false;
 }
 
-eaves_status eaves_scene_assign_kind(eaves_scene *scene, const char *glob, const char *kind_name,
-                                     uint32_t *match_count, eaves_error *error)
+static void assign_kind(ea_job *job, eaves_scene *scene, const char *glob, uint32_t kind,
+                        uint32_t *match_count)
 {
-    ea_job job = ea_quick_job(error);
-    if (!scene || !glob)
-        return ea_refuse(&job, "need a scene and a glob");
-    uint32_t kind;
     /* Room for a copy of every material, so that nothing can fail half way. */
-    if (!ea_find_kind(&job, scene->kinds, kind_name, &kind) ||
-        !EA_RESERVE(&job, &scene->heap, scene->materials, scene->materials.count))
-        return job.status;
+    if (!EA_RESERVE(job, &scene->heap, scene->materials, scene->materials.count))
+        return;
     uint32_t matched = 0;
     for (size_t i = 0; i < scene->instances.count; i++) {
         const ea_instance *instance = &scene->instances.at[i];
@@ -205,13 +200,36 @@ eaves_status eaves_scene_assign_kind(eaves_scene *scene, const char *glob, const
             if (!is_whole && !matches(glob, scene->materials.at[*slot].name))
                 continue;
             scene->materials.at[*slot].use_count--;
-            switch_to_variant(&job, scene, slot, kind, EA_KIND_GIVEN);
+            switch_to_variant(job, scene, slot, kind, EA_KIND_GIVEN);
             scene->materials.at[*slot].use_count++;
             matched++;
         }
     }
     if (match_count)
         *match_count = matched;
+}
+
+eaves_status eaves_scene_assign_kind(eaves_scene *scene, const char *glob, const char *kind_name,
+                                     uint32_t *match_count, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    uint32_t kind;
+    if (!scene || !glob)
+        return ea_refuse(&job, "need a scene and a glob");
+    if (ea_find_kind(&job, scene->kinds, kind_name, &kind))
+        assign_kind(&job, scene, glob, kind, match_count);
+    return job.status;
+}
+
+eaves_status eaves_scene_assign_own_kind(eaves_scene *scene, const char *glob,
+                                         const eaves_kind_def *def, uint32_t *match_count,
+                                         eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!scene || !glob)
+        return ea_refuse(&job, "need a scene and a glob");
+    if (ea_add_kind(&job, &scene->heap, def, &scene->kinds))
+        assign_kind(&job, scene, glob, scene->kinds.count - 1, match_count);
     return job.status;
 }
 

@@ -45,7 +45,8 @@ bool ea_find_buried_cells(ea_draft *draft);
 bool ea_bury_doubles(ea_draft *draft);
 bool ea_link_cells(ea_draft *draft);
 bool ea_fill_gutters(ea_draft *draft);
-bool ea_find_drainage(ea_draft *draft);
+bool ea_set_heights(ea_draft *draft);
+bool ea_find_drips(ea_draft *draft);
 bool ea_trace_sky(ea_draft *draft);
 
 #endif

@@ -1,12 +1,13 @@
-/* How much of the rain reaches each cell. Shelter is ray-traced along a fixed set of directions
- * and blended, so a gust traces nothing new and the cache never changes a result. */
+/* How much of the rain, snow, sun or wind reaches each cell. Shelter is ray-traced along a fixed
+ * set of directions and blended, so a gust traces nothing new and the cache never changes a result.
+ */
 #ifndef EA_SURFACE_EXPOSURE_H
 #define EA_SURFACE_EXPOSURE_H
 
 #include "laws/water.h"
 #include "surface/surface.h"
 
-enum { EA_CACHED_DIRECTIONS = 16, EA_FULLY_OPEN = 16, EA_FACES_AWAY = 255 };
+enum { EA_CACHED_DIRECTIONS = 20, EA_FULLY_OPEN = 16, EA_FACES_AWAY = 255 };
 
 typedef struct ea_shelter_cache {
     struct ea_cached_direction {
@@ -28,13 +29,9 @@ typedef struct ea_exposure {
 bool ea_find_exposure(ea_job *job, ea_heap *heap, const ea_surface *surface,
                       ea_shelter_cache *cache, ea_vec3 rain_velocity_m_s, ea_exposure *exposure);
 
-/* Rain per true area, as a share of that through a level plane. */
-static inline float ea_exposure_at(const ea_exposure *exposure, const ea_surface *surface,
-                                   uint32_t cell)
+/* The share of a cell that nothing shelters. */
+static inline float ea_openness_at(const ea_exposure *exposure, uint32_t cell)
 {
-    const float caught = ea_rain_catch(surface->normals[cell], exposure->rain_velocity_m_s);
-    if (caught == 0)
-        return 0;
     float open = 0;
     float total = 0;
     for (uint32_t i = 0; i < exposure->count; i++) {
@@ -44,7 +41,16 @@ static inline float ea_exposure_at(const ea_exposure *exposure, const ea_surface
             total += exposure->weights[i] * EA_FULLY_OPEN;
         }
     }
-    return total > 0 ? caught * open / total : 0;
+    return total > 0 ? open / total : 0;
+}
+
+/* What arrives per true area, as a share of that through a level plane. */
+static inline float ea_exposure_at(const ea_exposure *exposure, const ea_surface *surface,
+                                   uint32_t cell)
+{
+    const float caught =
+        exposure->count ? ea_rain_catch(surface->normals[cell], exposure->rain_velocity_m_s) : 0;
+    return caught > 0 ? caught * ea_openness_at(exposure, cell) : 0;
 }
 
 #endif

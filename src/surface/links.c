@@ -82,6 +82,9 @@ static bool link_cells(ea_draft *draft, ea_heap *scratch)
     }
     if (ea_ok(job))
         add_all_links(&state);
+    /* So that a tank's floor has the area between its walls, wherever those cut the grid. */
+    for (uint32_t cell = 0; cell < count; cell++)
+        surface->areas_m2[cell] *= state.found[cell].open_share;
     return ea_ok(job);
 }
 

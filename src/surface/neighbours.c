@@ -57,7 +57,13 @@ static uint32_t feel_for_surface(const ea_surface *surface, uint32_t cell, cross
     return EA_NONE;
 }
 
-static ea_link cross_side(const ea_draft *draft, uint32_t cell, uint32_t side_index)
+static bool is_wall_on(const ea_surface *surface, uint32_t cell, const ea_hit *hit)
+{
+    return surface->normals[cell].y > 0.5f && fabsf(ea_dot(ea_normalize(hit->normal), surface->normals[cell])) < 0.5f;
+}
+
+/* Where a wall stands between it and the next cell, *reach_m becomes the distance to that. */
+static ea_link cross_side(const ea_draft *draft, uint32_t cell, uint32_t side_index, float *reach_m)
 {
     const ea_surface *surface = draft->surface;
     const ea_cell_plan *plan = &draft->cells[cell];
@@ -81,12 +87,18 @@ static ea_link cross_side(const ea_draft *draft, uint32_t cell, uint32_t side_in
     ea_hit wall;
     if (to == EA_NONE) {
         to = feel_for_surface(surface, cell, side, &via);
+        const bool ends_in_solid = to != EA_NONE && normal.y > 0.5f && fabsf(ea_dot(surface->normals[to], normal)) < 0.5f &&
+                                   surface->patches.at[draft->cells[to].chart].is_solid;
+        if (ends_in_solid)
+            *reach_m = ea_clamp(ea_dot(ea_sub(via, position), axis), 0, *reach_m);
     } else if (surface->is_buried[to] || !ea_are_in_sight(surface, cell, to, 0)) {
         const ea_vec3 along =
             ea_sub(ea_madd(surface->positions[to], normal, surface->lifts_m[cell]), start);
         if (ea_ray_hit(surface->rays, start, along, 1, &wall) &&
             ea_cell_at(surface, &wall.point) != cell) {
             via = ea_madd(position, along, wall.distance);
+            if (is_wall_on(surface, cell, &wall))
+                *reach_m = ea_clamp(ea_dot(ea_sub(via, position), axis), 0, side.span_m);
             to = ea_cell_reached(surface, &wall.point, ea_madd(start, along, wall.distance / 2));
         }
     }
@@ -133,17 +145,20 @@ static ea_neighbours search_nearby(const ea_draft *draft, uint32_t cell)
     ea_kdtree_visit(&surface->tree, surface->positions[cell],
                     1.6f * draft->tiles[tile].crumb_size_m, consider, &state);
     return (ea_neighbours){
-        {state.nearest[0], state.nearest[1], state.nearest[2], state.nearest[3]}};
+        {state.nearest[0], state.nearest[1], state.nearest[2], state.nearest[3]}, 1};
 }
 
 ea_neighbours ea_find_neighbours(const ea_draft *draft, uint32_t cell)
 {
-    ea_neighbours found = {{{.to = EA_NONE}, {.to = EA_NONE}, {.to = EA_NONE}, {.to = EA_NONE}}};
+    ea_neighbours found = {{{.to = EA_NONE}, {.to = EA_NONE}, {.to = EA_NONE}, {.to = EA_NONE}}, 1};
     if (draft->surface->is_buried[cell])
         return found;
     if (draft->cells[cell].is_crumb)
         return search_nearby(draft, cell);
+    const float *whole_m = draft->cells[cell].reach_m;
+    float open_m[4] = {whole_m[0], whole_m[1], whole_m[2], whole_m[3]};
     for (uint32_t side = 0; side < 4; side++)
-        found.sides[side] = cross_side(draft, cell, side);
+        found.sides[side] = cross_side(draft, cell, side, &open_m[side]);
+    found.open_share = ea_max((open_m[0] + open_m[1]) / (whole_m[0] + whole_m[1]) * (open_m[2] + open_m[3]) / (whole_m[2] + whole_m[3]), 0.05f);
     return found;
 }

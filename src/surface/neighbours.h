@@ -7,6 +7,8 @@
 /* One a side of the cell, or EA_NONE in `to`. Not yet symmetric, and may repeat. */
 typedef struct ea_neighbours {
     ea_link sides[4];
+    /* Its area up to the walls that stand on it or just beyond, as a multiple of its texel's. */
+    float open_share;
 } ea_neighbours;
 
 /* Needs the atlas without its gutters. */

@@ -11,9 +11,9 @@ bool ea_surface_build(ea_job *job, ea_heap *heap, const ea_rays *rays, ea_surfac
                       ea_surface *surface)
 {
     static bool (*const stages[])(ea_draft *) = {
-        ea_find_patches, ea_find_sheets,       ea_cut_tiles,     ea_choose_density,
-        ea_make_cells,   ea_find_buried_cells, ea_bury_doubles,  index_cells,
-        ea_link_cells,   ea_fill_gutters,      ea_find_drainage, ea_trace_sky};
+        ea_find_patches,      ea_find_sheets,  ea_cut_tiles, ea_choose_density, ea_make_cells,
+        ea_find_buried_cells, ea_bury_doubles, index_cells,  ea_link_cells,     ea_fill_gutters,
+        ea_set_heights,       ea_find_drips,   ea_trace_sky};
     *surface = (ea_surface){.placement = rays->placement, .rays = rays};
     ea_draft draft = {.job = job,
                       .heap = heap,
@@ -23,5 +23,5 @@ bool ea_surface_build(ea_job *job, ea_heap *heap, const ea_rays *rays, ea_surfac
     for (size_t stage = 0; stage < EA_COUNT(stages) && stages[stage](&draft);)
         stage++;
     ea_heap_clear(&draft.scratch);
-    return ea_ok(job);
+    return ea_ok(job) && ea_find_routes(job, heap, surface, NULL, &surface->routes);
 }

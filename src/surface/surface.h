@@ -6,9 +6,7 @@
 #include "laws/atlas.h"
 #include "scene/rays.h"
 #include "surface/kdtree.h"
-
-/* A drip that meets nothing below. */
-#define EA_OFF_SCENE 0xFFFFFFFEu
+#include "surface/routes.h"
 
 /* The triangles of one chart: one material of one instance, and no overlap on the plane. */
 typedef struct ea_patch {
@@ -39,11 +37,6 @@ typedef struct ea_links {
 /* Contacts between instances are kept apart, so that moving one leaves the others' own alone. */
 enum { EA_OWN_LINKS, EA_CONTACT_LINKS, EA_LINK_SETS };
 
-typedef struct ea_receiver {
-    uint32_t cell;
-    float share;
-} ea_receiver;
-
 typedef struct ea_surface {
     const ea_placement *placement;
     const ea_rays *rays;
@@ -70,14 +63,17 @@ typedef struct ea_surface {
     ea_kdtree tree;
 
     ea_links links[EA_LINK_SETS];
-    uint32_t *receiver_begin; /* A cell has receivers, or a drip, or is a pit. */
-    ea_receiver *receivers;
+    float *heights_m; /* What water feels: with the relief, and in whole steps. */
+    float height_step_m;
+    uint32_t relief_seed;
     uint32_t *drips; /* The cell below, EA_OFF_SCENE, or EA_NONE where nothing drips. */
+    ea_routes routes;
 } ea_surface;
 
 typedef struct ea_surface_options {
     uint32_t cell_budget;
     float even_cell_size_m; /* 0 varies the density. */
+    uint64_t seed;
 } ea_surface_options;
 
 bool ea_surface_build(ea_job *job, ea_heap *heap, const ea_rays *rays, ea_surface_options options,
@@ -116,6 +112,14 @@ static inline float ea_cell_size_m(const ea_surface *surface, uint32_t cell)
 static inline const ea_kind *ea_cell_kind(const ea_surface *surface, uint32_t cell)
 {
     return &surface->placement->scene->kinds.at[surface->kinds[cell]];
+}
+
+/* Only level ground has relief, and only cells that are fine enough to hold its shape. */
+static inline float ea_cell_relief_m(const ea_surface *surface, uint32_t cell)
+{
+    return ea_cell_kind(surface, cell)->relief_m *
+           ea_smoothstep(0.97f, 0.99f, surface->normals[cell].y) *
+           ea_smoothstep(1.2f, 0.7f, ea_cell_size_m(surface, cell));
 }
 
 static inline uint32_t ea_chart_word(const ea_surface *surface, uint32_t instance,

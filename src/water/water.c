@@ -1,12 +1,16 @@
-#include "water/water.h"
-#include "base/parallel.h"
+#include "water/step.h"
 
-typedef struct step {
-    ea_water *water;
-    const ea_surface *surface;
-    const ea_forcing *forcing;
-    const ea_exposure *exposure;
-} step;
+/* Below this the sun's shadows are not worth tracing. */
+static const float LEAST_SUN_W_M2 = 15;
+static const float LOW_WIND_SLOPE = 0.25f;
+
+static ea_pool *new_pools(ea_job *job, ea_heap *heap, const ea_routes *routes)
+{
+    ea_pool *pools = EA_NEW(job, heap, ea_pool, routes->hollow_count);
+    for (uint32_t hollow = 0; pools && hollow < routes->hollow_count; hollow++)
+        pools[hollow].level_m = EA_NO_POOL_M;
+    return pools;
+}
 
 bool ea_water_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_water *water)
 {
@@ -15,81 +19,162 @@ bool ea_water_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_w
         .film = EA_NEW(job, heap, int64_t, count),
         .absorbed = EA_NEW(job, heap, int64_t, count),
         .received_kg_m2 = EA_NEW(job, heap, double, count),
+        .pools = new_pools(job, heap, &surface->routes),
+        .moving_kg = EA_NEW(job, heap, double, count),
         .block_flows = EA_NEW(job, heap, ea_water_flows, ea_block_count(count, EA_CELL_BLOCK))};
     return ea_ok(job);
 }
 
-/* Not negative. The cap is far above any step's rain, and shows in the residual if it is met. */
-static int64_t to_units(double kg_m2)
+static bool has_water(const ea_water *water, const ea_forcing *forcing)
 {
-    return (int64_t)((kg_m2 < 4e6 ? kg_m2 : 4e6) * EA_UNITS_PER_KG_M2 + 0.5);
+    return forcing->rain_kg_m2_s + forcing->snow_kg_m2_s + water->totals.fallen_kg > 0 ||
+           water->sources.count > 0;
 }
 
-static int64_t take(int64_t *store, int64_t wanted)
+bool ea_water_prepare(ea_job *job, ea_heap *heap, ea_water *water, const ea_surface *surface,
+                      ea_shelter_cache *cache, const ea_forcing *forcing, ea_shelters *shelters)
 {
-    const int64_t taken = wanted < *store ? wanted : *store;
-    *store -= taken;
-    return taken;
+    *shelters = (ea_shelters){0};
+    if (!has_water(water, forcing))
+        return true;
+    const bool is_wintry = forcing->snow_kg_m2_s > 0 || forcing->temperature_k < EA_FREEZING_K;
+    if (is_wintry && !water->snow.mass && !ea_snow_create(job, heap, surface, &water->snow))
+        return false;
+    const bool drifts = water->snow.mass && forcing->temperature_k < EA_FREEZING_K &&
+                        ea_snow_lift_per_s(forcing->wind_m_s, 0) > 0;
+    const struct {
+        bool is_needed;
+        ea_vec3 velocity;
+        ea_exposure *exposure;
+    } needs[] = {
+        {forcing->rain_kg_m2_s > 0, forcing->rain_velocity_m_s, &shelters->rain},
+        {forcing->snow_kg_m2_s > 0, forcing->snow_velocity_m_s, &shelters->snow},
+        {forcing->direct_w_m2 > LEAST_SUN_W_M2, ea_scale(forcing->sunward, -1), &shelters->sun},
+        {drifts, ea_madd(ea_v3(0, -LOW_WIND_SLOPE, 0), ea_normalize(forcing->wind_velocity_m_s), 1),
+         &shelters->wind}};
+    for (size_t i = 0; i < EA_COUNT(needs); i++)
+        if (needs[i].is_needed &&
+            !ea_find_exposure(job, heap, surface, cache, needs[i].velocity, needs[i].exposure))
+            return false;
+    return true;
 }
 
-static void step_cells(void *data, ea_range range)
+void ea_for_cells(ea_step *step, ea_range_fn *work, void *data)
 {
-    const step *state = data;
-    const ea_surface *surface = state->surface;
-    ea_water *water = state->water;
-    const float step_s = (float)state->forcing->step_s;
-    const double rain_kg_m2 = state->forcing->rain_kg_m2_s * state->forcing->step_s;
-    const float drying_kg_m2 = state->forcing->evaporation_kg_m2_s * step_s;
-    ea_water_flows flows = {0};
-    for (uint32_t cell = range.begin; cell < range.end; cell++) {
-        const double caught_kg_m2 = rain_kg_m2 * ea_exposure_at(state->exposure, surface, cell);
-        int64_t film = water->film[cell] + to_units(caught_kg_m2);
-        int64_t absorbed = water->absorbed[cell];
-        if (caught_kg_m2 == 0 && film == 0 && absorbed == 0)
-            continue;
-        const ea_kind *kind = ea_cell_kind(surface, cell);
-        const float soaked_kg_m2 = (float)ea_store_kg_m2(absorbed);
-        absorbed += take(
-            &film, to_units(ea_clamp(kind->capacity_kg_m2 - soaked_kg_m2, 0,
-                                     ea_uptake_kg_m2(soaked_kg_m2, kind->sorptivity, step_s))));
-
-        /* Sheltered air moves less. The film goes first, and then what has soaked in. */
-        const int64_t demand = to_units(drying_kg_m2 * (0.3f + 0.7f * surface->sky_views[cell]));
-        int64_t evaporated = take(&film, demand);
-        evaporated += take(&absorbed, demand - evaporated);
-
-        const int64_t held = to_units(ea_cell_retention_kg_m2(surface, cell));
-        const int64_t shed = take(&film, film > held ? film - held : 0);
-
-        const double area_m2 = surface->areas_m2[cell];
-        flows.fallen_kg += caught_kg_m2 * area_m2;
-        flows.evaporated_kg += ea_store_kg_m2(evaporated) * area_m2;
-        flows.drained_kg += ea_store_kg_m2(shed) * area_m2;
-        water->received_kg_m2[cell] += caught_kg_m2;
-        water->film[cell] = film;
-        water->absorbed[cell] = absorbed;
-    }
-    water->block_flows[range.block] = flows;
-}
-
-void ea_water_step(ea_job *job, ea_water *water, const ea_surface *surface,
-                   const ea_forcing *forcing, const ea_exposure *exposure)
-{
-    if (forcing->rain_kg_m2_s == 0 && water->totals.fallen_kg == 0)
-        return;
-    step state = {water, surface, forcing, exposure};
-    ea_parallel_for(job, NULL, surface->cell_count, EA_CELL_BLOCK, step_cells, &state);
-    for (size_t block = 0; block < ea_block_count(surface->cell_count, EA_CELL_BLOCK); block++) {
+    ea_water *water = step->water;
+    ea_parallel_for(step->job, NULL, step->surface->cell_count, EA_CELL_BLOCK, work, data);
+    for (size_t block = 0; block < ea_block_count(step->surface->cell_count, EA_CELL_BLOCK);
+         block++) {
         water->totals.fallen_kg += water->block_flows[block].fallen_kg;
         water->totals.evaporated_kg += water->block_flows[block].evaporated_kg;
         water->totals.drained_kg += water->block_flows[block].drained_kg;
+        water->block_flows[block] = (ea_water_flows){0};
     }
+}
+
+static ea_air air_of(const ea_forcing *forcing)
+{
+    const float sea_level_pa = 101300;
+    const float deficit_pa =
+        ea_saturation_pressure_pa(forcing->temperature_k) * (1 - forcing->relative_humidity);
+    return (ea_air){
+        (float)forcing->step_s,
+        forcing->temperature_k,
+        forcing->direct_w_m2,
+        forcing->diffuse_w_m2,
+        forcing->sky_loss_w_m2,
+        ea_open_water_drying(forcing->temperature_k, deficit_pa, forcing->wind_m_s, sea_level_pa),
+        ea_soaked_drying(forcing->temperature_k, deficit_pa, forcing->wind_m_s, sea_level_pa)};
+}
+
+void ea_water_step(ea_job *job, ea_water *water, const ea_surface *surface,
+                   const ea_forcing *forcing, const ea_shelters *shelters)
+{
+    if (!has_water(water, forcing))
+        return;
+    water->open_fall_kg_m2 += (forcing->rain_kg_m2_s + forcing->snow_kg_m2_s) * forcing->step_s;
+    ea_step step = {job, water, surface, forcing, shelters, air_of(forcing)};
+    if (water->snow.mass)
+        ea_step_snow(&step);
+    ea_step_liquid(&step);
+}
+
+static double pooled_kg(const ea_water *water, const ea_routes *routes)
+{
+    double sum_kg = 0;
+    for (uint32_t lake = 0; lake < routes->lake_count; lake++)
+        sum_kg += (double)water->pools[routes->lakes[lake].root].held / routes->pool_units_per_kg;
+    return sum_kg;
+}
+
+/* Shares each pool's water among the cells under it, by their depth. */
+static void lift_pools(const ea_water *water, const ea_surface *surface, double *weights,
+                       double *cells_kg)
+{
+    const ea_routes *routes = &surface->routes;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t cell = 0; cell < surface->cell_count; cell++) {
+            uint32_t pool = routes->leaves[cell];
+            cells_kg[cell] = 0;
+            if (pool == EA_NONE)
+                continue;
+            while (routes->hollows[pool].parent != EA_NONE &&
+                   water->pools[routes->hollows[pool].parent].level_m != EA_NO_POOL_M)
+                pool = routes->hollows[pool].parent;
+            const double weight = 1e-30 + (double)ea_pool_depth_m(water, surface, cell) *
+                                              surface->areas_m2[cell] *
+                                              ea_max(surface->normals[cell].y, 1e-3f);
+            if (pass == 0)
+                weights[pool] += weight;
+            else
+                cells_kg[cell] = (double)water->pools[pool].held / routes->pool_units_per_kg *
+                                 weight / weights[pool];
+        }
+    }
+}
+
+bool ea_water_reroute(ea_job *job, ea_heap *heap, ea_water *water, ea_surface *surface,
+                      ea_routes *routes)
+{
+    ea_pool *pools = new_pools(job, heap, routes);
+    double *weights = EA_NEW(job, heap, double, surface->routes.hollow_count);
+    if (ea_ok(job)) {
+        lift_pools(water, surface, weights, water->moving_kg);
+        for (uint32_t cell = 0; cell < surface->cell_count; cell++) {
+            if (routes->leaves[cell] != EA_NONE)
+                pools[routes->leaves[cell]].gain +=
+                    llrint(water->moving_kg[cell] * routes->pool_units_per_kg);
+            else
+                water->film[cell] +=
+                    llrint(water->moving_kg[cell] / surface->areas_m2[cell] * EA_UNITS_PER_KG_M2);
+        }
+        for (const ea_lake *lake = routes->lakes; lake < routes->lakes + routes->lake_count;
+             lake++) {
+            const double overflow_kg =
+                (double)ea_settle_lake(*lake, (float)(1 / routes->pool_units_per_kg),
+                                       routes->hollows, routes->rungs, pools) /
+                routes->pool_units_per_kg;
+            if (lake->outlet == EA_OFF_SCENE)
+                water->totals.drained_kg += overflow_kg;
+            else
+                water->film[lake->outlet] +=
+                    llrint(overflow_kg / surface->areas_m2[lake->outlet] * EA_UNITS_PER_KG_M2);
+        }
+        ea_heap_clear(&surface->routes.heap);
+        surface->routes = *routes;
+        if (water->snow.mass)
+            ea_find_landings(surface, water->snow.landings);
+    }
+    ea_release(heap, weights);
+    ea_release(heap, ea_ok(job) ? water->pools : pools);
+    water->pools = ea_ok(job) ? pools : water->pools;
+    return ea_ok(job);
 }
 
 static double sum_store_kg(const int64_t *store, const ea_surface *surface)
 {
     double sum_kg = 0;
-    for (uint32_t cell = 0; cell < surface->cell_count; cell++)
+    for (uint32_t cell = 0; store && cell < surface->cell_count; cell++)
         sum_kg += ea_store_kg_m2(store[cell]) * surface->areas_m2[cell];
     return sum_kg;
 }
@@ -97,11 +182,15 @@ static double sum_store_kg(const int64_t *store, const ea_surface *surface)
 eaves_ledger ea_water_ledger(const ea_water *water, const ea_surface *surface)
 {
     eaves_ledger ledger = {.fallen_kg = water->totals.fallen_kg,
-                           .liquid_kg = sum_store_kg(water->film, surface),
+                           .liquid_kg = sum_store_kg(water->film, surface) +
+                                        pooled_kg(water, &surface->routes),
                            .absorbed_kg = sum_store_kg(water->absorbed, surface),
+                           .snow_kg = sum_store_kg(water->snow.mass, surface),
                            .evaporated_kg = water->totals.evaporated_kg,
-                           .drained_kg = water->totals.drained_kg};
-    ledger.residual_kg = ledger.fallen_kg - ledger.liquid_kg - ledger.absorbed_kg -
-                         ledger.evaporated_kg - ledger.drained_kg;
+                           .drained_kg = water->totals.drained_kg,
+                           .sourced_kg = water->totals.sourced_kg};
+    ledger.residual_kg = ledger.fallen_kg + ledger.sourced_kg - ledger.liquid_kg -
+                         ledger.absorbed_kg - ledger.snow_kg - ledger.evaporated_kg -
+                         ledger.drained_kg;
     return ledger;
 }

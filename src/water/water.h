@@ -1,45 +1,101 @@
-/* The one owner of water on the surface, and its ledger. */
+/* The one owner of water and snow on the surface, and its ledger. */
 #ifndef EA_WATER_WATER_H
 #define EA_WATER_WATER_H
 
+#include "laws/balance.h"
 #include "surface/exposure.h"
 #include "weather/weather.h"
 
 #include <eaves/world.h>
 
-/* Stores are integers per unit of area, so that one frame's drizzle is not lost in a deep store
- * and a cell of a millimetre is as exact as one of 100 m. They hold 8 km of water. */
-#define EA_UNITS_PER_KG_M2 0x1p40
-
 typedef struct ea_water_flows {
-    double fallen_kg, evaporated_kg, drained_kg;
+    double fallen_kg, sourced_kg, evaporated_kg, drained_kg;
 } ea_water_flows;
+
+typedef struct ea_source {
+    uint32_t cell;
+    float kg_s;
+} ea_source;
+
+/* Made when the weather first turns cold. */
+typedef struct ea_snow {
+    int64_t *mass;
+    int64_t *volume;    /* In the same units: the water that would fill as much room. */
+    uint32_t *landings; /* Where what slides off a cell comes to rest: a cell, or EA_OFF_SCENE. */
+} ea_snow;
 
 typedef struct ea_water {
     int64_t *film, *absorbed;
     double *received_kg_m2;
+    ea_snow snow;
+    ea_pool *pools; /* One a hollow. */
+    EA_LIST(ea_source) sources;
     ea_water_flows totals;
+    double open_fall_kg_m2; /* On level ground in the open. */
+
+    double *moving_kg; /* Scratch for a step. */
     ea_water_flows *block_flows;
 } ea_water;
 
+/* The shelter of a step. An exposure that it does not need has a count of 0. */
+typedef struct ea_shelters {
+    ea_exposure rain, snow, sun, wind;
+} ea_shelters;
+
 bool ea_water_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_water *water);
 
-/* Deposits, soaks, dries and sheds. Never allocates and cannot fail. */
+/* Does all that can fail in a step, and changes no water. */
+bool ea_water_prepare(ea_job *job, ea_heap *heap, ea_water *water, const ea_surface *surface,
+                      ea_shelter_cache *cache, const ea_forcing *forcing, ea_shelters *shelters);
+
 void ea_water_step(ea_job *job, ea_water *water, const ea_surface *surface,
-                   const ea_forcing *forcing, const ea_exposure *exposure);
+                   const ea_forcing *forcing, const ea_shelters *shelters);
+
+/* Moves the pools' water onto new routes, which then replace the surface's. */
+bool ea_water_reroute(ea_job *job, ea_heap *heap, ea_water *water, ea_surface *surface,
+                      ea_routes *routes);
 
 eaves_ledger ea_water_ledger(const ea_water *water, const ea_surface *surface);
 
 static inline double ea_store_kg_m2(int64_t units)
 {
-    return (double)units / EA_UNITS_PER_KG_M2;
+    return (double)units * (1.0 / EA_UNITS_PER_KG_M2);
 }
 
-/* A wall keeps a thinner film than a floor does. */
 static inline float ea_cell_retention_kg_m2(const ea_surface *surface, uint32_t cell)
 {
-    return ea_cell_kind(surface, cell)->retention_kg_m2 *
-           (0.5f + 0.5f * ea_max(surface->normals[cell].y, 0));
+    return ea_retention_kg_m2(ea_cell_kind(surface, cell)->soaking, surface->normals[cell].y);
+}
+
+/* Of the pool in the cell's hollow, whether or not that reaches the cell; or EA_NO_POOL_M. */
+static inline float ea_pool_level_m(const ea_water *water, const ea_surface *surface, uint32_t cell)
+{
+    const uint32_t leaf = surface->routes.leaves[cell];
+    return leaf == EA_NONE ? EA_NO_POOL_M : water->pools[leaf].level_m;
+}
+
+static inline float ea_pool_depth_m(const ea_water *water, const ea_surface *surface, uint32_t cell)
+{
+    return ea_max(ea_pool_level_m(water, surface, cell) - surface->heights_m[cell], 0);
+}
+
+static inline float ea_snow_kg_m2(const ea_water *water, uint32_t cell)
+{
+    return water->snow.mass ? ea_from_units(water->snow.mass[cell]) : 0;
+}
+
+/* Along the normal. */
+static inline float ea_snow_depth_m(const ea_water *water, uint32_t cell)
+{
+    return water->snow.mass ? ea_from_units(water->snow.volume[cell]) / EA_WATER_KG_M3 : 0;
+}
+
+/* The part of that depth which looks like ice, judged by its density. */
+static inline float ea_ice_depth_m(const ea_water *water, uint32_t cell)
+{
+    const float depth_m = ea_snow_depth_m(water, cell);
+    return depth_m > 0 ? depth_m * ea_smoothstep(450, 800, ea_snow_kg_m2(water, cell) / depth_m)
+                       : 0;
 }
 
 typedef struct ea_wetness {
@@ -49,9 +105,10 @@ typedef struct ea_wetness {
 static inline ea_wetness ea_cell_wetness(const ea_water *water, const ea_surface *surface,
                                          uint32_t cell)
 {
-    const float cover = ea_film_cover((float)ea_store_kg_m2(water->film[cell]),
-                                      ea_cell_retention_kg_m2(surface, cell));
-    return (ea_wetness){cover, ea_dampness(cover, (float)ea_store_kg_m2(water->absorbed[cell]))};
+    const float film_kg_m2 =
+        ea_from_units(water->film[cell]) + EA_WATER_KG_M3 * ea_pool_depth_m(water, surface, cell);
+    const float cover = ea_film_cover(film_kg_m2, ea_cell_retention_kg_m2(surface, cell));
+    return (ea_wetness){cover, ea_dampness(cover, ea_from_units(water->absorbed[cell]))};
 }
 
 #endif

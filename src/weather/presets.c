@@ -4,16 +4,13 @@
 #include "laws/water.h"
 #include "weather/weather.h"
 
-#include <string.h>
-
 static const float RAD_PER_DEG = EA_PI / 180;
 static const float SECONDS_PER_YEAR = 31557600.0f;
 static const float MG_DAY_PER_KG_S = 86400e6f;
 
 static const struct weather_row {
     const char *name;
-    float rain_mm_h, wind_m_s, wind_from_deg, gust_share, celsius, humidity_pct, cloud_cover,
-        fog_g_m3;
+    float mm_h, wind_m_s, wind_from_deg, gust_share, celsius, humidity_pct, cloud_cover, fog_g_m3;
 } weathers[] = {
     {"still", 0, 0, 270, 0, 10, 100, 1, 0},
     {"clear", 0, 2, 155, 0.2f, 18, 50, 0.25f, 0},
@@ -21,6 +18,8 @@ static const struct weather_row {
     {"drizzle", 1, 1.5f, 155, 0.2f, 10, 96, 1, 0.001f},
     {"rain", 8, 2.5f, 155, 0.3f, 12, 95, 1, 0},
     {"storm", 35, 9, 155, 0.5f, 14, 97, 1, 0},
+    {"snow", 3, 0.8f, 155, 0.2f, -4, 92, 1, 0},
+    {"blizzard", 6, 13, 155, 0.4f, -10, 90, 1, 0},
 };
 
 static const struct climate_row {
@@ -38,7 +37,8 @@ static const struct climate_row {
 
 static eaves_weather_def weather_from(const struct weather_row *row)
 {
-    return (eaves_weather_def){.rain_kg_m2_s = row->rain_mm_h / EA_MM_H_PER_KG_M2_S,
+    return (eaves_weather_def){.precipitation_kg_m2_s = row->mm_h / EA_MM_H_PER_KG_M2_S,
+                               .sunlight_share = row == weathers ? 0.0f : 1.0f,
                                .wind_m_s = row->wind_m_s,
                                .wind_from_rad = row->wind_from_deg * RAD_PER_DEG,
                                .gust_share = row->gust_share,
@@ -66,6 +66,9 @@ void eaves_weather_def_init(eaves_weather_def *def, size_t size)
     ea_init_def(def, size, &defaults, sizeof defaults);
 }
 
+EA_DEFINE_DEF(eaves_calendar_def, .day_of_year = 103, .time_of_day_s = 15.5 * 3600,
+              .latitude_rad = M_PI / 4)
+
 void eaves_climate_def_init(eaves_climate_def *def, size_t size)
 {
     const eaves_climate_def defaults = climate_from(&climates[0]);
@@ -76,10 +79,7 @@ eaves_status eaves_weather_preset(const char *name, eaves_weather_def *def, eave
 {
     ea_job job = ea_quick_job(error);
     uint32_t row;
-    if (name && (strcmp(name, "snow") == 0 || strcmp(name, "blizzard") == 0)) {
-        ea_record_failure(&job, EAVES_ERROR_UNSUPPORTED, "the weather '%s' is not built yet", name);
-    } else if (ea_find_name(&job, "weather", name, weathers, EA_COUNT(weathers), sizeof *weathers,
-                            &row)) {
+    if (ea_find_name(&job, "weather", name, weathers, EA_COUNT(weathers), sizeof *weathers, &row)) {
         const eaves_weather_def preset = weather_from(&weathers[row]);
         EA_WRITE_DEF(&job, eaves_weather_def, &preset, def);
     }
@@ -108,6 +108,10 @@ eaves_status eaves_climate_preset(const char *name, eaves_climate_def *def, eave
 bool ea_read_weather(ea_job *job, const eaves_weather_def *theirs, eaves_weather_def *def)
 {
     return EA_READ_DEF(job, eaves_weather_def, def, theirs) && CHECK_AIR(job, def) &&
+           ea_check_range(job, "snow_kg_m2_s", def->snow_kg_m2_s, 0, 10) &&
+           ea_check_range(job, "precipitation_kg_m2_s", def->precipitation_kg_m2_s, 0, 10) &&
+           ea_check_range(job, "sunlight_share", def->sunlight_share, 0, 2) &&
+           ea_check_range(job, "blend_s", def->blend_s, 0, 1e7) &&
            ea_check_range(job, "gust_share", def->gust_share, 0, 1) &&
            ea_check_range(job, "cloud_cover", def->cloud_cover, 0, 1) &&
            ea_check_range(job, "fog_kg_m3", def->fog_kg_m3, 0, 0.01);

@@ -2,14 +2,13 @@
 #ifndef EA_WEATHER_WEATHER_H
 #define EA_WEATHER_WEATHER_H
 
-#include "base/job.h"
+#include "base/heap.h"
 #include "laws/prelude.h"
 
 #include <eaves/weather.h>
 
 /* Time is integer ticks. This rate makes the common frame times whole numbers of them. */
 #define EA_TICKS_PER_S 3600000.0
-
 typedef int64_t ea_ticks;
 
 static inline double ea_seconds(ea_ticks ticks)
@@ -20,24 +19,36 @@ static inline double ea_seconds(ea_ticks ticks)
 /* What has gone by since time 0. Only differences of these are used, so a change of weather
  * bends what follows and nothing jumps, and no step length changes a total. */
 typedef struct ea_weather_totals {
-    double rain_kg_m2;
-    double drying_kg_m2; /* What a wet surface in the open would have lost. */
+    double rain_kg_m2, snow_kg_m2;
     double air_travel_m[3];
+    /* Integrals over time, from which a step takes its means. */
+    double celsius_s, dryness_s, wind_m, clearness_s, sunlight_s;
 } ea_weather_totals;
 
-typedef struct ea_weather {
-    eaves_weather_def def;
-    uint64_t seed;
-    ea_ticks since; /* When def began to hold. */
+/* Weather that holds from `since` until the next spell. Its precipitation is all in rain and snow.
+ */
+typedef struct ea_spell {
+    ea_ticks since;
     ea_weather_totals before;
+    eaves_weather_def def;
+} ea_spell;
+
+typedef struct ea_weather {
+    uint64_t seed;
+    double latitude_rad;
+    double start_day;         /* At tick 0. */
+    EA_LIST(ea_spell) spells; /* In order, and never empty. */
 } ea_weather;
 
 /* Means over one step, latched before anything moves. */
 typedef struct ea_forcing {
     double step_s;
-    double rain_kg_m2_s;
-    ea_vec3 rain_velocity_m_s;
-    float evaporation_kg_m2_s; /* From a wet surface in the open. */
+    double rain_kg_m2_s, snow_kg_m2_s;
+    ea_vec3 wind_velocity_m_s, rain_velocity_m_s, snow_velocity_m_s;
+    float wind_m_s, temperature_k, relative_humidity;
+    ea_vec3 sunward;
+    float direct_w_m2, diffuse_w_m2; /* On a level plane. */
+    float sky_loss_w_m2;             /* What a level face radiates to the sky, net. */
 } ea_forcing;
 
 bool ea_read_weather(ea_job *job, const eaves_weather_def *theirs, eaves_weather_def *def);
@@ -49,13 +60,22 @@ static inline ea_vec3 ea_downwind(float wind_from_rad)
     return ea_v3(-sinf(wind_from_rad), 0, cosf(wind_from_rad));
 }
 
-void ea_weather_change(ea_weather *weather, const eaves_weather_def *def, ea_ticks now);
+/* Still air, at the default calendar. */
+bool ea_weather_create(ea_job *job, ea_heap *heap, uint64_t seed, ea_weather *weather);
 
-/* now is no earlier than the last change. */
+/* def takes over from `start`, blending in over its blend_s, and replaces all planned from then on.
+ * Spells that ended before `oldest` are forgotten. Failure changes nothing. */
+bool ea_weather_change(ea_job *job, ea_heap *heap, ea_weather *weather,
+                       const eaves_weather_def *def, ea_ticks start, ea_ticks oldest);
+
+EA_SHARED const eaves_weather_def *eaves_internal_weather_at(const ea_weather *weather,
+                                                             ea_ticks now);
 EA_SHARED ea_weather_totals eaves_internal_weather_totals(const ea_weather *weather, ea_ticks now);
+EA_SHARED ea_vec3 eaves_internal_sunward(const ea_weather *weather, ea_ticks now);
 
-/* For the step of this length that takes the totals from one value to the other. */
-ea_forcing ea_latch_forcing(const ea_weather_totals *from, const ea_weather_totals *to,
-                            ea_ticks length);
+/* With its gusts. */
+ea_vec3 ea_wind_at(const ea_weather *weather, ea_ticks now);
+
+ea_forcing ea_latch_forcing(const ea_weather *weather, ea_ticks start, ea_ticks end);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/def.h"
 #include "scene/materials.h"
 #include "surface/lookup.h"
+#include "surface/nearest.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -35,7 +36,10 @@ static void average_in(const eaves_world *world, uint32_t cell, eaves_probe *pro
     } fields[] = {
         {&probe->received_kg_m2, world->water.received_kg_m2[cell]},
         {&probe->wetness, ea_cell_wetness(&world->water, surface, cell).dampness},
-        {&probe->water_depth_m, ea_store_kg_m2(world->water.film[cell]) / EA_WATER_KG_M3},
+        {&probe->water_depth_m, ea_pool_depth_m(&world->water, surface, cell) +
+                                    ea_store_kg_m2(world->water.film[cell]) / EA_WATER_KG_M3},
+        {&probe->snow_kg_m2, ea_snow_kg_m2(&world->water, cell)},
+        {&probe->snow_depth_m, ea_snow_depth_m(&world->water, cell)},
         {&probe->corrosion_m, age->metal_lost_um ? age->metal_lost_um[cell] * 1e-6 : 0},
         {&probe->dirt, mask_at(age, "dirt", cell)},
         {&probe->rust, mask_at(age, "rust", cell)},
@@ -55,63 +59,6 @@ static eaves_probe probe_of_cell(const eaves_world *world, uint32_t cell)
     ea_to_world(&world->placement, surface->positions[cell], probe.position_m);
     average_in(world, cell, &probe);
     return probe;
-}
-
-typedef struct nearest_search {
-    const ea_surface *surface;
-    ea_vec3 target;
-    float radius_m; /* Of the search: the best distance so far, and a tolerance for ties. */
-    float distance_m, rank;
-    uint32_t cell;
-    ea_vec3 point;
-    /* The nearest point of all, which may be on a side that has no cells. */
-    float any_distance_m;
-    ea_surface_point any;
-} nearest_search;
-
-static void consider_triangle(void *data, uint32_t instance, uint32_t triangle)
-{
-    nearest_search *search = data;
-    const ea_surface *surface = search->surface;
-    const ea_triangle placed = ea_placed_triangle(surface->placement, instance, triangle);
-    const ea_barycentric at = ea_triangle_nearest(&placed, search->target);
-    const ea_vec3 point = ea_triangle_point(&placed, at.u, at.v);
-    const float distance_m = ea_distance(point, search->target);
-    const float tie_m = surface->placement->instances[instance].precision_m + 1e-6f * distance_m;
-    if (distance_m > search->distance_m + tie_m)
-        return;
-    const ea_vec3 front =
-        ea_normalize(ea_placed_area_vector(surface->placement, instance, triangle));
-    if (distance_m < search->any_distance_m) {
-        search->any_distance_m = distance_m;
-        search->any = (ea_surface_point){instance, triangle, at,
-                                         ea_dot(ea_sub(search->target, point), front) < 0};
-    }
-    for (int side = 0; side < 2; side++) {
-        const uint32_t cell =
-            ea_cell_at(surface, &(ea_surface_point){instance, triangle, at, side});
-        if (cell == EA_NONE)
-            continue;
-        const ea_vec3 normal = ea_scale(front, side ? -1.0f : 1.0f);
-        const float ahead_m = ea_dot(ea_sub(search->target, point), normal);
-        const float facing = fabsf(ahead_m) > tie_m ? ahead_m / distance_m : 0;
-        const float rank =
-            100 * facing + (surface->sky_views[cell] > 0.01f ? 4.0f : 0.0f) + normal.y;
-        if (distance_m < search->distance_m - tie_m || rank > search->rank)
-            *search =
-                (nearest_search){surface, search->target, distance_m + 2 * tie_m, distance_m, rank,
-                                 cell,    point,          search->any_distance_m, search->any};
-    }
-}
-
-/* A point a little under a surface means that surface; one well inside a solid does not. */
-static bool is_shut_in(const nearest_search *search)
-{
-    const ea_surface *surface = search->surface;
-    const float margin_m = ea_cell_size_m(surface, search->cell) / 4;
-    const float ahead_m =
-        ea_dot(ea_sub(search->target, search->point), surface->normals[search->cell]);
-    return ea_cell_at(surface, &search->any) == EA_NONE && ahead_m < -margin_m;
 }
 
 /* No weather gets there, so there are no cells, and all reads 0. */
@@ -135,17 +82,12 @@ typedef struct gathering {
     eaves_probe *probe;
 } gathering;
 
-/* A cell is on the same side if it faces about the same way, and no wall or roof is between. */
 static float gather_cell(void *data, uint32_t cell, float distance_m, float radius_m)
 {
     const gathering *gather = data;
-    const ea_surface *surface = &gather->world->surface;
-    const uint32_t centre = gather->centre_cell;
     (void)distance_m;
-    if (cell == centre || surface->is_buried[cell] ||
-        ea_dot(surface->normals[cell], surface->normals[centre]) < 0.3f)
-        return radius_m;
-    if (ea_are_in_sight(surface, centre, cell, 0.02f))
+    if (cell != gather->centre_cell &&
+        ea_is_same_side(&gather->world->surface, gather->centre_cell, cell))
         average_in(gather->world, cell, gather->probe);
     return radius_m;
 }
@@ -161,13 +103,7 @@ eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3]
     if (!ea_check_range(&job, "radius_m", radius_m, 0, 1e12) || !ea_ok(&job))
         return job.status;
     const ea_surface *surface = &world->surface;
-    nearest_search search = {.surface = surface,
-                             .target = ea_to_placed(&world->placement, point_m),
-                             .radius_m = 1e15f,
-                             .distance_m = 1e15f,
-                             .cell = EA_NONE,
-                             .any_distance_m = FLT_MAX};
-    ea_visit_triangles(&world->rays, search.target, &search.radius_m, consider_triangle, &search);
+    const ea_nearest search = ea_find_nearest(surface, ea_to_placed(&world->placement, point_m));
     if (search.cell == EA_NONE)
         return ea_refuse(&job, "the scene has no open surface to probe");
     eaves_probe probe = probe_of_cell(world, search.cell);
@@ -175,8 +111,8 @@ eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3]
     gathering gather = {world, search.cell, &probe};
     if (radius_m > 0)
         ea_kdtree_visit(&surface->tree, search.point, (float)radius_m, gather_cell, &gather);
-    if (is_shut_in(&search))
-        probe = probe_of_inside(world, &search.any);
+    if (search.is_shut_in)
+        probe = probe_of_inside(world, &search.inside);
     EA_WRITE_DEF(&job, eaves_probe, &probe, their_probe);
     return job.status;
 }

@@ -5,8 +5,7 @@
 
 static const double LONGEST_RUN_S = 1e10;
 
-EA_DEFINE_DEF(eaves_world_def, .cell_budget = 1000000, .cell_size_m = 0.05f, .seed = 1,
-              .step_s = 10)
+EA_DEFINE_DEF(eaves_world_def, .cell_budget = 1000000, .cell_size_m = 0.05f, .seed = 1, .step_s = 1)
 EA_DEFINE_DEF(eaves_ageing_def, .iteration_count = 6, .ton_count = 1200000)
 EA_DEFINE_DEF(eaves_ledger, .fallen_kg = 0)
 EA_DEFINE_DEF(eaves_world_info, .cell_count = 0)
@@ -38,12 +37,16 @@ eaves_status eaves_world_create(const eaves_scene *scene, const eaves_world_def 
     world->heap = heap;
     world->seed = def.seed;
     world->step = llrint(def.step_s * EA_TICKS_PER_S);
-    world->weather = (ea_weather){.def = eaves_weather_def_default(), .seed = def.seed};
+
     world->age.chemistry = ea_built_in_chemistry();
-    const ea_surface_options options = {def.cell_budget, def.has_even_cells ? def.cell_size_m : 0};
-    if (ea_place_scene(&job, &world->heap, scene, &world->placement) &&
+    world->options =
+        (ea_surface_options){def.cell_budget, def.has_even_cells ? def.cell_size_m : 0, def.seed};
+    if (ea_weather_create(&job, &world->heap, def.seed, &world->weather) &&
+        ea_place_scene(&job, &world->heap, scene, &world->placement) &&
         ea_rays_create(&job, &world->heap, &world->placement, &world->rays) &&
-        ea_surface_build(&job, &world->heap, &world->rays, options, &world->surface) &&
+        (def.saved_surface ? ea_load_surface(&job, world, def.saved_surface, def.saved_surface_size)
+                           : ea_surface_build(&job, &world->heap, &world->rays, world->options,
+                                              &world->surface)) &&
         ea_water_create(&job, &world->heap, &world->surface, &world->water))
         *created = world;
     else
@@ -56,6 +59,7 @@ void eaves_world_destroy(eaves_world *world)
     if (!world)
         return;
     ea_rays_destroy(&world->rays);
+    ea_heap_clear(&world->surface.routes.heap);
     ea_heap_clear(&world->heap);
 }
 
@@ -76,38 +80,61 @@ eaves_status eaves_world_age(eaves_world *world, const eaves_ageing_def *their_d
     if (!world)
         return ea_refuse(&job, "need a world");
     if (def.duration_s > 0)
-        ea_age_surface(&job, &world->heap, &world->surface, &def, &climate, world->seed,
-                       &world->age);
+        world->revision += ea_age_surface(&job, &world->heap, &world->surface, &def, &climate,
+                                          world->seed, &world->age);
     return job.status;
 }
 
-eaves_status eaves_world_set_weather(eaves_world *world, const eaves_weather_def *their_def,
-                                     eaves_error *error)
+eaves_status eaves_world_plan_weather(eaves_world *world, double delay_s,
+                                      const eaves_weather_def *their_def, eaves_error *error)
 {
     ea_job job = ea_quick_job(error);
     eaves_weather_def def;
     if (!world)
         return ea_refuse(&job, "need a world");
-    if (ea_read_weather(&job, their_def, &def))
-        ea_weather_change(&world->weather, &def, world->now);
+    if (ea_read_weather(&job, their_def, &def) &&
+        ea_check_range(&job, "delay_s", delay_s, 0, LONGEST_RUN_S))
+        ea_weather_change(&job, &world->heap, &world->weather, &def,
+                          world->now + llrint(delay_s * EA_TICKS_PER_S), world->committed);
     return job.status;
 }
 
-/* The fixed order: latch time, wind and forcing; find where the rain lands; integrate; commit.
+eaves_status eaves_world_set_weather(eaves_world *world, const eaves_weather_def *def,
+                                     eaves_error *error)
+{
+    return eaves_world_plan_weather(world, 0, def, error);
+}
+
+eaves_status eaves_world_set_calendar(eaves_world *world, const eaves_calendar_def *their_def,
+                                      eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    eaves_calendar_def def;
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    if (EA_READ_DEF(&job, eaves_calendar_def, &def, their_def) &&
+        ea_check_range(&job, "day_of_year", def.day_of_year, 0, 365) &&
+        ea_check_range(&job, "time_of_day_s", def.time_of_day_s, 0, 86400) &&
+        ea_check_range(&job, "latitude_rad", def.latitude_rad, -M_PI / 2, M_PI / 2)) {
+        world->weather.latitude_rad = def.latitude_rad;
+        world->weather.start_day =
+            def.day_of_year + (def.time_of_day_s - ea_seconds(world->now)) / 86400;
+    }
+    return job.status;
+}
+
+/* The fixed order: latch time, wind and forcing; find where it all lands; integrate; commit.
  * All that can fail comes before the first change. */
 static bool step_to(ea_job *job, eaves_world *world, ea_ticks end)
 {
-    const ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, end);
-    const ea_forcing forcing =
-        ea_latch_forcing(&world->committed_totals, &totals, end - world->committed);
-    ea_exposure exposure = {.rain_velocity_m_s = forcing.rain_velocity_m_s};
-    if (forcing.rain_kg_m2_s > 0 &&
-        !ea_find_exposure(job, &world->heap, &world->surface, &world->shelter,
-                          forcing.rain_velocity_m_s, &exposure))
+    const ea_forcing forcing = ea_latch_forcing(&world->weather, world->committed, end);
+    ea_shelters shelters;
+    if (!ea_water_prepare(job, &world->heap, &world->water, &world->surface, &world->shelter,
+                          &forcing, &shelters))
         return false;
-    ea_water_step(job, &world->water, &world->surface, &forcing, &exposure);
+    ea_water_step(job, &world->water, &world->surface, &forcing, &shelters);
     world->committed = world->now = end;
-    world->committed_totals = totals;
+    world->revision++;
     return true;
 }
 
@@ -152,6 +179,7 @@ eaves_status eaves_world_get_info(const eaves_world *world, eaves_world_info *th
     eaves_world_info info = {.cell_count = world->surface.cell_count,
                              .area_m2 = world->placement.area_m2,
                              .time_s = ea_seconds(world->now),
+                             .committed_time_s = ea_seconds(world->committed),
                              .age_s = world->age.years * EAVES_SECONDS_PER_YEAR,
                              .ton_count = world->age.ton_count,
                              .interaction_count = world->age.interaction_count,
@@ -184,6 +212,12 @@ uint64_t eaves_world_state_hash(const eaves_world *world)
     hash = ea_hash_bytes(hash, world->water.film, count * sizeof(int64_t));
     hash = ea_hash_bytes(hash, world->water.absorbed, count * sizeof(int64_t));
     hash = ea_hash_bytes(hash, world->water.received_kg_m2, count * sizeof(double));
+    for (uint32_t hollow = 0; hollow < world->surface.routes.hollow_count; hollow++)
+        hash = ea_hash64(hash, (uint64_t)world->water.pools[hollow].held);
+    if (world->water.snow.mass) {
+        hash = ea_hash_bytes(hash, world->water.snow.mass, count * sizeof(int64_t));
+        hash = ea_hash_bytes(hash, world->water.snow.volume, count * sizeof(int64_t));
+    }
     if (!age->metal_lost_um)
         return hash;
     for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++)

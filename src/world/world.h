@@ -8,6 +8,7 @@
 struct eaves_world {
     ea_heap heap;
     uint64_t seed;
+    ea_surface_options options;
     ea_placement placement;
     ea_rays rays;
     ea_surface surface;
@@ -19,7 +20,14 @@ struct eaves_world {
     ea_ticks step;
     ea_ticks now;
     ea_ticks committed; /* The time that the water's state stands for; at most a step ago. */
-    ea_weather_totals committed_totals;
+    bool *is_drain;     /* By cell, or NULL. */
+    uint64_t
+        revision; /* Counts changes of state, so that a copy of it can tell that it is stale. */
 };
+
+bool ea_load_surface(ea_job *job, eaves_world *world, const void *bytes, size_t size);
+
+/* Takes is_drain, which is on the world's heap or NULL, even if it fails. */
+bool ea_set_drains(ea_job *job, eaves_world *world, bool *is_drain);
 
 #endif

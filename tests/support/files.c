@@ -43,7 +43,7 @@ bool are_same_files(const char *one, const char *other)
 
 stage load_stage(const char *path)
 {
-    stage set = {0};
+    stage set = {.step_s = 10};
     ASSERT_OK(eaves_scene_load(path, NULL, &set.scene, &last_error));
     set.build = begin_building(set.scene, &last_error);
     return set;

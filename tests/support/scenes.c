@@ -2,7 +2,7 @@
 
 stage begin_stage(void)
 {
-    stage set = {0};
+    stage set = {.step_s = 10};
     ASSERT_OK(eaves_scene_create(NULL, &set.scene, &last_error));
     set.build = begin_building(set.scene, &last_error);
     return set;
@@ -63,6 +63,7 @@ void make_world(stage *set, float cell_m, const eaves_job_def *job)
 {
     eaves_world_def def = eaves_world_def_default();
     def.cell_budget = 60000;
+    def.step_s = set->step_s;
     def.has_even_cells = cell_m > 0;
     def.cell_size_m = cell_m > 0 ? cell_m : def.cell_size_m;
     ASSERT_OK(set->build.status);
@@ -127,4 +128,51 @@ eaves_scene_info scene_info_of(const eaves_scene *scene)
     eaves_scene_info info = eaves_scene_info_default();
     ASSERT_OK(eaves_scene_get_info(scene, &info, &last_error));
     return info;
+}
+
+void put_tank(stage *set, vec low, vec high, float wall_m)
+{
+    const vec out_low = plus(low, v3(1, 1, 1), -wall_m);
+    const vec out_high = plus(high, v3(1, 0, 1), wall_m);
+    put_box(set, "glass", out_low, v3(out_high.x, low.y, out_high.z));
+    put_box(set, "glass", out_low, v3(low.x, high.y, out_high.z));
+    put_box(set, "glass", v3(high.x, out_low.y, out_low.z), out_high);
+    put_box(set, "glass", out_low, v3(out_high.x, high.y, low.z));
+    put_box(set, "glass", v3(out_low.x, out_low.y, high.z), out_high);
+}
+
+eaves_source_id pour_at(const stage *set, vec point, float kg_s)
+{
+    eaves_source_def def = eaves_source_def_default();
+    memcpy(def.position_m, (double[]){point.x, point.y, point.z}, sizeof def.position_m);
+    def.flow_kg_s = kg_s;
+    eaves_source_id id;
+    ASSERT_OK(eaves_world_add_source(set->world, &def, &id, &last_error));
+    return id;
+}
+
+void drain_at(const stage *set, vec point)
+{
+    eaves_drain_def def = eaves_drain_def_default();
+    memcpy(def.position_m, (double[]){point.x, point.y, point.z}, sizeof def.position_m);
+    ASSERT_OK(eaves_world_add_drain(set->world, &def, NULL, &last_error));
+}
+
+void wait_for(const stage *set, double duration_s)
+{
+    ASSERT_OK(eaves_world_advance(set->world, duration_s, NULL, &last_error));
+    ASSERT_OK(eaves_world_flush(set->world, NULL, &last_error));
+}
+
+bool is_closed(eaves_ledger ledger, double tolerance)
+{
+    const double came_kg = ledger.fallen_kg + ledger.sourced_kg;
+    const double held_kg = ledger.liquid_kg + ledger.absorbed_kg + ledger.snow_kg + ledger.evaporated_kg + ledger.drained_kg;
+    return came_kg > 0 && fabs(came_kg - held_kg) < tolerance * came_kg && fabs(ledger.residual_kg) < tolerance * came_kg;
+}
+
+void assert_closed(const stage *set)
+{
+    const eaves_ledger ledger = ledger_of(set);
+    REQUIRE(is_closed(ledger, 1e-6), "the ledger is out by %g kg of %g", ledger.residual_kg, ledger.fallen_kg + ledger.sourced_kg);
 }

@@ -9,6 +9,7 @@ typedef struct stage {
     builder build;
     eaves_scene *scene;
     eaves_world *world;
+    double step_s; /* Of the next world. */
 } stage;
 
 stage begin_stage(void);
@@ -30,6 +31,16 @@ void make_world(stage *set, float cell_m, const eaves_job_def *job);
 void age_world(const stage *set, double years, uint64_t ton_count, const eaves_job_def *job);
 void stand_in(const stage *set, const eaves_weather_def *weather, double duration_s,
               const eaves_job_def *job);
+
+/* Five glass boxes pushed into each other, round this space. */
+void put_tank(stage *set, vec low, vec high, float wall_m);
+eaves_source_id pour_at(const stage *set, vec point, float kg_s);
+void drain_at(const stage *set, vec point);
+void wait_for(const stage *set, double duration_s);
+
+/* Whether the stores add up to what came, within a share of it. */
+bool is_closed(eaves_ledger ledger, double tolerance);
+void assert_closed(const stage *set);
 
 eaves_weather_def calm_rain(float mm_h);
 eaves_weather_def preset_weather(const char *name);

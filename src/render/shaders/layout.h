@@ -4,7 +4,8 @@
 #define EA_RENDER_LAYOUT_H
 
 #include "laws/atlas.h"
-#include "laws/look.h"
+#include "laws/relief.h"
+#include "laws/standing.h"
 
 /* Set 0, grouped by descriptor type. */
 #define EA_BIND_FRAME 0
@@ -65,11 +66,18 @@
 #define EA_DROPS_A_GROUP 64u
 #define EA_SKY_BLUR_LEVELS 4u /* By roughness; one more layer holds irradiance. */
 #define EA_BLOOM_LEVELS 6u
+#define EA_DEEPEST_SNOW_M 16.0f
 
 #define EA_VIEW_FINAL 0u
 #define EA_VIEW_CELLS 1u
-#define EA_VIEW_EXPOSURE 2u
-#define EA_VIEW_WETNESS 3u
+
+/* Dark blue through teal to yellow, in linear light. */
+EA_LAW ea_vec3 ea_diagnostic_ramp(float value)
+{
+    ea_vec3 low = ea_mix3(ea_v3(0.01f, 0.005f, 0.06f), ea_v3(0.015f, 0.28f, 0.26f),
+                          ea_saturate(2.0f * value));
+    return ea_mix3(low, ea_v3(0.95f, 0.8f, 0.02f), ea_saturate(2.0f * value - 1.0f));
+}
 
 /* One part of one instance. Draws are sorted by texture set. */
 EA_STRUCT(ea_gpu_draw)
@@ -96,8 +104,11 @@ EA_STRUCT(ea_gpu_material)
 EA_STRUCT(ea_gpu_cell)
 {
     uint32_t low_covers, high_covers; /* A byte a substance, holding the root of its cover. */
-    uint32_t water;                   /* Bytes: film cover, dampness, porosity, exposure. */
+    uint32_t water;                   /* Bytes: film cover, dampness, porosity, the diagnostic. */
     uint32_t light;                   /* Halves: the sky's visibility, the bounce view. */
+    uint32_t snow; /* Halves: the roots of the depths of snow and of ice, over EA_DEEPEST_SNOW_M. */
+    float pool_level_m;
+    float relief_m;
 };
 
 /* With d = point - origin, clip = (dot(x, d), dot(y, d), dot(z, d) + z_offset, dot(w, d) +
@@ -117,7 +128,7 @@ EA_STRUCT(ea_gpu_frame)
     uint32_t width, height;
     float jitter_x, jitter_y; /* In pixels. */
     uint32_t sample_index, sample_count;
-    uint32_t diagnostic, shows_weather, substance_count;
+    uint32_t diagnostic, shows_weather, substance_count, relief_seed;
     ea_vec3 sunward;
     float cloud_cover, cloud_drift_x, cloud_drift_z;
     float extinction_per_m, gloom; /* gloom is 0 to 1: how heavy the rain clouds are. */
@@ -148,6 +159,7 @@ EA_STRUCT(ea_gpu_pass)
     ea_vec3 streak_m;   /* A drop's travel while the shutter is open. */
     float box_side_m, nearest_m;
     float drop_area_m2; /* The cross-section that each drawn drop stands for. */
+    float drop_width_m, flutter_m;
 };
 
 #endif

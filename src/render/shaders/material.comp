@@ -10,20 +10,13 @@
 layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;
 READ_BUFFER(EA_BIND_SET_TILES, uint set_tiles[]);
 
-/* Dark blue through teal to yellow, in linear light. */
-vec3 ramp(float value)
-{
-    vec3 low = mix(vec3(0.01, 0.005, 0.06), vec3(0.015, 0.28, 0.26), ea_saturate(2.0 * value));
-    return mix(low, vec3(0.95, 0.8, 0.02), ea_saturate(2.0 * value - 1.0));
-}
-
 vec3 diagnostic_color(surface_state state)
 {
     if (state.nearest_cell == EA_NONE)
         return vec3(0.2);
     if (frame.diagnostic == EA_VIEW_CELLS)
         return 0.05 + 0.8 * unpackUnorm4x8(ea_hash32(state.nearest_cell)).rgb;
-    return ramp(frame.diagnostic == EA_VIEW_EXPOSURE ? state.water.w : state.water.y);
+    return ea_diagnostic_ramp(state.water.w);
 }
 
 ea_look weather(source original, surface_state state, fragment at)
@@ -44,6 +37,13 @@ ea_look weather(source original, surface_state state, fragment at)
     }
     if (frame.shows_weather != 0u && state.water.y > 0.0)
         look = ea_apply_water(look, state.water.y, state.water.x, original.smooth_normal, at.point, footprint_m);
+    float lowness = ea_lowness(original.look.normal, original.smooth_normal);
+    if (frame.shows_weather != 0u && state.pool_level_m > -1e29) {
+        float height_m = at.point.y - state.depths_m.z * ea_hollowness(at.point, frame.relief_seed);
+        look = ea_apply_pool(look, state.pool_level_m - height_m, lowness, at.point);
+    }
+    if (frame.shows_weather != 0u && state.depths_m.x + state.depths_m.y > 0.0)
+        look = ea_apply_snow(look, state.depths_m.x, state.depths_m.y, lowness, original.smooth_normal, at.point, footprint_m);
     return look;
 }
 

@@ -3,12 +3,14 @@ READ_BUFFER(EA_BIND_CHART_WORDS, uint chart_words[]);
 READ_BUFFER(EA_BIND_CHARTS, ea_chart charts[]);
 READ_BUFFER(EA_BIND_TILES, ea_tile tiles[]);
 READ_BUFFER(EA_BIND_TEXELS, uint texels[]);
-READ_BUFFER(EA_BIND_CELLS, uvec4 cells[]); /* Each an ea_gpu_cell, read in one piece. */
+READ_BUFFER(EA_BIND_CELLS, ea_gpu_cell cells[]);
 
 struct surface_state {
     vec4 low_covers, high_covers;
-    vec4 water; /* Film cover, dampness, porosity, exposure. */
+    vec4 water; /* Film cover, dampness, porosity, the diagnostic. */
     vec2 light;
+    vec3 depths_m; /* Snow, ice, relief. */
+    float pool_level_m;
     float weight;
     uint nearest_cell;
     float nearest_weight;
@@ -16,8 +18,7 @@ struct surface_state {
 
 void blend_in(inout surface_state state, uint index, float weight)
 {
-    uvec4 words = cells[index];
-    ea_gpu_cell cell = ea_gpu_cell(words.x, words.y, words.z, words.w);
+    ea_gpu_cell cell = cells[index];
     vec4 low = unpackUnorm4x8(cell.low_covers);
     vec4 high = unpackUnorm4x8(cell.high_covers);
     state.weight += weight;
@@ -26,6 +27,9 @@ void blend_in(inout surface_state state, uint index, float weight)
     state.high_covers = mix(state.high_covers, high * high, share);
     state.water = mix(state.water, unpackUnorm4x8(cell.water), share);
     state.light = mix(state.light, unpackUnorm2x16(cell.light), share);
+    vec2 roots = unpackUnorm2x16(cell.snow);
+    state.depths_m = mix(state.depths_m, vec3(roots * roots * EA_DEEPEST_SNOW_M, cell.relief_m), share);
+    state.pool_level_m = max(state.pool_level_m, cell.pool_level_m);
     if (weight > state.nearest_weight) {
         state.nearest_weight = weight;
         state.nearest_cell = index;
@@ -34,11 +38,13 @@ void blend_in(inout surface_state state, uint index, float weight)
 
 surface_state state_at(uint draw, uint triangle, vec3 mesh_point, bool is_back, vec3 normal)
 {
-    surface_state state = surface_state(vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.25), 0.0, EA_NONE, 0.0);
+    surface_state state = surface_state(vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.25), vec3(0.0), -1e30, 0.0, EA_NONE, 0.0);
     if (draws[draw].is_scenery != 0u) {
         if (draws[draw].stand_in_cell != EA_NONE)
             blend_in(state, draws[draw].stand_in_cell, 1.0);
         state.light = vec2(1.0, 0.5 - 0.5 * normal.y);
+        state.depths_m.xy *= ea_smoothstep(0.5, 0.87, normal.y);
+        state.pool_level_m = -1e30;
         return state;
     }
     uint word = chart_words[draws[draw].first_chart_word + triangle];

@@ -32,7 +32,7 @@ void draw_streak(vec3 from, vec3 to, float area_px, float width_px, float flicke
     float run_px = max(max(abs(span.x), abs(span.y)), 1.0);
     ivec2 across = is_steep ? ivec2(1, 0) : ivec2(0, 1);
     int reach = int(ceil(width_px));
-    float peak = min(area_px / (run_px * width_px), 0.3);
+    float peak = min(area_px / (run_px * width_px), 130.0 * pass.drop_width_m);
     for (float along = 0.5; along < min(run_px, float(frame.height)); along += 1.0) {
         float t = along / run_px;
         vec2 centre = from.xy + span * t;
@@ -64,7 +64,7 @@ void main()
     float open = share_in_the_open(start);
     vec3 from = to_screen(start);
     vec3 flutter = vec3(ea_hash_unit(key + 5u), ea_hash_unit(key + 6u), ea_hash_unit(key + 7u)) - 0.5;
-    vec3 to = to_screen(start + open * (pass.streak_m + 0.12 * length(pass.streak_m.xz) * flutter));
+    vec3 to = to_screen(start + open * (pass.streak_m + pass.flutter_m * flutter));
     bool is_outside = any(lessThan(max(from.xy, to.xy), vec2(0.0))) ||
                       any(greaterThan(min(from.xy, to.xy), vec2(frame_size())));
     if (presence * open == 0.0 || min(from.z, to.z) < 0.25 * pass.nearest_m || is_outside)
@@ -74,7 +74,8 @@ void main()
     float size = 0.25 + 2.25 * square(ea_hash_unit(key + 3u));
     float area_px = pass.drop_area_m2 * size * presence * open / square(pixel_m);
     /* Too short a streak would read as sleet; the haze stands for such drops. */
-    area_px *= ea_smoothstep(1.0, 10.0, length(pass.streak_m) / pixel_m);
-    float width_px = clamp(0.0022 / pixel_m, 1.0, 3.0);
+    bool is_flake = pass.drop_width_m > 0.0025;
+    area_px *= is_flake ? 1.0 : ea_smoothstep(1.0, 10.0, length(pass.streak_m) / pixel_m);
+    float width_px = clamp(pass.drop_width_m / pixel_m, 1.0, 3.0);
     draw_streak(from, to, area_px * exp(-frame.extinction_per_m * from.z), width_px, 8.0 + 14.0 * ea_hash_unit(key + 4u));
 }

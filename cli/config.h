@@ -1,0 +1,16 @@
+/* Turns a config file into the command-line words that it stands for. */
+#ifndef CLI_CONFIG_H
+#define CLI_CONFIG_H
+
+#include <stdbool.h>
+
+typedef struct config_words {
+    int count;
+    char **at; /* Each is "--name" or "--name=value". */
+} config_words;
+
+/* Complains and returns false if it cannot. Call free_config either way. */
+bool read_config(const char *path, config_words *words);
+void free_config(config_words *words);
+
+#endif

@@ -1,0 +1,56 @@
+/* A weather file: its rows as read, and then with their gaps filled. */
+#ifndef EA_IO_RECORD_H
+#define EA_IO_RECORD_H
+
+#include "io/text_table.h"
+
+#include <eaves/io.h>
+
+typedef enum ea_reading {
+    EA_CELSIUS,
+    EA_HUMIDITY,
+    EA_WIND_M_S,
+    EA_WIND_FROM_DEG,
+    EA_CLOUD_COVER,
+    EA_RAIN_MM_H,
+    EA_SNOW_MM_H,
+    EA_PRECIPITATION_MM_H, /* Of either phase. */
+    EA_READING_COUNT
+} ea_reading;
+
+typedef struct ea_record_row {
+    double time_s;                    /* When it starts to hold, from the first row. */
+    int64_t date_s;                   /* The same by the file's clock, from 1970. */
+    float readings[EA_READING_COUNT]; /* NaN where missing. */
+    bool reports_precipitation;       /* An observer saw some, whatever the gauge says. */
+} ea_record_row;
+
+enum { EA_MOST_RECORD_WARNINGS = 8 };
+
+struct eaves_weather_record {
+    ea_heap heap;
+    EA_LIST(ea_record_row) rows;
+    eaves_record_info info;
+    double interval_s; /* Of the last row; 0 in a timeline, whose rows have no dates. */
+    double latitude_deg, solar_lead_s;
+    eaves_error warnings[EA_MOST_RECORD_WARNINGS];
+};
+
+/* Each takes the table at the line that told its format. */
+bool ea_read_epw(ea_text_table *table, eaves_weather_record *record);
+bool ea_read_open_meteo(ea_text_table *table, eaves_weather_record *record);
+bool ea_read_timeline(ea_text_table *table, eaves_weather_record *record);
+
+/* With every reading missing. */
+ea_record_row ea_blank_row(void);
+
+/* Checks that its readings are possible and that it comes after the last. */
+bool ea_add_row(const ea_text_table *table, eaves_weather_record *record, ea_record_row row);
+
+/* Sets the totals from what was recorded, and then fills the gaps, saying with what. */
+void ea_complete_record(eaves_weather_record *record);
+
+__attribute__((format(printf, 2, 3))) void ea_warn_of_record(eaves_weather_record *record,
+                                                             const char *format, ...);
+
+#endif

@@ -1,0 +1,124 @@
+/* Pools that fill, spill, merge and part (Barnes, Callaghan and Wickert 2021).
+ *
+ * A lake is a binary tree of hollows, stored with children before parents. Each hollow holds the
+ * water of its whole subtree, as an integer, so a pool at rest stays exactly level and still. */
+#ifndef EA_LAWS_POOLS_H
+#define EA_LAWS_POOLS_H
+
+#include "laws/prelude.h"
+
+#define EA_NO_POOL_M (-1e30f)
+
+EA_STRUCT(ea_hollow)
+{
+    int64_t capacity;
+    uint32_t parent, children[2];
+    uint32_t inlets[2]; /* The leaf of each child that the other child spills into. */
+    uint32_t first_rung, rung_count;
+    float spill_m;
+};
+
+/* One step of a hollow's table from volume to level. */
+EA_STRUCT(ea_rung)
+{
+    float height_m, volume_m3;
+    float area_m2; /* Of the water's surface above this height. */
+    float bed_m2;  /* In plan, of the cells under it that face up. */
+};
+
+EA_STRUCT(ea_lake)
+{
+    uint32_t first_hollow, root;
+    uint32_t outlet; /* A cell, or EA_OFF_SCENE. */
+};
+
+EA_STRUCT(ea_pool)
+{
+    int64_t held;
+    int64_t gain; /* Of this step, not yet settled. */
+    float level_m;
+    float spare_kg_m2; /* What each part of its bed may take without overdrawing it. */
+};
+
+/* A shader declares the three arrays itself. */
+#ifdef VULKAN
+#define EA_POOL_ARRAYS
+#define EA_PASS_POOL_ARRAYS
+#else
+#define EA_POOL_ARRAYS , const ea_hollow *hollows, const ea_rung *rungs, ea_pool *pools
+#define EA_PASS_POOL_ARRAYS , hollows, rungs, pools
+#endif
+
+EA_LAW void ea_find_level(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
+{
+    float held_kg = EA_FLOAT(pools[hollow].held) * kg_per_unit;
+    uint32_t low = hollows[hollow].first_rung;
+    uint32_t end = low + hollows[hollow].rung_count;
+    for (uint32_t high = end; high - low > 1u;) {
+        uint32_t middle = (low + high) / 2u;
+        if (rungs[middle].volume_m3 * 1000.0f <= held_kg)
+            low = middle;
+        else
+            high = middle;
+    }
+    float top_m = low + 1u < end ? rungs[low + 1u].height_m : hollows[hollow].spill_m;
+    float level_m =
+        rungs[low].height_m + (held_kg / 1000.0f - rungs[low].volume_m3) / rungs[low].area_m2;
+    pools[hollow].level_m = held_kg > 0.0f ? ea_min(level_m, top_m) : EA_NO_POOL_M;
+    pools[hollow].spare_kg_m2 = 0.9999f * held_kg / ea_max(rungs[low].bed_m2, 1e-20f);
+}
+
+/* Shares a hollow's water between its children, the fuller spilling into the other. */
+EA_LAW void ea_share_out(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
+{
+    uint32_t one = hollows[hollow].children[0];
+    uint32_t other = hollows[hollow].children[1];
+    int64_t held = pools[hollow].held;
+    if (one == EA_NONE || held > hollows[one].capacity + hollows[other].capacity) {
+        ea_find_level(hollow, kg_per_unit EA_PASS_POOL_ARRAYS);
+        return;
+    }
+    pools[hollow].level_m = EA_NO_POOL_M;
+    int64_t least = held > hollows[other].capacity ? held - hollows[other].capacity : EA_INT64(0);
+    int64_t most = held < hollows[one].capacity ? held : hollows[one].capacity;
+    int64_t kept = pools[one].held < least  ? least
+                   : pools[one].held > most ? most
+                                            : pools[one].held;
+    for (uint32_t side = 0u; side < 2u; side++) {
+        uint32_t child = hollows[hollow].children[side];
+        int64_t wanted = side == 0u ? kept : held - kept;
+        int64_t spilt = wanted - pools[child].held;
+        for (uint32_t at = hollows[hollow].inlets[side]; spilt > 0 && at != child;
+             at = hollows[at].parent)
+            pools[at].held += spilt;
+        pools[child].held = wanted;
+    }
+}
+
+/* Takes in the leaves' gains, sets every level, and returns what leaves by the outlet. */
+EA_LAW int64_t ea_settle_lake(ea_lake lake, float kg_per_unit EA_POOL_ARRAYS)
+{
+    for (uint32_t hollow = lake.first_hollow; hollow <= lake.root; hollow++) {
+        pools[hollow].held += pools[hollow].gain;
+        if (hollow != lake.root)
+            pools[hollows[hollow].parent].gain += pools[hollow].gain;
+        pools[hollow].gain = EA_INT64(0);
+    }
+    int64_t overflow = pools[lake.root].held - hollows[lake.root].capacity;
+    overflow = overflow > 0 ? overflow : EA_INT64(0);
+    pools[lake.root].held -= overflow;
+
+    for (uint32_t hollow = lake.root + 1u; hollow-- > lake.first_hollow;) {
+        uint32_t parent = hollows[hollow].parent;
+        if (parent != EA_NONE && pools[parent].level_m != EA_NO_POOL_M) {
+            pools[hollow].held = hollows[hollow].capacity;
+            pools[hollow].level_m = pools[parent].level_m;
+            pools[hollow].spare_kg_m2 = pools[parent].spare_kg_m2;
+        } else {
+            ea_share_out(hollow, kg_per_unit EA_PASS_POOL_ARRAYS);
+        }
+    }
+    return overflow;
+}
+
+#endif

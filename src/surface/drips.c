@@ -1,0 +1,64 @@
+/* Finds where water lets go of a surface, and the cell that it falls onto. */
+#include "surface/draft.h"
+#include "surface/lookup.h"
+#include "surface/routing.h"
+
+static uint32_t trace_drip(const ea_draft *draft, uint32_t cell)
+{
+    const ea_surface *surface = draft->surface;
+    const ea_vec3 down = {0, -1, 0};
+    const ea_vec3 normal = surface->normals[cell];
+    ea_vec3 origin = ea_lifted(surface, cell);
+    if (normal.y > 0) {
+        const float *reach_m = draft->cells[cell].reach_m;
+        const ea_vec3 past_edge =
+            ea_scale(ea_normalize(ea_flatten(down, normal)),
+                     1.5f * ea_max(ea_max(reach_m[0], reach_m[1]), ea_max(reach_m[2], reach_m[3])));
+        if (normal.y > 0.99999f || ea_ray_is_blocked(surface->rays, origin, past_edge, 1))
+            return EA_NONE;
+        origin = ea_add(origin, past_edge);
+    }
+    ea_hit hit;
+    if (!ea_ray_hit(surface->rays, origin, down, FLT_MAX, &hit))
+        return EA_OFF_SCENE;
+    const float short_m = ea_min(hit.distance, ea_cell_size_m(surface, cell)) / 2;
+    const uint32_t below =
+        ea_cell_reached(surface, &hit.point, ea_madd(origin, down, hit.distance - short_m));
+    const bool falls = normal.y <= 0 || hit.distance * normal.y > 2 * surface->lifts_m[cell];
+    return falls && below != EA_NONE && surface->heights_m[below] < surface->heights_m[cell]
+               ? below
+               : EA_NONE;
+}
+
+static void find_drips(void *data, ea_range range)
+{
+    const ea_draft *draft = data;
+    ea_surface *surface = draft->surface;
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        const ea_vec3 downhill = ea_flatten(ea_v3(0, -1, 0), surface->normals[cell]);
+        bool can_flow = false;
+        bool flows_with_slope = false;
+        EA_EACH_LINK (surface, cell, link) {
+            if (ea_pull_of(surface, cell, link) == 0)
+                continue;
+            const ea_vec3 along = ea_sub(surface->positions[link->to], surface->positions[cell]);
+            can_flow = true;
+            const bool is_landing =
+                surface->normals[link->to].y > ea_max(surface->normals[cell].y, 0) + 0.3f;
+            flows_with_slope |= is_landing || ea_dot(along, downhill) >
+                                                  0.3f * ea_length(along) * ea_length(downhill);
+        }
+        /* At a ragged eave, the next cell along may be a hair lower; the water still goes over. */
+        const bool may_drip = !surface->is_buried[cell] && !flows_with_slope &&
+                              (!can_flow || ea_length(downhill) > 0.01f);
+        surface->drips[cell] = may_drip ? trace_drip(draft, cell) : EA_NONE;
+    }
+}
+
+bool ea_find_drips(ea_draft *draft)
+{
+    ea_surface *surface = draft->surface;
+    surface->drips = EA_NEW(draft->job, draft->heap, uint32_t, surface->cell_count);
+    return surface->drips && ea_parallel_for(draft->job, "drips", surface->cell_count,
+                                             EA_CELL_BLOCK, find_drips, draft);
+}

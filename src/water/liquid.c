@@ -1,0 +1,90 @@
+/* The parts of a liquid step that each cell does alone. Before the sweep, a cell offers what its
+ * film has beyond its own needs, or states its lack. So water that runs onto dry soil soaks in
+ * there, even in a step that is long enough to carry it past. */
+#include "water/step.h"
+
+static ea_thirst thirst_of(const ea_step *step, uint32_t cell)
+{
+    const ea_water *water = step->water;
+    return ea_thirst_of(step->air, ea_cell_kind(step->surface, cell)->soaking,
+                        ea_sun_on_cell_w_m2(step, cell), step->surface->sky_views[cell],
+                        ea_from_units(water->absorbed[cell]), ea_snow_kg_m2(water, cell),
+                        ea_snow_depth_m(water, cell));
+}
+
+static int64_t need_of(const ea_step *step, uint32_t cell, ea_thirst thirst)
+{
+    return ea_to_units(ea_cell_retention_kg_m2(step->surface, cell) + thirst.soaking_kg_m2 +
+                       thirst.freezing_kg_m2 + thirst.drying_kg_m2);
+}
+
+static double surplus_kg(const ea_step *step, uint32_t cell, int64_t need)
+{
+    return ea_store_kg_m2(step->water->film[cell] - need) * step->surface->areas_m2[cell];
+}
+
+static void receive_rain(void *data, ea_range range)
+{
+    const ea_step *step = data;
+    ea_water *water = step->water;
+    const double rain_kg_m2 = step->forcing->rain_kg_m2_s * step->forcing->step_s;
+    double fallen_kg = 0;
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        const double caught_kg_m2 =
+            rain_kg_m2 * ea_exposure_at(&step->shelters->rain, step->surface, cell);
+        if (caught_kg_m2 > 0) {
+            water->film[cell] +=
+                (int64_t)((caught_kg_m2 < 4e6 ? caught_kg_m2 : 4e6) * EA_UNITS_PER_KG_M2 + 0.5);
+            water->received_kg_m2[cell] += caught_kg_m2;
+            fallen_kg += caught_kg_m2 * step->surface->areas_m2[cell];
+        }
+        water->moving_kg[cell] = surplus_kg(step, cell, need_of(step, cell, thirst_of(step, cell)));
+    }
+    water->block_flows[range.block].fallen_kg = fallen_kg;
+}
+
+static void commit(void *data, ea_range range)
+{
+    const ea_step *step = data;
+    const ea_surface *surface = step->surface;
+    ea_water *water = step->water;
+    ea_water_flows flows = {0};
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        const ea_thirst thirst = thirst_of(step, cell);
+        const double area_m2 = surface->areas_m2[cell];
+        const double gain_kg =
+            water->moving_kg[cell] - surplus_kg(step, cell, need_of(step, cell, thirst));
+        if (gain_kg == 0 && water->film[cell] == 0 && water->absorbed[cell] == 0)
+            continue;
+        const double gain =
+            (gain_kg < 4e6 * area_m2 ? gain_kg / area_m2 : 4e6) * EA_UNITS_PER_KG_M2;
+        const int64_t film = water->film[cell] + (int64_t)(gain + (gain < 0 ? -0.5 : 0.5));
+        const float seeping = ea_cell_kind(surface, cell)->soaking.seepage_per_s * step->air.step_s;
+        const ea_slaked after =
+            ea_slake(thirst, seeping / (1 + seeping), film > 0 ? film : 0, water->absorbed[cell]);
+        water->film[cell] = after.film;
+        water->absorbed[cell] = after.absorbed;
+        if (after.frozen > 0) {
+            water->snow.mass[cell] += after.frozen;
+            water->snow.volume[cell] +=
+                ea_to_units(ea_from_units(after.frozen) * EA_WATER_KG_M3 / EA_ICE_KG_M3);
+        }
+        flows.evaporated_kg += ea_store_kg_m2(after.evaporated) * area_m2;
+        flows.drained_kg += ea_store_kg_m2(after.seeped) * area_m2;
+    }
+    water->block_flows[range.block] = flows;
+}
+
+void ea_step_liquid(ea_step *step)
+{
+    ea_water *water = step->water;
+    ea_for_cells(step, receive_rain, step);
+    for (size_t i = 0; i < water->sources.count; i++) {
+        const ea_source source = water->sources.at[i];
+        const double poured_kg = source.kg_s * step->forcing->step_s;
+        water->totals.sourced_kg += poured_kg;
+        water->moving_kg[source.cell] += poured_kg;
+    }
+    ea_sweep(step);
+    ea_for_cells(step, commit, step);
+}

@@ -1,0 +1,203 @@
+/* Snow on the CPU: it falls, slides off steep faces, drifts, slumps, settles and melts. */
+#include "water/step.h"
+
+static const double SETTLING_TIME_S = 200 * 3600;
+static const float REPOSE_SLOPE = 0.6f;
+static const float SECONDS_A_SLUMP = 2;
+enum { MOST_SLUMPS = 12 };
+
+void ea_find_landings(const ea_surface *surface, uint32_t *landings)
+{
+    const ea_routes *routes = &surface->routes;
+    for (uint32_t index = routes->order_count; index-- > 0;) {
+        const uint32_t cell = routes->order[index];
+        if (cell & EA_LAKE_TURN)
+            continue;
+        const uint32_t next = ea_main_receiver(routes, cell);
+        const bool comes_to_rest =
+            next >= EA_OFF_SCENE || ea_snow_grip(surface->normals[next].y) > 0.9f;
+        landings[cell] = next == EA_NONE ? cell : comes_to_rest ? next : landings[next];
+    }
+}
+
+bool ea_snow_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_snow *snow)
+{
+    const ea_snow made = {EA_NEW(job, heap, int64_t, surface->cell_count),
+                          EA_NEW(job, heap, int64_t, surface->cell_count),
+                          EA_NEW(job, heap, uint32_t, surface->cell_count)};
+    if (!ea_ok(job))
+        return false;
+    ea_find_landings(surface, made.landings);
+    *snow = made;
+    return true;
+}
+
+static float density_kg_m3(const ea_snow *snow, uint32_t cell)
+{
+    return EA_WATER_KG_M3 * (float)snow->mass[cell] / ea_max((float)snow->volume[cell], 1);
+}
+
+static void add_snow(const ea_snow *snow, uint32_t cell, double kg_m2, float kg_m3)
+{
+    const double units = (kg_m2 < 1e5 ? kg_m2 : 1e5) * EA_UNITS_PER_KG_M2;
+    snow->mass[cell] += (int64_t)(units + 0.5);
+    snow->volume[cell] += (int64_t)(units * EA_WATER_KG_M3 / kg_m3 + 0.5);
+}
+
+/* Returns how much there was to take. What is left keeps its density. */
+static int64_t take_snow(const ea_snow *snow, uint32_t cell, int64_t wanted)
+{
+    const int64_t taken = wanted < snow->mass[cell] ? wanted : snow->mass[cell];
+    if (taken > 0)
+        snow->volume[cell] =
+            (int64_t)((double)snow->volume[cell] *
+                      ((double)(snow->mass[cell] - taken) / (double)snow->mass[cell]));
+    snow->mass[cell] -= taken;
+    return taken;
+}
+
+/* What does not stay is left in moving_kg. */
+static void receive_snow(void *data, ea_range range)
+{
+    const ea_step *step = data;
+    const ea_surface *surface = step->surface;
+    ea_water *water = step->water;
+    const double snow_kg_m2 = step->forcing->snow_kg_m2_s * step->forcing->step_s;
+    const float fresh_kg_m3 = ea_fresh_snow_kg_m3(step->air.temperature_k);
+    double fallen_kg = 0;
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        const double caught_kg_m2 =
+            snow_kg_m2 * ea_exposure_at(&step->shelters->snow, surface, cell);
+        const double kept_kg_m2 = caught_kg_m2 * ea_snow_grip(surface->normals[cell].y);
+        add_snow(&water->snow, cell, kept_kg_m2, fresh_kg_m3);
+        water->moving_kg[cell] = (caught_kg_m2 - kept_kg_m2) * surface->areas_m2[cell];
+        water->received_kg_m2[cell] += caught_kg_m2;
+        fallen_kg += caught_kg_m2 * surface->areas_m2[cell];
+    }
+    water->block_flows[range.block].fallen_kg = fallen_kg;
+}
+
+static void land_what_slid(const ea_step *step)
+{
+    ea_water *water = step->water;
+    const float packed_kg_m3 = 2 * ea_fresh_snow_kg_m3(step->air.temperature_k);
+    for (uint32_t cell = 0; cell < step->surface->cell_count; cell++) {
+        const uint32_t landing = water->snow.landings[cell];
+        if (water->moving_kg[cell] > 0 && landing == EA_OFF_SCENE)
+            water->totals.drained_kg += water->moving_kg[cell];
+        else if (water->moving_kg[cell] > 0)
+            add_snow(&water->snow, landing,
+                     water->moving_kg[cell] / step->surface->areas_m2[landing], packed_kg_m3);
+    }
+}
+
+/* The wind lifts loose snow where it blows freely, and drops it most where it does not. Only a
+ * cell that has snow takes any, which keeps drifts out of rooms that the fall never reached. */
+static void drift(const ea_step *step)
+{
+    const ea_surface *surface = step->surface;
+    ea_water *water = step->water;
+    double lifted_kg = 0;
+    double total_m2 = 0;
+    for (uint32_t cell = 0; cell < surface->cell_count; cell++) {
+        water->moving_kg[cell] = 0;
+        if (water->snow.mass[cell] == 0)
+            continue;
+        const float openness = ea_openness_at(&step->shelters->wind, cell);
+        const float lifting =
+            openness * step->air.step_s *
+            ea_snow_lift_per_s(step->forcing->wind_m_s, density_kg_m3(&water->snow, cell));
+        const float loose_kg_m2 = ea_min(ea_snow_kg_m2(water, cell), 5);
+        lifted_kg += ea_store_kg_m2(take_snow(&water->snow, cell,
+                                              ea_to_units(loose_kg_m2 * lifting / (1 + lifting)))) *
+                     surface->areas_m2[cell];
+        water->moving_kg[cell] = 1e-9 + surface->sky_views[cell] *
+                                            ea_snow_grip(surface->normals[cell].y) *
+                                            (1.4f - openness);
+        total_m2 += water->moving_kg[cell] * surface->areas_m2[cell];
+    }
+    const float blown_kg_m3 = 150;
+    for (uint32_t cell = 0; cell < surface->cell_count && lifted_kg > 0; cell++)
+        add_snow(&water->snow, cell, lifted_kg * water->moving_kg[cell] / total_m2, blown_kg_m3);
+}
+
+/* A heap steeper than snow can stand spreads to its neighbours. Returns whether any moved. */
+static bool slump(const ea_step *step, uint32_t cell)
+{
+    const ea_surface *surface = step->surface;
+    const ea_snow *snow = &step->water->snow;
+    bool has_moved = false;
+    EA_EACH_LINK (surface, cell, link) {
+        const float rise_m = ea_max(surface->positions[link->to].y - surface->positions[cell].y, 0);
+        const float excess_m = ea_snow_depth_m(step->water, cell) -
+                               ea_snow_depth_m(step->water, link->to) - rise_m -
+                               REPOSE_SLOPE * link->length_m;
+        if (excess_m < 0.02f * link->length_m || surface->normals[link->to].y < 0.6f)
+            continue;
+        const float kg_m3 = density_kg_m3(snow, cell);
+        const double area_m2 = surface->areas_m2[cell];
+        const double other_m2 = surface->areas_m2[link->to];
+        const int64_t taken =
+            kg_m3 > 500 ? 0
+                        : take_snow(snow, cell,
+                                    ea_to_units(kg_m3 * excess_m *
+                                                (float)(other_m2 / (area_m2 + other_m2))));
+        add_snow(snow, link->to, ea_store_kg_m2(taken) * area_m2 / other_m2, ea_max(kg_m3, 1));
+        has_moved |= taken > 0;
+    }
+    return has_moved;
+}
+
+static void slump_all(const ea_step *step)
+{
+    const ea_surface *surface = step->surface;
+    const int rounds = (int)ea_clamp(step->air.step_s / SECONDS_A_SLUMP, 1, MOST_SLUMPS);
+    bool has_moved = true;
+    for (int round = 0; round < rounds && has_moved; round++) {
+        has_moved = false;
+        for (uint32_t i = 0; i < surface->cell_count; i++) {
+            const uint32_t cell = round % 2 ? surface->cell_count - 1 - i : i;
+            const float depth_m = ea_snow_depth_m(step->water, cell) / REPOSE_SLOPE;
+            if (4 * depth_m * depth_m > surface->areas_m2[cell])
+                has_moved |= slump(step, cell);
+        }
+    }
+}
+
+static void settle_and_melt(void *data, ea_range range)
+{
+    const ea_step *step = data;
+    ea_water *water = step->water;
+    const ea_snow *snow = &water->snow;
+    const float relaxed = (float)-expm1(-step->forcing->step_s / SETTLING_TIME_S);
+    const bool is_thawing = step->air.temperature_k >= EA_FREEZING_K;
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        if (snow->mass[cell] == 0)
+            continue;
+        const float rain_kg_m2_s = (float)step->forcing->rain_kg_m2_s *
+                                   ea_exposure_at(&step->shelters->rain, step->surface, cell);
+        const float melt_kg_m2 =
+            step->air.step_s *
+            ea_melt_kg_m2_s(step->air.temperature_k, ea_sun_on_cell_w_m2(step, cell), rain_kg_m2_s);
+        /* Snow that falls into water is soon water too. */
+        const bool is_afloat = is_thawing && ea_pool_depth_m(water, step->surface, cell) >
+                                                 ea_snow_depth_m(water, cell);
+        const float settling =
+            ea_snow_settling(density_kg_m3(snow, cell), is_thawing ? 500.0f : 300.0f, relaxed);
+        snow->volume[cell] -= (int64_t)((double)snow->volume[cell] * settling);
+        water->film[cell] +=
+            take_snow(snow, cell, is_afloat ? snow->mass[cell] : ea_to_units(melt_kg_m2));
+    }
+}
+
+void ea_step_snow(ea_step *step)
+{
+    if (step->forcing->snow_kg_m2_s > 0) {
+        ea_for_cells(step, receive_snow, step);
+        land_what_slid(step);
+    }
+    if (step->shelters->wind.count > 0)
+        drift(step);
+    slump_all(step);
+    ea_for_cells(step, settle_and_melt, step);
+}

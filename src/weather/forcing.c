@@ -1,0 +1,48 @@
+/* The means that one step takes from the weather. */
+#include "laws/snow.h"
+#include "laws/sun.h"
+#include "weather/weather.h"
+
+static const float CLEAR_SKY_LOSS_W_M2 = 80;
+
+static ea_vec3 mean_wind(const ea_weather_totals *from, const ea_weather_totals *to, double seconds)
+{
+    return ea_v3((float)((to->air_travel_m[0] - from->air_travel_m[0]) / seconds), 0,
+                 (float)((to->air_travel_m[2] - from->air_travel_m[2]) / seconds));
+}
+
+ea_vec3 ea_wind_at(const ea_weather *weather, ea_ticks now)
+{
+    const ea_ticks moment = (ea_ticks)(EA_TICKS_PER_S / 100);
+    const ea_weather_totals from = eaves_internal_weather_totals(weather, now);
+    const ea_weather_totals to = eaves_internal_weather_totals(weather, now + moment);
+    return mean_wind(&from, &to, ea_seconds(moment));
+}
+
+ea_forcing ea_latch_forcing(const ea_weather *weather, ea_ticks start, ea_ticks end)
+{
+    const ea_weather_totals from = eaves_internal_weather_totals(weather, start);
+    const ea_weather_totals to = eaves_internal_weather_totals(weather, end);
+    const double step_s = ea_seconds(end - start);
+    const ea_vec3 wind = mean_wind(&from, &to, step_s);
+    const ea_vec3 sunward = eaves_internal_sunward(weather, start + (end - start) / 2);
+    const double rain_kg_m2_s = (to.rain_kg_m2 - from.rain_kg_m2) / step_s;
+    const float cloud_cover =
+        ea_saturate(1 - (float)((to.clearness_s - from.clearness_s) / step_s));
+    const float sunlight = (float)((to.sunlight_s - from.sunlight_s) / step_s);
+    return (ea_forcing){
+        .step_s = step_s,
+        .rain_kg_m2_s = rain_kg_m2_s,
+        .snow_kg_m2_s = (to.snow_kg_m2 - from.snow_kg_m2) / step_s,
+        .wind_velocity_m_s = wind,
+        .rain_velocity_m_s = {wind.x, -ea_rain_speed_m_s((float)rain_kg_m2_s), wind.z},
+        .snow_velocity_m_s = {EA_FLAKE_WIND_SHARE * wind.x, -EA_FLAKE_SPEED_M_S,
+                              EA_FLAKE_WIND_SHARE * wind.z},
+        .wind_m_s = (float)((to.wind_m - from.wind_m) / step_s),
+        .temperature_k = EA_FREEZING_K + (float)((to.celsius_s - from.celsius_s) / step_s),
+        .relative_humidity = ea_saturate(1 - (float)((to.dryness_s - from.dryness_s) / step_s)),
+        .sunward = sunward,
+        .direct_w_m2 = sunlight * ea_direct_sun_w_m2(sunward.y, cloud_cover),
+        .diffuse_w_m2 = sunlight * ea_diffuse_sun_w_m2(sunward.y, cloud_cover),
+        .sky_loss_w_m2 = CLEAR_SKY_LOSS_W_M2 * (1 - 0.8f * cloud_cover)};
+}

@@ -1,0 +1,79 @@
+/* Batched questions at points, for footsteps and tyres: a few rays each. */
+#include "base/def.h"
+#include "surface/lookup.h"
+#include "world/world.h"
+
+/* Wind recovers over about this distance behind an obstacle. */
+static const float WAKE_M = 10;
+
+EA_DEFINE_DEF(eaves_query_def, .reach_m = 0.5f)
+
+static eaves_cell_blend cells_under(const eaves_world *world, ea_vec3 top, float reach_m)
+{
+    ea_hit hit;
+    return ea_ray_hit(&world->rays, top, ea_v3(0, -1, 0), reach_m, &hit)
+               ? ea_blend_at(&world->surface, &hit.point)
+               : (eaves_cell_blend){0};
+}
+
+static void read_ground(const eaves_world *world, const eaves_query_def *def, uint32_t index,
+                        eaves_cell_blend blend)
+{
+    const ea_water *water = &world->water;
+    float wetness = 0;
+    float water_m = 0;
+    float snow_m = 0;
+    for (uint32_t i = 0; i < blend.count; i++) {
+        const uint32_t cell = blend.cells[i];
+        wetness += blend.weights[i] * ea_cell_wetness(water, &world->surface, cell).dampness;
+        water_m += blend.weights[i] * (ea_pool_depth_m(water, &world->surface, cell) +
+                                       ea_from_units(water->film[cell]) / EA_WATER_KG_M3);
+        snow_m += blend.weights[i] * ea_snow_depth_m(water, cell);
+    }
+    if (def->wetness)
+        def->wetness[index] = wetness;
+    if (def->water_depth_m)
+        def->water_depth_m[index] = water_m;
+    if (def->snow_depth_m)
+        def->snow_depth_m[index] = snow_m;
+}
+
+eaves_status eaves_world_query(const eaves_world *world, const eaves_query_def *their_def,
+                               eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    eaves_query_def def;
+    if (!EA_READ_DEF(&job, eaves_query_def, &def, their_def) ||
+        !ea_check_range(&job, "reach_m", def.reach_m, 0, 1e6))
+        return job.status;
+    if (!world || (def.count > 0 && !def.points_m))
+        return ea_refuse(&job, "need a world and points");
+    for (size_t i = 0; i < (size_t)3 * def.count; i++)
+        if (!ea_check_range(&job, "a coordinate of points_m", def.points_m[i], -1e12, 1e12))
+            return job.status;
+
+    const ea_vec3 wind_m_s = ea_wind_at(&world->weather, world->now);
+    const ea_vec3 upwind = ea_scale(ea_normalize(wind_m_s), -1);
+    const ea_forcing forcing = ea_latch_forcing(&world->weather, world->now,
+                                                world->now + (ea_ticks)(EA_TICKS_PER_S / 100));
+    const ea_vec3 fall = forcing.snow_kg_m2_s > forcing.rain_kg_m2_s ? forcing.snow_velocity_m_s
+                                                                     : forcing.rain_velocity_m_s;
+    const ea_vec3 skyward =
+        forcing.snow_kg_m2_s + forcing.rain_kg_m2_s > 0 ? ea_scale(fall, -1) : ea_v3(0, 1, 0);
+    for (uint32_t index = 0; index < def.count; index++) {
+        ea_vec3 top = ea_to_placed(&world->placement, def.points_m + (size_t)3 * index);
+        top.y += def.reach_m / 10;
+        if (def.wetness || def.water_depth_m || def.snow_depth_m)
+            read_ground(world, &def, index, cells_under(world, top, 1.1f * def.reach_m));
+        if (def.shelter)
+            def.shelter[index] =
+                ea_ray_is_blocked(&world->rays, top, skyward, FLT_MAX) ? 1.0f : 0.0f;
+        ea_hit hit;
+        const bool is_in_wake = def.wind_m_s && forcing.wind_m_s > 0 &&
+                                ea_ray_hit(&world->rays, top, upwind, WAKE_M, &hit);
+        for (uint32_t axis = 0; def.wind_m_s && axis < 3; axis++)
+            def.wind_m_s[(size_t)3 * index + axis] =
+                ea_component(wind_m_s, axis) * (is_in_wake ? hit.distance / WAKE_M : 1);
+    }
+    return EAVES_OK;
+}

@@ -1,0 +1,148 @@
+/* Saves and restores all that changes in a world: clock, weather, water, snow and age. */
+#include "base/hash.h"
+#include "world/archive.h"
+#include "world/world.h"
+
+static const ea_archive_kind kind = {{'E', 'A', 'V', 'E', 'S', 'T', 'A', 'T'},
+                                     1,
+                                     "saved state",
+                                     "another scene, or of other cells, materials or seed"};
+
+static uint64_t fingerprint_of(const eaves_world *world)
+{
+    const ea_surface *surface = &world->surface;
+    const size_t count = surface->cell_count;
+    uint64_t hash = ea_hash_bytes(world->seed, surface->positions, count * sizeof(ea_vec3));
+    hash = ea_hash_bytes(hash, surface->areas_m2, count * sizeof(float));
+    hash = ea_hash_bytes(hash, surface->heights_m, count * sizeof(float));
+    return ea_hash_bytes(hash, surface->kinds, count);
+}
+
+static void list_water(ea_archive *archive, ea_water *water, uint32_t cell_count,
+                       uint32_t *hollow_count)
+{
+    uint32_t has_snow = water->snow.mass != NULL;
+    EA_ARCHIVE(archive, *hollow_count);
+    EA_ARCHIVE(archive, has_snow);
+    EA_ARCHIVE(archive, water->totals);
+    EA_ARCHIVE(archive, water->open_fall_kg_m2);
+    EA_ARCHIVE_LIST(archive, water->sources);
+    EA_ARCHIVE_ARRAY(archive, water->film, cell_count);
+    EA_ARCHIVE_ARRAY(archive, water->absorbed, cell_count);
+    EA_ARCHIVE_ARRAY(archive, water->received_kg_m2, cell_count);
+    EA_ARCHIVE_ARRAY(archive, water->pools, *hollow_count);
+    if (has_snow) {
+        EA_ARCHIVE_ARRAY(archive, water->snow.mass, cell_count);
+        EA_ARCHIVE_ARRAY(archive, water->snow.volume, cell_count);
+        EA_ARCHIVE_ARRAY(archive, water->snow.landings, cell_count);
+    }
+}
+
+static void list_age(ea_archive *archive, ea_age *age, uint32_t cell_count)
+{
+    EA_ARCHIVE(archive, age->years);
+    EA_ARCHIVE(archive, age->ton_count);
+    EA_ARCHIVE(archive, age->interaction_count);
+    EA_ARCHIVE(archive, age->ray_count);
+    EA_ARCHIVE(archive, age->made_kg);
+    EA_ARCHIVE(archive, age->lost_kg);
+    if (age->years == 0)
+        return;
+    EA_ARCHIVE_ARRAY(archive, age->metal_lost_um, cell_count);
+    for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++)
+        EA_ARCHIVE_ARRAY(archive, age->stocks_kg_m2[substance], cell_count);
+}
+
+static void list_parts(ea_archive *archive, void *subject)
+{
+    eaves_world *world = subject;
+    const uint32_t cell_count = world->surface.cell_count;
+    uint32_t has_drains = world->is_drain != NULL;
+    EA_ARCHIVE(archive, world->now);
+    EA_ARCHIVE(archive, world->committed);
+    EA_ARCHIVE(archive, world->weather.latitude_rad);
+    EA_ARCHIVE(archive, world->weather.start_day);
+    EA_ARCHIVE_LIST(archive, world->weather.spells);
+    EA_ARCHIVE(archive, has_drains);
+    if (has_drains)
+        EA_ARCHIVE_ARRAY(archive, world->is_drain, cell_count);
+    list_water(archive, &world->water, cell_count, &world->surface.routes.hollow_count);
+    list_age(archive, &world->age, cell_count);
+}
+
+eaves_status eaves_world_save_state(const eaves_world *world, void *buffer, size_t capacity,
+                                    size_t *size, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!world || !size)
+        return ea_refuse(&job, "need a world and somewhere to put the size");
+    eaves_world copy = *world;
+    ea_save(&job, &kind, buffer ? fingerprint_of(world) : 0, list_parts, &copy, buffer, capacity,
+            size);
+    return job.status;
+}
+
+static void release_state(ea_heap *heap, const eaves_world *world)
+{
+    const ea_water *water = &world->water;
+    void *const arrays[] = {world->weather.spells.at,
+                            world->is_drain,
+                            water->sources.at,
+                            water->film,
+                            water->absorbed,
+                            water->received_kg_m2,
+                            water->pools,
+                            water->snow.mass,
+                            water->snow.volume,
+                            water->snow.landings,
+                            world->age.metal_lost_um};
+    for (size_t i = 0; i < EA_COUNT(arrays); i++)
+        ea_release(heap, arrays[i]);
+    for (uint32_t substance = 0; substance < world->age.chemistry.substance_count; substance++)
+        ea_release(heap, world->age.stocks_kg_m2[substance]);
+}
+
+static bool have_same_drains(const eaves_world *one, const eaves_world *other)
+{
+    return one->is_drain && other->is_drain
+               ? memcmp(one->is_drain, other->is_drain, one->surface.cell_count) == 0
+               : one->is_drain == other->is_drain;
+}
+
+eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, size_t size,
+                                       const eaves_job_def *job_def, eaves_error *error)
+{
+    ea_job job;
+    if (!ea_job_begin(&job, job_def, error))
+        return job.status;
+    if (!world || !bytes)
+        return ea_refuse(&job, "need a world and a saved state");
+    eaves_world saved = {
+        .surface.cell_count = world->surface.cell_count,
+        .age.chemistry = world->age.chemistry,
+        .weather.seed = world->weather.seed,
+        .water = {.moving_kg = world->water.moving_kg, .block_flows = world->water.block_flows}};
+    ea_routes routes = world->surface.routes;
+    const bool is_read =
+        ea_load(&job, &world->heap, &kind, fingerprint_of(world), list_parts, &saved, bytes, size);
+    const bool is_rerouted =
+        is_read && !have_same_drains(world, &saved) &&
+        ea_find_routes(&job, &world->heap, &world->surface, saved.is_drain, &routes);
+    if (ea_ok(&job) && routes.hollow_count != saved.surface.routes.hollow_count)
+        ea_record_failure(&job, EAVES_ERROR_ARGUMENT,
+                          "the saved state has other hollows than this surface");
+    if (is_rerouted)
+        ea_heap_clear(ea_ok(&job) ? &world->surface.routes.heap : &routes.heap);
+    release_state(&world->heap, ea_ok(&job) ? world : &saved);
+    if (!ea_ok(&job))
+        return job.status;
+    world->surface.routes = routes;
+    world->now = saved.now;
+    world->committed = saved.committed;
+    world->weather = saved.weather;
+    world->is_drain = saved.is_drain;
+    world->water = saved.water;
+    world->age = saved.age;
+    world->revision++;
+    return EAVES_OK;
+}
