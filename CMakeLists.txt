@@ -61,7 +61,8 @@ eaves_add_library(eaves-io src/io src/bake)
 target_link_libraries(eaves-io PUBLIC eaves PRIVATE PkgConfig::jansson PkgConfig::formats)
 
 eaves_add_library(eaves-gpu src/gpu src/render)
-target_link_libraries(eaves-gpu PUBLIC eaves PRIVATE Vulkan::Vulkan)
+target_link_libraries(eaves-gpu PUBLIC eaves Vulkan::Vulkan)
+eaves_embed_shaders(eaves-gpu src/gpu/shaders)
 eaves_embed_shaders(eaves-gpu src/render/shaders)
 
 eaves_glob_sources(sample_sources samples)

@@ -33,6 +33,16 @@ typedef struct bare_embree {
 /* On one core: the ray tree, and closest hits of rays that leave the surface at random. */
 bare_embree time_bare_embree(const torus *shape);
 
+/* What one step reads and writes of each cell, on either back end, to the nearest few bytes. */
+enum { STEP_BYTES = 112 };
+
+eaves_scene *make_estate(double cell_count);
+eaves_world *make_rainy_world(const eaves_scene *scene, double step_s, const eaves_job_def *job,
+                              eaves_world_def *def);
+uint32_t cell_count_of(const eaves_world *world);
+
+void bench_water(void);
+void bench_resident(void);
 void bench_surface(void);
 void bench_tons(void);
 void bench_frame(void);

@@ -1,4 +1,4 @@
-/* Usage: eaves-bench [surface] [tons] [frame]; all three by default. */
+/* Usage: eaves-bench [surface] [tons] [frame] [water] [resident]; all by default. */
 #include "bench.h"
 
 #include <stdio.h>
@@ -38,14 +38,19 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } benches[] = {{"surface", bench_surface}, {"tons", bench_tons}, {"frame", bench_frame}};
+    } benches[] = {{"surface", bench_surface},
+                   {"tons", bench_tons},
+                   {"frame", bench_frame},
+                   {"water", bench_water},
+                   {"resident", bench_resident}};
     const int count = sizeof benches / sizeof *benches;
     for (int turn = 0; turn < (argc > 1 ? argc - 1 : count); turn++) {
         int chosen = argc > 1 ? 0 : turn;
         while (argc > 1 && chosen < count && strcmp(benches[chosen].name, argv[turn + 1]) != 0)
             chosen++;
         if (chosen == count) {
-            fprintf(stderr, "eaves-bench: '%s' is not surface, tons or frame\n", argv[turn + 1]);
+            fprintf(stderr, "eaves-bench: '%s' is not surface, tons, frame, water or resident\n",
+                    argv[turn + 1]);
             return 2;
         }
         benches[chosen].run();

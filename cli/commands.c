@@ -71,7 +71,7 @@ static bool choose_view(run *state, eaves_view_def *view)
     return true;
 }
 
-static bool write_picture(run *state, eaves_device *device)
+static bool write_picture(run *state)
 {
     eaves_error *error = &state->error;
     eaves_view_def view = eaves_view_def_default();
@@ -86,7 +86,7 @@ static bool write_picture(run *state, eaves_device *device)
     eaves_renderer *renderer = NULL;
     const bool is_written =
         (rgba || refuse("out of memory")) &&
-        succeeded(eaves_renderer_create(device, state->world, &state->job, &renderer, error),
+        succeeded(eaves_renderer_create(state->device, state->world, &state->job, &renderer, error),
                   error) &&
         succeeded(eaves_renderer_draw(renderer, &view, &state->job, rgba, error), error) &&
         succeeded(eaves_image_write_png(&image, state->asked->output, &state->job, error), error);
@@ -98,12 +98,6 @@ static bool write_picture(run *state, eaves_device *device)
 
 bool run_render(run *state)
 {
-    /* Whatever can fail quickly comes before the simulation. */
-    eaves_device *device = NULL;
-    const bool is_done =
-        can_write(state) && load_scene(state) &&
-        succeeded(eaves_device_create(&state->job, &device, &state->error), &state->error) &&
-        weather_world(state) && write_picture(state, device) && report_world(state);
-    eaves_device_destroy(device);
-    return is_done;
+    return can_write(state) && load_scene(state) && weather_world(state) && write_picture(state) &&
+           report_world(state);
 }

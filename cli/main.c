@@ -53,6 +53,7 @@ static outcome run_command(const struct command_row *row, int count, char **argu
         result = row->run(&state) ? OUTCOME_DONE : OUTCOME_FAILED;
         clear_progress();
         eaves_weather_record_destroy(state.record);
+        eaves_device_destroy(state.device);
         eaves_world_destroy(state.world);
         eaves_scene_destroy(state.scene);
     }

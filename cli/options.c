@@ -124,10 +124,8 @@ static bool as_up_axis(const option *row, argument given, options *asked)
 
 static bool as_backend(const option *row, argument given, options *asked)
 {
-    (void)asked;
-    if (strcmp(given.text, "gpu") == 0)
-        return refuse("--backend gpu is not built yet");
-    return strcmp(given.text, "cpu") == 0 ||
+    asked->steps_on_gpu = strcmp(given.text, "gpu") == 0;
+    return asked->steps_on_gpu || strcmp(given.text, "cpu") == 0 ||
            refuse("%s takes cpu or gpu, not '%s'", row->name, given.text);
 }
 
@@ -207,7 +205,7 @@ static const option table[] = {
     {"--config", "FILE.json", ALL, as_text, AT(config_path), 0, 0, "the same options as keys; flags win"},
     {"--seed", "N", WORLDS, as_seed, AT(seed), 0, 0, "for everything random"},
     {"--threads", "N", ALL, as_whole, AT(threads), 1, 1024, "never changes a result"},
-    {"--backend", "cpu", WORLDS, as_backend, 0, 0, 0, "where the water is stepped"},
+    {"--backend", "cpu|gpu", WORLDS, as_backend, 0, 0, 0, "where the water is stepped"},
     {"--size", "N", COMMAND_BAKE, as_whole, AT(texture_size), 64, 16384, "of the baked textures"},
     {"--size", "WxH", COMMAND_RENDER, as_picture_size, 0, 0, 0, "of the picture"},
     {"--camera", "x,y,z,tx,ty,tz", COMMAND_RENDER, as_camera, 0, 0, 0, "the eye and its target"},

@@ -38,7 +38,7 @@ typedef struct options {
     bool prints_json;
 
     double scale, height_m;
-    bool is_z_up, has_ground;
+    bool is_z_up, has_ground, steps_on_gpu;
     kind_rule *kind_rules;
     size_t kind_rule_count;
 

@@ -5,6 +5,7 @@
 #include "options.h"
 #include "samples.h"
 
+#include <eaves/gpu.h>
 #include <eaves/io.h>
 
 typedef struct run {
@@ -16,6 +17,7 @@ typedef struct run {
     const sample *example; /* NULL for a file. */
     double scale;          /* That the options gave the scene. */
     eaves_world *world;
+    eaves_device *device;         /* NULL unless it is needed. */
     eaves_weather_record *record; /* NULL for a preset. */
     struct {
         double load, surface, ageing, water, output;

@@ -92,13 +92,18 @@ static eaves_status age(run *state)
 static eaves_status stand_in_weather(run *state)
 {
     const options *asked = state->asked;
+    eaves_resident *resident = NULL;
     eaves_status status = plan_weather(state);
+    if (!status && asked->steps_on_gpu)
+        status = eaves_resident_create(state->device, state->world, &state->job, &resident,
+                                       &state->error);
     if (!status)
         status = asked->csv_path ? advance_with_history(state)
                                  : eaves_world_advance(state->world, duration_s(asked), &state->job,
                                                        &state->error);
     if (!status)
         status = eaves_world_flush(state->world, &state->job, &state->error);
+    eaves_resident_destroy(resident);
     return status || !asked->save_path ? status
                                        : eaves_world_write_state(state->world, asked->save_path,
                                                                  &state->job, &state->error);
@@ -112,6 +117,7 @@ static bool timed(run *state, eaves_status (*stage)(run *), double *seconds)
     return status == EAVES_OK || refuse("%s: %s", state->asked->scene, state->error.message);
 }
 
+/* Whatever can fail quickly comes before the simulation. */
 bool weather_world(run *state)
 {
     const options *asked = state->asked;
@@ -120,6 +126,9 @@ bool weather_world(run *state)
         if (outputs[i] &&
             !succeeded(eaves_check_writable(outputs[i], &state->error), &state->error))
             return false;
+    if ((asked->steps_on_gpu || asked->command == COMMAND_RENDER) &&
+        !succeeded(eaves_device_create(&state->job, &state->device, &state->error), &state->error))
+        return false;
     if (asked->weather_is_file && !load_record(state, asked->weather))
         return false;
     for (uint32_t i = 0; eaves_weather_record_warning(state->record, i); i++)

@@ -48,19 +48,24 @@ TEST(a_state_that_is_damaged_newer_or_of_another_scene_is_refused_and_changes_no
     const uint64_t hash = eaves_world_state_hash(set.world);
     size_t size;
     char *bytes = read_bytes("yard.state", &size);
-    ASSERT_REFUSED(eaves_world_restore_state(set.world, bytes, size - 1, NULL, &last_error), EAVES_ERROR_FORMAT, "truncated");
-    ASSERT_REFUSED(eaves_world_restore_state(set.world, bytes + 1, size - 1, NULL, &last_error), EAVES_ERROR_FORMAT, "not a saved state");
+    ASSERT_REFUSED(eaves_world_restore_state(set.world, bytes, size - 1, NULL, &last_error),
+                   EAVES_ERROR_FORMAT, "truncated");
+    ASSERT_REFUSED(eaves_world_restore_state(set.world, bytes + 1, size - 1, NULL, &last_error),
+                   EAVES_ERROR_FORMAT, "not a saved state");
     bytes[size / 2] ^= 1;
-    ASSERT_REFUSED(eaves_world_restore_state(set.world, bytes, size, NULL, &last_error), EAVES_ERROR_FORMAT, "checksum");
+    ASSERT_REFUSED(eaves_world_restore_state(set.world, bytes, size, NULL, &last_error),
+                   EAVES_ERROR_FORMAT, "checksum");
     bytes[8] = 2;
-    ASSERT_REFUSED(eaves_world_restore_state(set.world, bytes, size, NULL, &last_error), EAVES_ERROR_VERSION, "format 2");
+    ASSERT_REFUSED(eaves_world_restore_state(set.world, bytes, size, NULL, &last_error),
+                   EAVES_ERROR_VERSION, "format 2");
     assert_int_equal(eaves_world_state_hash(set.world), hash);
     free(bytes);
     end_stage(&set);
 
     set = begin_shelter("asphalt");
     make_world(&set, 0.2f, NULL);
-    ASSERT_REFUSED(eaves_world_read_state(set.world, "yard.state", NULL, &last_error), EAVES_ERROR_ARGUMENT, "another scene");
+    ASSERT_REFUSED(eaves_world_read_state(set.world, "yard.state", NULL, &last_error),
+                   EAVES_ERROR_ARGUMENT, "another scene");
     end_stage(&set);
 }
 
@@ -73,7 +78,8 @@ TEST(a_saved_surface_weathers_and_bakes_as_a_built_one_does)
     uint64_t hashes[2];
     for (int is_loaded = 0; is_loaded < 2; is_loaded++) {
         eaves_world_destroy(set.world);
-        ASSERT_OK(is_loaded ? eaves_world_read_surface(set.scene, &def, "yard.surface", NULL, &set.world, &last_error)
+        ASSERT_OK(is_loaded ? eaves_world_read_surface(set.scene, &def, "yard.surface", NULL,
+                                                       &set.world, &last_error)
                             : eaves_world_create(set.scene, &def, NULL, &set.world, &last_error));
         ASSERT_OK(eaves_world_write_surface(set.world, "yard.surface", NULL, &last_error));
         drain_at(&set, v3(3, 0, 3));
@@ -86,7 +92,9 @@ TEST(a_saved_surface_weathers_and_bakes_as_a_built_one_does)
     assert_true(are_same_files("loaded.baked.glb", "built.baked.glb"));
     def.seed++;
     eaves_world *other;
-    ASSERT_REFUSED(eaves_world_read_surface(set.scene, &def, "yard.surface", NULL, &other, &last_error), EAVES_ERROR_ARGUMENT, "seed");
+    ASSERT_REFUSED(
+        eaves_world_read_surface(set.scene, &def, "yard.surface", NULL, &other, &last_error),
+        EAVES_ERROR_ARGUMENT, "seed");
     end_stage(&set);
 }
 
@@ -122,7 +130,8 @@ TEST(queries_read_the_ground_underfoot_the_shelter_and_the_wind)
     stand_in(&set, &breeze, 100, NULL);
     const answers found = ask(&set, points_m);
     ASSERT_NEAR(found.water_m[IN_TANK], 0.1, 0.03);
-    assert_true(found.wetness[IN_TANK] == 1 && found.wetness[UNDER_ROOF] == 0 && found.wetness[IN_THE_AIR] == 0);
+    assert_true(found.wetness[IN_TANK] == 1 && found.wetness[UNDER_ROOF] == 0 &&
+                found.wetness[IN_THE_AIR] == 0);
     assert_true(found.shelter[UNDER_ROOF] == 1 && found.shelter[IN_TANK] == 0);
     ASSERT_NEAR(found.wind_m_s[IN_THE_AIR][0], 4, 1e-4);
     ASSERT_NEAR(found.wind_m_s[IN_THE_LEE][0], 4 * 2.5 / 10, 1e-3);
@@ -150,5 +159,10 @@ TEST(a_change_of_weather_blends_with_no_jump)
 
 int main(void)
 {
-    RUN_TESTS(cmocka_unit_test(save_restore_and_continue_is_an_unbroken_run), cmocka_unit_test(a_state_that_is_damaged_newer_or_of_another_scene_is_refused_and_changes_nothing), cmocka_unit_test(a_saved_surface_weathers_and_bakes_as_a_built_one_does), cmocka_unit_test(queries_read_the_ground_underfoot_the_shelter_and_the_wind), cmocka_unit_test(a_change_of_weather_blends_with_no_jump));
+    RUN_TESTS(cmocka_unit_test(save_restore_and_continue_is_an_unbroken_run),
+              cmocka_unit_test(
+                  a_state_that_is_damaged_newer_or_of_another_scene_is_refused_and_changes_nothing),
+              cmocka_unit_test(a_saved_surface_weathers_and_bakes_as_a_built_one_does),
+              cmocka_unit_test(queries_read_the_ground_underfoot_the_shelter_and_the_wind),
+              cmocka_unit_test(a_change_of_weather_blends_with_no_jump));
 }

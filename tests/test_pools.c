@@ -73,7 +73,8 @@ TEST(two_basins_fill_spill_merge_rest_and_part_again)
 {
     stage set = begin_two_basins();
     const eaves_source_id tap = pour_at(&set, v3(-0.5f, 1, 0.5f), 1);
-    const double expected_m[][3] = {{100, 0.1, 0}, {190, 0.19, 0}, {400, 0.2, 0.1}, {580, 0.2, 0.19}, {910, 0.3, 0.3}};
+    const double expected_m[][3] = {
+        {100, 0.1, 0}, {190, 0.19, 0}, {400, 0.2, 0.1}, {580, 0.2, 0.19}, {910, 0.3, 0.3}};
     for (uint32_t i = 0; i < COUNT_OF(expected_m); i++) {
         wait_for(&set, expected_m[i][0] - world_info_of(&set).time_s);
         ASSERT_NEAR(depth_at_m(&set, -0.8f, 0, 0.2f), expected_m[i][1], 0.01);
@@ -124,7 +125,8 @@ static shares survey_floor(const stage *set, const bool *was_puddle, bool *is_pu
     shares found = {0, 0};
     for (int i = 0; i < 90 * 90; i++) {
         const int row = i / 90;
-        const eaves_probe probe = probe_at(set, v3(0.21f * (float)(i % 90) - 9.5f, 0.01f, 0.21f * (float)row - 9.5f), 0);
+        const eaves_probe probe =
+            probe_at(set, v3(0.21f * (float)(i % 90) - 9.5f, 0.01f, 0.21f * (float)row - 9.5f), 0);
         is_puddle[i] = probe.water_depth_m > 1e-3;
         found.puddled += is_puddle[i] / 8100.0;
         found.wet_elsewhere += (was_puddle && !was_puddle[i] && probe.water_depth_m > 0) / 8100.0;
@@ -169,14 +171,17 @@ static stage begin_random_scene(int seed)
         for (int i = 0; i < 4; i++) {
             const int x = quad % side + (i > 1);
             const int z = quad / side + (i == 1 || i == 2);
-            corners[i].position = v3(0.4f * (float)x, seed % 3 ? 0.3f * chance(x, z, seed) : 0, 0.4f * (float)z);
+            corners[i].position =
+                v3(0.4f * (float)x, seed % 3 ? 0.3f * chance(x, z, seed) : 0, 0.4f * (float)z);
         }
         add_polygon(&set.build, corners, 4);
     }
     end_object(&set.build, "ground");
     for (int thing = 0; thing < 8; thing++) {
-        const vec at = v3(4 * chance(seed, thing, 1), chance(seed, thing, 2) - 0.2f, 4 * chance(seed, thing, 3));
-        const vec reach = v3(chance(seed, thing, 4), chance(seed, thing, 5) - 0.3f, chance(seed, thing, 6));
+        const vec at = v3(4 * chance(seed, thing, 1), chance(seed, thing, 2) - 0.2f,
+                          4 * chance(seed, thing, 3));
+        const vec reach =
+            v3(chance(seed, thing, 4), chance(seed, thing, 5) - 0.3f, chance(seed, thing, 6));
         use_kind(&set, eaves_kind_name((uint32_t)(14 * chance(seed, thing, 7))));
         if (thing % 4 == 0)
             add_ball(&set.build, at, 0.3f, 12);
@@ -194,18 +199,21 @@ static void assert_possible(const eaves_world *world)
     const ea_water *water = &world->water;
     const ea_routes *routes = &world->surface.routes;
     for (uint32_t cell = 0; cell < world->surface.cell_count; cell++)
-        assert_true(water->film[cell] >= 0 && water->absorbed[cell] >= 0 && ea_snow_kg_m2(water, cell) >= 0 && ea_snow_depth_m(water, cell) >= 0);
+        assert_true(water->film[cell] >= 0 && water->absorbed[cell] >= 0 &&
+                    ea_snow_kg_m2(water, cell) >= 0 && ea_snow_depth_m(water, cell) >= 0);
     for (const ea_lake *lake = routes->lakes; lake < routes->lakes + routes->lake_count; lake++)
         for (uint32_t hollow = lake->first_hollow; hollow <= lake->root; hollow++)
-            assert_true(water->pools[hollow].held >= 0 && water->pools[hollow].held <= routes->hollows[hollow].capacity &&
+            assert_true(water->pools[hollow].held >= 0 &&
+                        water->pools[hollow].held <= routes->hollows[hollow].capacity &&
                         water->pools[hollow].level_m <= routes->hollows[lake->root].spill_m);
 }
 
 /* Counts the terms without which the check fails, so that it is seen to be able to. */
 static void count_needed_terms(eaves_ledger ledger, int counts[7])
 {
-    double *terms[] = {&ledger.fallen_kg, &ledger.sourced_kg, &ledger.liquid_kg, &ledger.absorbed_kg,
-                       &ledger.snow_kg, &ledger.evaporated_kg, &ledger.drained_kg};
+    double *terms[] = {&ledger.fallen_kg,   &ledger.sourced_kg, &ledger.liquid_kg,
+                       &ledger.absorbed_kg, &ledger.snow_kg,    &ledger.evaporated_kg,
+                       &ledger.drained_kg};
     for (uint32_t i = 0; i < COUNT_OF(terms); i++) {
         const double kept = *terms[i];
         *terms[i] = 0;
@@ -242,5 +250,13 @@ TEST(on_random_scenes_mass_closes_no_store_is_negative_and_no_pool_overtops)
 
 int main(void)
 {
-    RUN_TESTS(cmocka_unit_test(a_funnel_fills_to_the_depth_of_a_cone_of_that_volume), cmocka_unit_test(a_tank_of_separate_boxes_holds_what_is_poured_in_and_spills_the_rest), cmocka_unit_test(a_roof_fills_the_tank_under_its_eave_and_a_covered_tank_behind_a_thin_wall_stays_dry), cmocka_unit_test(two_basins_fill_spill_merge_rest_and_part_again), cmocka_unit_test(a_merged_pool_parts_as_it_dries), cmocka_unit_test(flat_asphalt_gets_puddles_which_outlast_the_film), cmocka_unit_test(on_random_scenes_mass_closes_no_store_is_negative_and_no_pool_overtops));
+    RUN_TESTS(
+        cmocka_unit_test(a_funnel_fills_to_the_depth_of_a_cone_of_that_volume),
+        cmocka_unit_test(a_tank_of_separate_boxes_holds_what_is_poured_in_and_spills_the_rest),
+        cmocka_unit_test(
+            a_roof_fills_the_tank_under_its_eave_and_a_covered_tank_behind_a_thin_wall_stays_dry),
+        cmocka_unit_test(two_basins_fill_spill_merge_rest_and_part_again),
+        cmocka_unit_test(a_merged_pool_parts_as_it_dries),
+        cmocka_unit_test(flat_asphalt_gets_puddles_which_outlast_the_film),
+        cmocka_unit_test(on_random_scenes_mass_closes_no_store_is_negative_and_no_pool_overtops));
 }

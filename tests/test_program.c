@@ -117,7 +117,7 @@ TEST(bad_usage_is_one_line_and_status_2)
                                     {"--cell", NULL, "needs a value"},
                                     {"--start", "2021-02-30", "date"},
                                     {"--dry", "*", "not built"},
-                                    {"--backend", "gpu", "not built"},
+                                    {"--backend", "fpga", "cpu or gpu"},
                                     {"--material", "*=wood,grip:1", "manning_n"},
                                     {"--climate", "a.epw", "not built"}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++)

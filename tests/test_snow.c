@@ -112,5 +112,10 @@ TEST(standing_water_freezes_to_ice_and_thaws_again)
 
 int main(void)
 {
-    RUN_TESTS(cmocka_unit_test(none_lies_under_a_roof_or_on_a_steep_face_and_all_of_it_melts_into_the_ledger), cmocka_unit_test(temperature_and_humidity_decide_the_phase), cmocka_unit_test(lying_snow_settles), cmocka_unit_test(wind_moves_lying_snow_into_the_lee), cmocka_unit_test(standing_water_freezes_to_ice_and_thaws_again));
+    RUN_TESTS(cmocka_unit_test(
+                  none_lies_under_a_roof_or_on_a_steep_face_and_all_of_it_melts_into_the_ledger),
+              cmocka_unit_test(temperature_and_humidity_decide_the_phase),
+              cmocka_unit_test(lying_snow_settles),
+              cmocka_unit_test(wind_moves_lying_snow_into_the_lee),
+              cmocka_unit_test(standing_water_freezes_to_ice_and_thaws_again));
 }

@@ -28,6 +28,17 @@ EAVES_API eaves_status eaves_device_create(const eaves_job_def *job, eaves_devic
 EAVES_API void eaves_device_destroy(eaves_device *device);
 EAVES_API const char *eaves_device_name(const eaves_device *device);
 
+/* Moves a world's water onto a device, which then takes its steps. eaves_world_advance submits
+ * them, waits, and reads the state back; <eaves/vulkan.h> has the calls that do none of that.
+ * Until it is destroyed, which must come before the world is, no source or drain can be added and
+ * no state restored. */
+typedef struct eaves_resident eaves_resident;
+EAVES_API eaves_status eaves_resident_create(eaves_device *device, eaves_world *world,
+                                             const eaves_job_def *job, eaves_resident **resident,
+                                             eaves_error *error);
+/* The device must have finished all that was recorded. The world keeps what it last collected. */
+EAVES_API void eaves_resident_destroy(eaves_resident *resident);
+
 /* Uploads the world's scene. It borrows the device and the world. */
 EAVES_API eaves_status eaves_renderer_create(eaves_device *device, const eaves_world *world,
                                              const eaves_job_def *job, eaves_renderer **renderer,

@@ -17,6 +17,11 @@ void ea_barrier(VkCommandBuffer commands)
                    VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
 }
 
+void ea_barrier_to_host(VkCommandBuffer commands)
+{
+    barrier_before(commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+}
+
 bool ea_begin_commands(ea_job *job, const eaves_device *device)
 {
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
@@ -36,7 +41,7 @@ bool ea_submit_and_wait(ea_job *job, const eaves_device *device)
                                .commandBufferCount = 1,
                                .pCommandBuffers = &device->commands};
     const char *doing = "running commands";
-    barrier_before(device->commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+    ea_barrier_to_host(device->commands);
     return ea_vk(job, vkEndCommandBuffer(device->commands), doing) &&
            ea_vk(job, vkResetFences(device->handle, 1, &device->fence), doing) &&
            ea_vk(job, vkQueueSubmit(device->queue, 1, &info, device->fence), doing) &&

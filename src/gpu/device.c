@@ -48,6 +48,21 @@ static uint32_t find_queue_family(VkPhysicalDevice physical)
     return MOST_QUEUE_FAMILIES;
 }
 
+typedef struct abilities {
+    bool has_scalar_layout, has_int64_atomics;
+} abilities;
+
+static abilities features_of(VkPhysicalDevice physical)
+{
+    VkPhysicalDeviceVulkan12Features features_12 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                          .pNext = &features_12};
+    vkGetPhysicalDeviceFeatures2(physical, &features);
+    return (abilities){features_12.scalarBlockLayout,
+                       features.features.shaderInt64 && features_12.shaderBufferInt64Atomics};
+}
+
 /* 0 if it will not do. */
 static int rank_of(VkPhysicalDevice physical)
 {
@@ -56,16 +71,24 @@ static int rank_of(VkPhysicalDevice physical)
     if (properties.apiVersion < VK_API_VERSION_1_3 ||
         find_queue_family(physical) == MOST_QUEUE_FAMILIES)
         return 0;
-    VkPhysicalDeviceVulkan12Features features_12 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-    VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                          .pNext = &features_12};
-    vkGetPhysicalDeviceFeatures2(physical, &features);
-    if (!features_12.scalarBlockLayout)
+    if (!features_of(physical).has_scalar_layout)
         return 0;
     if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
         return 1;
     return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : 2;
+}
+
+static void learn_properties(eaves_device *device)
+{
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
+    vkGetPhysicalDeviceProperties2(device->physical, &properties);
+    vkGetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
+    device->properties = properties.properties;
+    device->can_step_water = features_of(device->physical).has_int64_atomics &&
+                             subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
 }
 
 static bool choose_physical_device(ea_job *job, eaves_device *device)
@@ -85,8 +108,7 @@ static bool choose_physical_device(ea_job *job, eaves_device *device)
     if (best_rank == 0)
         return ea_fail(job, EAVES_ERROR_DEVICE, "%s", NO_DRIVER);
     device->queue_family = find_queue_family(device->physical);
-    vkGetPhysicalDeviceProperties(device->physical, &device->properties);
-    vkGetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
+    learn_properties(device);
     return true;
 }
 
@@ -102,11 +124,14 @@ static bool create_logical_device(ea_job *job, eaves_device *device)
     const VkPhysicalDeviceVulkan12Features features_12 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
         .pNext = &features_13,
+        .shaderBufferInt64Atomics = device->can_step_water,
         .scalarBlockLayout = true};
+    const VkPhysicalDeviceFeatures features = {.shaderInt64 = device->can_step_water};
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .pNext = &features_12,
                                      .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue};
+                                     .pQueueCreateInfos = &queue,
+                                     .pEnabledFeatures = &features};
     VkDevice handle;
     if (!ea_vk(job, vkCreateDevice(device->physical, &info, NULL, &handle), "opening the device"))
         return false;
@@ -154,11 +179,30 @@ eaves_status eaves_device_create(const eaves_job_def *job_def, eaves_device **cr
     return job.status;
 }
 
+eaves_status eaves_device_borrow(VkPhysicalDevice physical, VkDevice handle,
+                                 const eaves_job_def *job_def, eaves_device **borrowed,
+                                 eaves_error *error)
+{
+    ea_job job;
+    if (!ea_job_begin(&job, job_def, error))
+        return job.status;
+    if (!physical || !handle || !borrowed)
+        return ea_refuse(&job,
+                         "need a physical device, its device, and somewhere to put the result");
+    ea_heap heap = ea_heap_for(&job);
+    *borrowed = EA_NEW(&job, &heap, eaves_device, 1);
+    if (*borrowed) {
+        **borrowed = (eaves_device){.heap = heap, .physical = physical, .handle = handle};
+        learn_properties(*borrowed);
+    }
+    return job.status;
+}
+
 void eaves_device_destroy(eaves_device *device)
 {
     if (!device)
         return;
-    if (device->handle) {
+    if (device->queue) {
         vkDestroyFence(device->handle, device->fence, NULL);
         vkDestroyCommandPool(device->handle, device->command_pool, NULL);
         vkDestroyDevice(device->handle, NULL);

@@ -4,8 +4,7 @@
 
 #include "base/heap.h"
 
-#include <eaves/gpu.h>
-#include <vulkan/vulkan.h>
+#include <eaves/vulkan.h>
 
 struct eaves_device {
     ea_heap heap;
@@ -13,9 +12,10 @@ struct eaves_device {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
+    bool can_step_water;
     VkDevice handle;
     uint32_t queue_family;
-    VkQueue queue;
+    VkQueue queue; /* Null, like all that follows, on a borrowed device. */
     VkCommandPool command_pool;
     VkCommandBuffer commands;
     VkFence fence;
@@ -30,5 +30,6 @@ bool ea_submit_and_wait(ea_job *job, const eaves_device *device);
 
 /* Everything recorded before is finished and visible to everything after. */
 void ea_barrier(VkCommandBuffer commands);
+void ea_barrier_to_host(VkCommandBuffer commands);
 
 #endif

@@ -82,6 +82,18 @@ EA_LAW int64_t ea_at_most(int64_t store, float wanted_kg_m2)
     return wanted < store ? wanted : store;
 }
 
+/* What a cell keeps for itself before any runs off. */
+EA_LAW int64_t ea_need(ea_thirst thirst, ea_soaking kind, float normal_y)
+{
+    return ea_to_units(ea_retention_kg_m2(kind, normal_y) + thirst.soaking_kg_m2 +
+                       thirst.freezing_kg_m2 + thirst.drying_kg_m2);
+}
+
+EA_LAW int64_t ea_ice_volume(int64_t frozen)
+{
+    return ea_to_units(ea_from_units(frozen) * EA_WATER_KG_M3 / EA_ICE_KG_M3);
+}
+
 /* A cell's film and absorbed water, and what left them in a step. */
 EA_STRUCT(ea_slaked)
 {
@@ -89,7 +101,8 @@ EA_STRUCT(ea_slaked)
     int64_t frozen, evaporated, seeped;
 };
 
-EA_LAW ea_slaked ea_slake(ea_thirst thirst, float seeping_share, int64_t film, int64_t absorbed)
+/* seeping is the kind's rate times the step. */
+EA_LAW ea_slaked ea_slake(ea_thirst thirst, float seeping, int64_t film, int64_t absorbed)
 {
     ea_slaked after;
     int64_t soaked = ea_at_most(film, thirst.soaking_kg_m2);
@@ -103,7 +116,8 @@ EA_LAW ea_slaked ea_slake(ea_thirst thirst, float seeping_share, int64_t film, i
         ea_at_most(absorbed + soaked, after.film > 0 ? 0.0f : dry_share * thirst.deep_drying_kg_m2);
     after.absorbed = absorbed + soaked - dried;
     after.evaporated += dried;
-    after.seeped = ea_at_most(after.absorbed, ea_from_units(after.absorbed) * seeping_share);
+    after.seeped =
+        ea_at_most(after.absorbed, ea_from_units(after.absorbed) * seeping / (1.0f + seeping));
     after.absorbed -= after.seeped;
     return after;
 }

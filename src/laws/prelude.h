@@ -38,6 +38,7 @@
 #else
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define EA_LAW static inline

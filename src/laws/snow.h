@@ -5,6 +5,10 @@
 #include "laws/water.h"
 
 #define EA_ICE_KG_M3 917.0f
+#define EA_BLOWN_KG_M3 150.0f
+#define EA_DENSEST_LOOSE_KG_M3 500.0f
+#define EA_SLID_PACKING 2.0f
+#define EA_SETTLING_TIME_S 720000.0f
 #define EA_FUSION_J_KG 334000.0f
 #define EA_FLAKE_SPEED_M_S 1.0f
 /* A flake is so slow that it feels the slack air close to a surface, and not the full wind. */
@@ -41,9 +45,9 @@ EA_LAW float ea_snow_grip(float normal_y)
 }
 
 /* The share of its depth that snow loses in a step. `relaxed` is 1 - exp(-step / 200 h). */
-EA_LAW float ea_snow_settling(float density_kg_m3, float densest_kg_m3, float relaxed)
+EA_LAW float ea_snow_settling(float density_kg_m3, bool is_thawing, float relaxed)
 {
-    float gain_kg_m3 = ea_max(densest_kg_m3 - density_kg_m3, 0.0f) * relaxed;
+    float gain_kg_m3 = ea_max((is_thawing ? 500.0f : 300.0f) - density_kg_m3, 0.0f) * relaxed;
     return gain_kg_m3 / (density_kg_m3 + gain_kg_m3);
 }
 
@@ -73,6 +77,20 @@ EA_LAW float ea_freezing_kg_m2_s(float temperature_k, float sun_w_m2, float cove
 EA_LAW float ea_snow_lift_per_s(float wind_m_s, float density_kg_m3)
 {
     return 2.5e-4f * ea_max(wind_m_s - 5.0f, 0.0f) * ea_saturate((250.0f - density_kg_m3) / 150.0f);
+}
+
+/* The wind lifts loose snow where it blows freely, but never half of it in one step. */
+EA_LAW float ea_snow_lifted_kg_m2(float wind_m_s, float openness, float step_s, float snow_kg_m2,
+                                  float density_kg_m3)
+{
+    float lifting = openness * step_s * ea_snow_lift_per_s(wind_m_s, density_kg_m3);
+    return ea_min(snow_kg_m2, 5.0f) * lifting / (1.0f + 2.1f * lifting);
+}
+
+/* A cell's weight in the sharing out of lifted snow: most where the wind does not reach. */
+EA_LAW float ea_snow_catching(float openness, float sky_view, float normal_y)
+{
+    return 1e-4f + sky_view * ea_snow_grip(normal_y) * (1.4f - openness);
 }
 
 #endif

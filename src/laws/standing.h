@@ -46,8 +46,8 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, float ice_m, float lown
         snow_m * (1.0f + 1.2f * lowness + 0.3f * drifts.value + 0.45f * lump_weight * lumps.value +
                   0.6f * grain_weight * grains.value);
     float cover = 1.0f - expf(-ea_max(local_m, 0.0f) / 0.005f);
-    ea_vec3 slope = ea_skew(ea_madd(ea_madd(ea_scale(drifts.gradient, ea_min(1.5f * snow_m, 0.09f)),
-                                            lumps.gradient, 0.05f * lump_weight),
+    ea_vec3 slope = ea_skew(ea_madd(ea_madd(ea_scale(drifts.gradient, ea_min(2.0f * snow_m, 0.16f)),
+                                            lumps.gradient, 0.09f * lump_weight),
                                     grains.gradient, 0.12f * grain_weight));
     ea_vec3 snow_normal = ea_sub(ea_madd(smooth_normal, ea_v3(0.0f, 1.0f, 0.0f), 0.3f),
                                  ea_flatten(slope, smooth_normal));

@@ -37,7 +37,7 @@ static void describe_weather(const eaves_world *world, const eaves_view_def *vie
     if (view->shows_weather)
         constants->extinction_per_m = 0.8f * ea_extinction_per_m(weather->rain_kg_m2_s, 0) +
                                       ea_extinction_per_m(0, weather->fog_kg_m3) +
-                                      ea_snow_extinction_per_m(weather->snow_kg_m2_s);
+                                      0.6f * ea_snow_extinction_per_m(weather->snow_kg_m2_s);
 }
 
 /* Of a few hundred cells, weighted by the sky that they see. */

@@ -31,7 +31,7 @@ static falling what_falls(const eaves_weather_def *weather, uint32_t size)
                          cross_section_per_m(weather->rain_kg_m2_s, diameter_mm), 0.0022f, 0};
     const float span_mm = 2.5f * diameter_mm;
     return (falling){0.8f * powf(span_mm, 0.16f),
-                     ea_snow_extinction_per_m(weather->snow_kg_m2_s) / (2 * EA_DROP_SIZES),
+                     ea_snow_extinction_per_m(weather->snow_kg_m2_s) / (7 * EA_DROP_SIZES),
                      1e-3f * span_mm, 0.02f};
 }
 

@@ -11,8 +11,9 @@ eaves_status eaves_renderer_create(eaves_device *device, const eaves_world *worl
     ea_job job;
     if (!ea_job_begin(&job, job_def, error))
         return job.status;
-    if (!device || !world || !created)
-        return ea_refuse(&job, "need a device, a world and somewhere to put the renderer");
+    if (!device || !device->queue || !world || !created)
+        return ea_refuse(
+            &job, "need a device that is not borrowed, a world and somewhere to put the renderer");
     *created = NULL;
     ea_heap heap = ea_heap_for(&job);
     eaves_renderer *renderer = EA_NEW(&job, &heap, eaves_renderer, 1);

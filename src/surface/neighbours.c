@@ -59,7 +59,8 @@ static uint32_t feel_for_surface(const ea_surface *surface, uint32_t cell, cross
 
 static bool is_wall_on(const ea_surface *surface, uint32_t cell, const ea_hit *hit)
 {
-    return surface->normals[cell].y > 0.5f && fabsf(ea_dot(ea_normalize(hit->normal), surface->normals[cell])) < 0.5f;
+    return surface->normals[cell].y > 0.5f &&
+           fabsf(ea_dot(ea_normalize(hit->normal), surface->normals[cell])) < 0.5f;
 }
 
 /* Where a wall stands between it and the next cell, *reach_m becomes the distance to that. */
@@ -87,7 +88,8 @@ static ea_link cross_side(const ea_draft *draft, uint32_t cell, uint32_t side_in
     ea_hit wall;
     if (to == EA_NONE) {
         to = feel_for_surface(surface, cell, side, &via);
-        const bool ends_in_solid = to != EA_NONE && normal.y > 0.5f && fabsf(ea_dot(surface->normals[to], normal)) < 0.5f &&
+        const bool ends_in_solid = to != EA_NONE && normal.y > 0.5f &&
+                                   fabsf(ea_dot(surface->normals[to], normal)) < 0.5f &&
                                    surface->patches.at[draft->cells[to].chart].is_solid;
         if (ends_in_solid)
             *reach_m = ea_clamp(ea_dot(ea_sub(via, position), axis), 0, *reach_m);
@@ -144,8 +146,8 @@ static ea_neighbours search_nearby(const ea_draft *draft, uint32_t cell)
         state.nearest[slot] = (ea_link){.to = EA_NONE, .length_m = FLT_MAX};
     ea_kdtree_visit(&surface->tree, surface->positions[cell],
                     1.6f * draft->tiles[tile].crumb_size_m, consider, &state);
-    return (ea_neighbours){
-        {state.nearest[0], state.nearest[1], state.nearest[2], state.nearest[3]}, 1};
+    return (ea_neighbours){{state.nearest[0], state.nearest[1], state.nearest[2], state.nearest[3]},
+                           1};
 }
 
 ea_neighbours ea_find_neighbours(const ea_draft *draft, uint32_t cell)
@@ -159,6 +161,8 @@ ea_neighbours ea_find_neighbours(const ea_draft *draft, uint32_t cell)
     float open_m[4] = {whole_m[0], whole_m[1], whole_m[2], whole_m[3]};
     for (uint32_t side = 0; side < 4; side++)
         found.sides[side] = cross_side(draft, cell, side, &open_m[side]);
-    found.open_share = ea_max((open_m[0] + open_m[1]) / (whole_m[0] + whole_m[1]) * (open_m[2] + open_m[3]) / (whole_m[2] + whole_m[3]), 0.05f);
+    found.open_share = ea_max((open_m[0] + open_m[1]) / (whole_m[0] + whole_m[1]) *
+                                  (open_m[2] + open_m[3]) / (whole_m[2] + whole_m[3]),
+                              0.05f);
     return found;
 }

@@ -4,7 +4,7 @@
 #define EA_SURFACE_ROUTES_H
 
 #include "base/heap.h"
-#include "laws/pools.h"
+#include "laws/hollow.h"
 
 /* In the order, this marks a lake and not a cell. */
 #define EA_LAKE_TURN 0x80000000u

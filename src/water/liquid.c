@@ -14,8 +14,8 @@ static ea_thirst thirst_of(const ea_step *step, uint32_t cell)
 
 static int64_t need_of(const ea_step *step, uint32_t cell, ea_thirst thirst)
 {
-    return ea_to_units(ea_cell_retention_kg_m2(step->surface, cell) + thirst.soaking_kg_m2 +
-                       thirst.freezing_kg_m2 + thirst.drying_kg_m2);
+    return ea_need(thirst, ea_cell_kind(step->surface, cell)->soaking,
+                   step->surface->normals[cell].y);
 }
 
 static double surplus_kg(const ea_step *step, uint32_t cell, int64_t need)
@@ -61,13 +61,12 @@ static void commit(void *data, ea_range range)
         const int64_t film = water->film[cell] + (int64_t)(gain + (gain < 0 ? -0.5 : 0.5));
         const float seeping = ea_cell_kind(surface, cell)->soaking.seepage_per_s * step->air.step_s;
         const ea_slaked after =
-            ea_slake(thirst, seeping / (1 + seeping), film > 0 ? film : 0, water->absorbed[cell]);
+            ea_slake(thirst, seeping, film > 0 ? film : 0, water->absorbed[cell]);
         water->film[cell] = after.film;
         water->absorbed[cell] = after.absorbed;
         if (after.frozen > 0) {
             water->snow.mass[cell] += after.frozen;
-            water->snow.volume[cell] +=
-                ea_to_units(ea_from_units(after.frozen) * EA_WATER_KG_M3 / EA_ICE_KG_M3);
+            water->snow.volume[cell] += ea_ice_volume(after.frozen);
         }
         flows.evaporated_kg += ea_store_kg_m2(after.evaporated) * area_m2;
         flows.drained_kg += ea_store_kg_m2(after.seeped) * area_m2;

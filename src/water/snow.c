@@ -1,12 +1,10 @@
 /* Snow on the CPU: it falls, slides off steep faces, drifts, slumps, settles and melts. */
 #include "water/step.h"
 
-static const double SETTLING_TIME_S = 200 * 3600;
-static const float REPOSE_SLOPE = 0.6f;
 static const float SECONDS_A_SLUMP = 2;
 enum { MOST_SLUMPS = 12 };
 
-void ea_find_landings(const ea_surface *surface, uint32_t *landings)
+void eaves_internal_find_landings(const ea_surface *surface, uint32_t *landings)
 {
     const ea_routes *routes = &surface->routes;
     for (uint32_t index = routes->order_count; index-- > 0;) {
@@ -27,7 +25,7 @@ bool ea_snow_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_sn
                           EA_NEW(job, heap, uint32_t, surface->cell_count)};
     if (!ea_ok(job))
         return false;
-    ea_find_landings(surface, made.landings);
+    eaves_internal_find_landings(surface, made.landings);
     *snow = made;
     return true;
 }
@@ -80,7 +78,7 @@ static void receive_snow(void *data, ea_range range)
 static void land_what_slid(const ea_step *step)
 {
     ea_water *water = step->water;
-    const float packed_kg_m3 = 2 * ea_fresh_snow_kg_m3(step->air.temperature_k);
+    const float packed_kg_m3 = EA_SLID_PACKING * ea_fresh_snow_kg_m3(step->air.temperature_k);
     for (uint32_t cell = 0; cell < step->surface->cell_count; cell++) {
         const uint32_t landing = water->snow.landings[cell];
         if (water->moving_kg[cell] > 0 && landing == EA_OFF_SCENE)
@@ -91,8 +89,8 @@ static void land_what_slid(const ea_step *step)
     }
 }
 
-/* The wind lifts loose snow where it blows freely, and drops it most where it does not. Only a
- * cell that has snow takes any, which keeps drifts out of rooms that the fall never reached. */
+/* Only a cell that has snow takes any, which keeps drifts out of rooms that the fall never reached.
+ */
 static void drift(const ea_step *step)
 {
     const ea_surface *surface = step->surface;
@@ -104,21 +102,18 @@ static void drift(const ea_step *step)
         if (water->snow.mass[cell] == 0)
             continue;
         const float openness = ea_openness_at(&step->shelters->wind, cell);
-        const float lifting =
-            openness * step->air.step_s *
-            ea_snow_lift_per_s(step->forcing->wind_m_s, density_kg_m3(&water->snow, cell));
-        const float loose_kg_m2 = ea_min(ea_snow_kg_m2(water, cell), 5);
-        lifted_kg += ea_store_kg_m2(take_snow(&water->snow, cell,
-                                              ea_to_units(loose_kg_m2 * lifting / (1 + lifting)))) *
+        const float lifted_kg_m2 =
+            ea_snow_lifted_kg_m2(step->forcing->wind_m_s, openness, step->air.step_s,
+                                 ea_snow_kg_m2(water, cell), density_kg_m3(&water->snow, cell));
+        lifted_kg += ea_store_kg_m2(take_snow(&water->snow, cell, ea_to_units(lifted_kg_m2))) *
                      surface->areas_m2[cell];
-        water->moving_kg[cell] = 1e-9 + surface->sky_views[cell] *
-                                            ea_snow_grip(surface->normals[cell].y) *
-                                            (1.4f - openness);
+        water->moving_kg[cell] =
+            ea_snow_catching(openness, surface->sky_views[cell], surface->normals[cell].y);
         total_m2 += water->moving_kg[cell] * surface->areas_m2[cell];
     }
-    const float blown_kg_m3 = 150;
+
     for (uint32_t cell = 0; cell < surface->cell_count && lifted_kg > 0; cell++)
-        add_snow(&water->snow, cell, lifted_kg * water->moving_kg[cell] / total_m2, blown_kg_m3);
+        add_snow(&water->snow, cell, lifted_kg * water->moving_kg[cell] / total_m2, EA_BLOWN_KG_M3);
 }
 
 /* A heap steeper than snow can stand spreads to its neighbours. Returns whether any moved. */
@@ -128,20 +123,20 @@ static bool slump(const ea_step *step, uint32_t cell)
     const ea_snow *snow = &step->water->snow;
     bool has_moved = false;
     EA_EACH_LINK (surface, cell, link) {
-        const float rise_m = ea_max(surface->positions[link->to].y - surface->positions[cell].y, 0);
         const float excess_m = ea_snow_depth_m(step->water, cell) -
-                               ea_snow_depth_m(step->water, link->to) - rise_m -
-                               REPOSE_SLOPE * link->length_m;
-        if (excess_m < 0.02f * link->length_m || surface->normals[link->to].y < 0.6f)
+                               ea_snow_depth_m(step->water, link->to) -
+                               ea_bearable_snow_m(surface, cell, link);
+        if (excess_m < 0.02f * link->length_m)
             continue;
         const float kg_m3 = density_kg_m3(snow, cell);
         const double area_m2 = surface->areas_m2[cell];
         const double other_m2 = surface->areas_m2[link->to];
         const int64_t taken =
-            kg_m3 > 500 ? 0
-                        : take_snow(snow, cell,
-                                    ea_to_units(kg_m3 * excess_m *
-                                                (float)(other_m2 / (area_m2 + other_m2))));
+            kg_m3 > EA_DENSEST_LOOSE_KG_M3
+                ? 0
+                : take_snow(
+                      snow, cell,
+                      ea_to_units(kg_m3 * excess_m * (float)(other_m2 / (area_m2 + other_m2))));
         add_snow(snow, link->to, ea_store_kg_m2(taken) * area_m2 / other_m2, ea_max(kg_m3, 1));
         has_moved |= taken > 0;
     }
@@ -157,7 +152,7 @@ static void slump_all(const ea_step *step)
         has_moved = false;
         for (uint32_t i = 0; i < surface->cell_count; i++) {
             const uint32_t cell = round % 2 ? surface->cell_count - 1 - i : i;
-            const float depth_m = ea_snow_depth_m(step->water, cell) / REPOSE_SLOPE;
+            const float depth_m = ea_snow_depth_m(step->water, cell) / EA_REPOSE_SLOPE;
             if (4 * depth_m * depth_m > surface->areas_m2[cell])
                 has_moved |= slump(step, cell);
         }
@@ -169,7 +164,7 @@ static void settle_and_melt(void *data, ea_range range)
     const ea_step *step = data;
     ea_water *water = step->water;
     const ea_snow *snow = &water->snow;
-    const float relaxed = (float)-expm1(-step->forcing->step_s / SETTLING_TIME_S);
+    const float relaxed = (float)-expm1(-step->forcing->step_s / EA_SETTLING_TIME_S);
     const bool is_thawing = step->air.temperature_k >= EA_FREEZING_K;
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
         if (snow->mass[cell] == 0)
@@ -182,8 +177,7 @@ static void settle_and_melt(void *data, ea_range range)
         /* Snow that falls into water is soon water too. */
         const bool is_afloat = is_thawing && ea_pool_depth_m(water, step->surface, cell) >
                                                  ea_snow_depth_m(water, cell);
-        const float settling =
-            ea_snow_settling(density_kg_m3(snow, cell), is_thawing ? 500.0f : 300.0f, relaxed);
+        const float settling = ea_snow_settling(density_kg_m3(snow, cell), is_thawing, relaxed);
         snow->volume[cell] -= (int64_t)((double)snow->volume[cell] * settling);
         water->film[cell] +=
             take_snow(snow, cell, is_afloat ? snow->mass[cell] : ea_to_units(melt_kg_m2));

@@ -3,6 +3,7 @@
 #define EA_WATER_STEP_H
 
 #include "base/parallel.h"
+#include "laws/pools.h"
 #include "water/water.h"
 
 typedef struct ea_step {
@@ -15,7 +16,6 @@ typedef struct ea_step {
 } ea_step;
 
 bool ea_snow_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_snow *snow);
-void ea_find_landings(const ea_surface *surface, uint32_t *landings);
 
 /* Falls, slides, drifts, settles, and melts into the film. */
 void ea_step_snow(ea_step *step);

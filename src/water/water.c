@@ -28,7 +28,7 @@ bool ea_water_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_w
 static bool has_water(const ea_water *water, const ea_forcing *forcing)
 {
     return forcing->rain_kg_m2_s + forcing->snow_kg_m2_s + water->totals.fallen_kg > 0 ||
-           water->sources.count > 0;
+           water->has_been_wet || water->sources.count > 0;
 }
 
 bool ea_water_prepare(ea_job *job, ea_heap *heap, ea_water *water, const ea_surface *surface,
@@ -37,6 +37,7 @@ bool ea_water_prepare(ea_job *job, ea_heap *heap, ea_water *water, const ea_surf
     *shelters = (ea_shelters){0};
     if (!has_water(water, forcing))
         return true;
+    water->has_been_wet = true;
     const bool is_wintry = forcing->snow_kg_m2_s > 0 || forcing->temperature_k < EA_FREEZING_K;
     if (is_wintry && !water->snow.mass && !ea_snow_create(job, heap, surface, &water->snow))
         return false;
@@ -72,28 +73,13 @@ void ea_for_cells(ea_step *step, ea_range_fn *work, void *data)
     }
 }
 
-static ea_air air_of(const ea_forcing *forcing)
-{
-    const float sea_level_pa = 101300;
-    const float deficit_pa =
-        ea_saturation_pressure_pa(forcing->temperature_k) * (1 - forcing->relative_humidity);
-    return (ea_air){
-        (float)forcing->step_s,
-        forcing->temperature_k,
-        forcing->direct_w_m2,
-        forcing->diffuse_w_m2,
-        forcing->sky_loss_w_m2,
-        ea_open_water_drying(forcing->temperature_k, deficit_pa, forcing->wind_m_s, sea_level_pa),
-        ea_soaked_drying(forcing->temperature_k, deficit_pa, forcing->wind_m_s, sea_level_pa)};
-}
-
 void ea_water_step(ea_job *job, ea_water *water, const ea_surface *surface,
                    const ea_forcing *forcing, const ea_shelters *shelters)
 {
     if (!has_water(water, forcing))
         return;
     water->open_fall_kg_m2 += (forcing->rain_kg_m2_s + forcing->snow_kg_m2_s) * forcing->step_s;
-    ea_step step = {job, water, surface, forcing, shelters, air_of(forcing)};
+    ea_step step = {job, water, surface, forcing, shelters, ea_air_of(forcing)};
     if (water->snow.mass)
         ea_step_snow(&step);
     ea_step_liquid(&step);
@@ -163,7 +149,7 @@ bool ea_water_reroute(ea_job *job, ea_heap *heap, ea_water *water, ea_surface *s
         ea_heap_clear(&surface->routes.heap);
         surface->routes = *routes;
         if (water->snow.mass)
-            ea_find_landings(surface, water->snow.landings);
+            eaves_internal_find_landings(surface, water->snow.landings);
     }
     ea_release(heap, weights);
     ea_release(heap, ea_ok(job) ? water->pools : pools);

@@ -31,6 +31,7 @@ typedef struct ea_water {
     ea_pool *pools; /* One a hollow. */
     EA_LIST(ea_source) sources;
     ea_water_flows totals;
+    bool has_been_wet;      /* The totals may lag behind another back end. */
     double open_fall_kg_m2; /* On level ground in the open. */
 
     double *moving_kg; /* Scratch for a step. */
@@ -56,6 +57,35 @@ bool ea_water_reroute(ea_job *job, ea_heap *heap, ea_water *water, ea_surface *s
                       ea_routes *routes);
 
 eaves_ledger ea_water_ledger(const ea_water *water, const ea_surface *surface);
+
+EA_SHARED void eaves_internal_find_landings(const ea_surface *surface, uint32_t *landings);
+
+#define EA_REPOSE_SLOPE 0.6f
+
+/* The most by which snow on a cell can be deeper than across a link, before it slumps. */
+static inline float ea_bearable_snow_m(const ea_surface *surface, uint32_t cell,
+                                       const ea_link *link)
+{
+    if (surface->normals[link->to].y < 0.6f || surface->normals[cell].y < 0)
+        return FLT_MAX;
+    return ea_max(surface->positions[link->to].y - surface->positions[cell].y, 0) +
+           EA_REPOSE_SLOPE * link->length_m;
+}
+
+static inline ea_air ea_air_of(const ea_forcing *forcing)
+{
+    const float sea_level_pa = 101300;
+    const float deficit_pa =
+        ea_saturation_pressure_pa(forcing->temperature_k) * (1 - forcing->relative_humidity);
+    return (ea_air){
+        (float)forcing->step_s,
+        forcing->temperature_k,
+        forcing->direct_w_m2,
+        forcing->diffuse_w_m2,
+        forcing->sky_loss_w_m2,
+        ea_open_water_drying(forcing->temperature_k, deficit_pa, forcing->wind_m_s, sea_level_pa),
+        ea_soaked_drying(forcing->temperature_k, deficit_pa, forcing->wind_m_s, sea_level_pa)};
+}
 
 static inline double ea_store_kg_m2(int64_t units)
 {

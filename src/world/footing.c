@@ -8,12 +8,30 @@ static const float WAKE_M = 10;
 
 EA_DEFINE_DEF(eaves_query_def, .reach_m = 0.5f)
 
-static eaves_cell_blend cells_under(const eaves_world *world, ea_vec3 top, float reach_m)
+static ea_vec3 top_of(const eaves_world *world, const eaves_query_def *def, uint32_t index)
+{
+    return ea_add(ea_to_placed(&world->placement, def->points_m + (size_t)3 * index),
+                  ea_v3(0, def->reach_m / 10, 0));
+}
+
+eaves_cell_blend eaves_internal_cells_under(const eaves_world *world, const eaves_query_def *def,
+                                            uint32_t index)
 {
     ea_hit hit;
-    return ea_ray_hit(&world->rays, top, ea_v3(0, -1, 0), reach_m, &hit)
+    return ea_ray_hit(&world->rays, top_of(world, def, index), ea_v3(0, -1, 0), 1.1f * def->reach_m,
+                      &hit)
                ? ea_blend_at(&world->surface, &hit.point)
                : (eaves_cell_blend){0};
+}
+
+bool eaves_internal_check_query(ea_job *job, const eaves_query_def *def)
+{
+    if (def->count > 0 && !def->points_m)
+        return ea_fail(job, EAVES_ERROR_ARGUMENT, "need points_m");
+    for (size_t i = 0; i < (size_t)3 * def->count; i++)
+        if (!ea_check_range(job, "a coordinate of points_m", def->points_m[i], -1e12, 1e12))
+            return false;
+    return ea_check_range(job, "reach_m", def->reach_m, 0, 1e6);
 }
 
 static void read_ground(const eaves_world *world, const eaves_query_def *def, uint32_t index,
@@ -43,14 +61,11 @@ eaves_status eaves_world_query(const eaves_world *world, const eaves_query_def *
 {
     ea_job job = ea_quick_job(error);
     eaves_query_def def;
+    if (!world)
+        return ea_refuse(&job, "need a world");
     if (!EA_READ_DEF(&job, eaves_query_def, &def, their_def) ||
-        !ea_check_range(&job, "reach_m", def.reach_m, 0, 1e6))
+        !eaves_internal_check_query(&job, &def))
         return job.status;
-    if (!world || (def.count > 0 && !def.points_m))
-        return ea_refuse(&job, "need a world and points");
-    for (size_t i = 0; i < (size_t)3 * def.count; i++)
-        if (!ea_check_range(&job, "a coordinate of points_m", def.points_m[i], -1e12, 1e12))
-            return job.status;
 
     const ea_vec3 wind_m_s = ea_wind_at(&world->weather, world->now);
     const ea_vec3 upwind = ea_scale(ea_normalize(wind_m_s), -1);
@@ -61,10 +76,9 @@ eaves_status eaves_world_query(const eaves_world *world, const eaves_query_def *
     const ea_vec3 skyward =
         forcing.snow_kg_m2_s + forcing.rain_kg_m2_s > 0 ? ea_scale(fall, -1) : ea_v3(0, 1, 0);
     for (uint32_t index = 0; index < def.count; index++) {
-        ea_vec3 top = ea_to_placed(&world->placement, def.points_m + (size_t)3 * index);
-        top.y += def.reach_m / 10;
+        const ea_vec3 top = top_of(world, &def, index);
         if (def.wetness || def.water_depth_m || def.snow_depth_m)
-            read_ground(world, &def, index, cells_under(world, top, 1.1f * def.reach_m));
+            read_ground(world, &def, index, eaves_internal_cells_under(world, &def, index));
         if (def.shelter)
             def.shelter[index] =
                 ea_ray_is_blocked(&world->rays, top, skyward, FLT_MAX) ? 1.0f : 0.0f;

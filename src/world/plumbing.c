@@ -41,8 +41,8 @@ eaves_status eaves_world_add_source(eaves_world *world, const eaves_source_def *
     ea_job job = ea_quick_job(error);
     eaves_source_def def;
     uint32_t cell;
-    if (!world)
-        return ea_refuse(&job, "need a world");
+    if (!world || world->backend.self)
+        return ea_refuse(&job, EA_NOT_WHILE_RESIDENT);
     if (EA_READ_DEF(&job, eaves_source_def, &def, their_def) &&
         check_position(&job, def.position_m) &&
         ea_check_range(&job, "flow_kg_s", def.flow_kg_s, 0, 1e9) &&
@@ -101,8 +101,8 @@ eaves_status eaves_world_add_drain(eaves_world *world, const eaves_drain_def *th
         !check_position(&job, def.position_m) ||
         !ea_check_range(&job, "radius_m", def.radius_m, 0, 1e6))
         return job.status;
-    if (!world)
-        return ea_refuse(&job, "need a world");
+    if (!world || world->backend.self)
+        return ea_refuse(&job, EA_NOT_WHILE_RESIDENT);
     const ea_surface *surface = &world->surface;
     const ea_vec3 point = ea_to_placed(&world->placement, def.position_m);
     const ea_nearest nearest = ea_find_nearest(surface, point);

@@ -115,8 +115,8 @@ eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, si
     ea_job job;
     if (!ea_job_begin(&job, job_def, error))
         return job.status;
-    if (!world || !bytes)
-        return ea_refuse(&job, "need a world and a saved state");
+    if (!world || world->backend.self || !bytes)
+        return ea_refuse(&job, EA_NOT_WHILE_RESIDENT ", and a saved state");
     eaves_world saved = {
         .surface.cell_count = world->surface.cell_count,
         .age.chemistry = world->age.chemistry,

@@ -132,10 +132,31 @@ static bool step_to(ea_job *job, eaves_world *world, ea_ticks end)
     if (!ea_water_prepare(job, &world->heap, &world->water, &world->surface, &world->shelter,
                           &forcing, &shelters))
         return false;
-    ea_water_step(job, &world->water, &world->surface, &forcing, &shelters);
+    if (!world->backend.self)
+        ea_water_step(job, &world->water, &world->surface, &forcing, &shelters);
+    else if (!world->backend.step(job, world->backend.self, &forcing, &shelters))
+        return false;
     world->committed = world->now = end;
     world->revision++;
     return true;
+}
+
+/* Takes the steps of the grid up to `end`, or with is_flush one step straight to it. */
+static void run_steps(ea_job *job, eaves_world *world, ea_ticks end, bool is_flush)
+{
+    const ea_backend backend = world->backend;
+    const ea_ticks start = world->committed;
+    ea_ticks next = is_flush ? end : (start / world->step + 1) * world->step;
+    if (next > start && next <= end && (!backend.self || backend.begin(job, backend.self))) {
+        while (
+            next <= end &&
+            ea_report(job, "weather", (double)(world->committed - start) / (double)(end - start)) &&
+            step_to(job, world, next))
+            next += world->step;
+        if (backend.self)
+            backend.end(job, backend.self);
+    }
+    world->now = ea_ok(job) ? end : world->now;
 }
 
 eaves_status eaves_world_advance(eaves_world *world, double duration_s,
@@ -148,14 +169,8 @@ eaves_status eaves_world_advance(eaves_world *world, double duration_s,
         return ea_refuse(&job, "need a world");
     if (!ea_check_range(&job, "duration_s", duration_s, 0, LONGEST_RUN_S - ea_seconds(world->now)))
         return job.status;
-    const ea_ticks start = world->now;
-    const ea_ticks end = start + llrint(duration_s * EA_TICKS_PER_S);
-    for (ea_ticks next = (start / world->step + 1) * world->step; next <= end; next += world->step)
-        if (!ea_report(&job, "weather", (double)(world->now - start) / (double)(end - start)) ||
-            !step_to(&job, world, next))
-            return job.status;
-    world->now = end;
-    return EAVES_OK;
+    run_steps(&job, world, world->now + llrint(duration_s * EA_TICKS_PER_S), false);
+    return job.status;
 }
 
 eaves_status eaves_world_flush(eaves_world *world, const eaves_job_def *job_def, eaves_error *error)
@@ -165,8 +180,7 @@ eaves_status eaves_world_flush(eaves_world *world, const eaves_job_def *job_def,
         return job.status;
     if (!world)
         return ea_refuse(&job, "need a world");
-    if (world->committed < world->now)
-        step_to(&job, world, world->now);
+    run_steps(&job, world, world->now, true);
     return job.status;
 }
 

@@ -5,6 +5,14 @@
 #include "ageing/ageing.h"
 #include "water/water.h"
 
+/* Takes the water's steps somewhere else. Each run of steps lies between a begin and an end. */
+typedef struct ea_backend {
+    void *self; /* NULL while the CPU takes them. */
+    bool (*begin)(ea_job *job, void *self);
+    bool (*step)(ea_job *job, void *self, const ea_forcing *forcing, const ea_shelters *shelters);
+    void (*end)(ea_job *job, void *self);
+} ea_backend;
+
 struct eaves_world {
     ea_heap heap;
     uint64_t seed;
@@ -15,6 +23,7 @@ struct eaves_world {
     ea_shelter_cache shelter;
     ea_weather weather;
     ea_water water;
+    ea_backend backend;
     ea_age age;
 
     ea_ticks step;
@@ -24,6 +33,12 @@ struct eaves_world {
     uint64_t
         revision; /* Counts changes of state, so that a copy of it can tell that it is stale. */
 };
+
+#define EA_NOT_WHILE_RESIDENT "need a world that is not resident on a device"
+
+EA_SHARED bool eaves_internal_check_query(ea_job *job, const eaves_query_def *def);
+EA_SHARED eaves_cell_blend eaves_internal_cells_under(const eaves_world *world,
+                                                      const eaves_query_def *def, uint32_t index);
 
 bool ea_load_surface(ea_job *job, eaves_world *world, const void *bytes, size_t size);
 

@@ -167,12 +167,15 @@ void wait_for(const stage *set, double duration_s)
 bool is_closed(eaves_ledger ledger, double tolerance)
 {
     const double came_kg = ledger.fallen_kg + ledger.sourced_kg;
-    const double held_kg = ledger.liquid_kg + ledger.absorbed_kg + ledger.snow_kg + ledger.evaporated_kg + ledger.drained_kg;
-    return came_kg > 0 && fabs(came_kg - held_kg) < tolerance * came_kg && fabs(ledger.residual_kg) < tolerance * came_kg;
+    const double held_kg = ledger.liquid_kg + ledger.absorbed_kg + ledger.snow_kg +
+                           ledger.evaporated_kg + ledger.drained_kg;
+    return came_kg > 0 && fabs(came_kg - held_kg) < tolerance * came_kg &&
+           fabs(ledger.residual_kg) < tolerance * came_kg;
 }
 
 void assert_closed(const stage *set)
 {
     const eaves_ledger ledger = ledger_of(set);
-    REQUIRE(is_closed(ledger, 1e-6), "the ledger is out by %g kg of %g", ledger.residual_kg, ledger.fallen_kg + ledger.sourced_kg);
+    REQUIRE(is_closed(ledger, 1e-6), "the ledger is out by %g kg of %g", ledger.residual_kg,
+            ledger.fallen_kg + ledger.sourced_kg);
 }

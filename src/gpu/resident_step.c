@@ -1,0 +1,138 @@
+/* Records a step: its forcing, any new shelter, and three ordered dispatches for each sub-step. */
+#include "gpu/resident.h"
+
+#include <string.h>
+
+enum { GROUPS_A_ROW = 32768, SUBSTEPS_A_SUBMISSION = 256, MOST_SUBSTEPS = 1 << 24 };
+
+_Static_assert(EA_FULLY_OPEN == 16 && EA_FACES_AWAY == 255, "water.glsl repeats these");
+
+static void copy_up(const eaves_resident *resident, VkCommandBuffer commands, uint32_t binding,
+                    VkBufferCopy range)
+{
+    vkCmdCopyBuffer(commands, resident->twins[binding].handle, resident->buffers[binding].handle, 1,
+                    &range);
+}
+
+void ea_record_upload(eaves_resident *resident, VkCommandBuffer commands)
+{
+    if (resident->is_uploaded)
+        return;
+    for (uint32_t binding = 0; binding < EA_WATER_BINDING_COUNT; binding++)
+        if (binding != EA_WATER_OPENNESS)
+            copy_up(resident, commands, binding,
+                    (VkBufferCopy){.size = resident->buffers[binding].bytes});
+    ea_barrier(commands);
+    resident->is_uploaded = true;
+}
+
+/* The device keeps a copy of each slot of the world's cache of directions. */
+static ea_gpu_exposure upload_exposure(eaves_resident *resident, const ea_exposure *exposure)
+{
+    const struct ea_cached_direction *slots = resident->world->shelter.slots;
+    ea_gpu_exposure described = {.velocity_m_s = exposure->rain_velocity_m_s,
+                                 .count = exposure->count};
+    for (uint32_t i = 0; i < exposure->count; i++) {
+        uint32_t slot = 0;
+        while (slot + 1 < EA_CACHED_DIRECTIONS && slots[slot].openness != exposure->openness[i])
+            slot++;
+        const size_t offset = (size_t)slot * resident->openness_stride;
+        if (resident->uploaded_directions[slot] != slots[slot].direction) {
+            memcpy((uint8_t *)resident->twins[EA_WATER_OPENNESS].mapped + offset,
+                   slots[slot].openness, resident->world->surface.cell_count);
+            copy_up(resident, resident->commands, EA_WATER_OPENNESS,
+                    (VkBufferCopy){offset, offset, resident->openness_stride});
+            resident->uploaded_directions[slot] = slots[slot].direction;
+        }
+        described.first_words[i] = (uint32_t)(offset / 4);
+        described.weights[i] = exposure->weights[i];
+    }
+    return described;
+}
+
+static void upload_forcing(eaves_resident *resident, const ea_forcing *forcing,
+                           const ea_shelters *shelters, double substep_s)
+{
+    const eaves_world *world = resident->world;
+    ea_gpu_forcing described = {.air = ea_air_of(forcing),
+                                .rain_kg_m2_s = (float)forcing->rain_kg_m2_s,
+                                .snow_kg_m2_s = (float)forcing->snow_kg_m2_s,
+                                .wind_m_s = forcing->wind_m_s,
+                                .relaxed = (float)-expm1(-substep_s / EA_SETTLING_TIME_S),
+                                .pool_units_per_kg = (float)world->surface.routes.pool_units_per_kg,
+                                .total_units_per_kg = (float)resident->total_units_per_kg,
+                                .cell_count = world->surface.cell_count,
+                                .lake_count = world->surface.routes.lake_count,
+                                .outflow_count = resident->outflow_count,
+                                .has_snow = world->water.snow.mass != NULL};
+    described.air.step_s = (float)substep_s;
+    described.rain = upload_exposure(resident, &shelters->rain);
+    described.snow = upload_exposure(resident, &shelters->snow);
+    described.sun = upload_exposure(resident, &shelters->sun);
+    described.wind = upload_exposure(resident, &shelters->wind);
+    vkCmdUpdateBuffer(resident->commands, resident->buffers[EA_WATER_FORCING].handle, 0,
+                      sizeof described, &described);
+
+    for (size_t i = 0; i < world->water.sources.count; i++) {
+        const float poured_kg = (float)(world->water.sources.at[i].kg_s * substep_s);
+        const size_t outflow = resident->outflow_count - world->water.sources.count + i;
+        for (size_t copy = 0; copy < 2; copy++)
+            vkCmdUpdateBuffer(resident->commands, resident->buffers[EA_WATER_OUTFLOWS].handle,
+                              (copy * resident->outflow_count + outflow) * sizeof(float),
+                              sizeof(float), &poured_kg);
+        resident->sourced_kg += world->water.sources.at[i].kg_s * forcing->step_s;
+    }
+    resident->open_fall_kg_m2 += (forcing->rain_kg_m2_s + forcing->snow_kg_m2_s) * forcing->step_s;
+    ea_barrier(resident->commands);
+}
+
+static void dispatch(const eaves_resident *resident, VkPipeline kernel, uint32_t count)
+{
+    const uint32_t groups = (count + EA_WATER_GROUP - 1) / EA_WATER_GROUP;
+    const uint32_t rows = groups / GROUPS_A_ROW + 1;
+    if (count == 0)
+        return;
+    vkCmdBindPipeline(resident->commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel);
+    vkCmdDispatch(resident->commands, (groups + rows - 1) / rows, rows, 1);
+    ea_barrier(resident->commands);
+}
+
+static void record_substep(eaves_resident *resident, bool drifts)
+{
+    const eaves_world *world = resident->world;
+    VkCommandBuffer commands = resident->commands;
+    resident->written_copy = 1 - resident->written_copy;
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, resident->layout, 0, 1,
+                            &resident->set, 0, NULL);
+    vkCmdPushConstants(commands, resident->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(uint32_t),
+                       &resident->written_copy);
+    if (drifts) {
+        vkCmdFillBuffer(commands, resident->buffers[EA_WATER_DRIFT].handle, 0, VK_WHOLE_SIZE, 0);
+        ea_barrier(commands);
+    }
+    if (world->water.snow.mass)
+        dispatch(resident, resident->snow_kernel, world->surface.cell_count);
+    dispatch(resident, resident->cell_kernel, world->surface.cell_count);
+    dispatch(resident, resident->lake_kernel, world->surface.routes.lake_count);
+}
+
+bool ea_record_step(ea_job *job, void *self, const ea_forcing *forcing, const ea_shelters *shelters)
+{
+    eaves_resident *resident = self;
+    const uint32_t count =
+        (uint32_t)fmin(ceil(forcing->step_s / resident->longest_substep_s), MOST_SUBSTEPS);
+    ea_record_upload(resident, resident->commands);
+    upload_forcing(resident, forcing, shelters, forcing->step_s / count);
+    for (uint32_t substep = 0; substep < count; substep++) {
+        record_substep(resident, shelters->wind.count > 0);
+        /* A long step ends a submission too, since the next may reuse the staged shelter. */
+        const bool is_due = ++resident->unsubmitted_count >= SUBSTEPS_A_SUBMISSION ||
+                            (count > 1 && substep + 1 == count);
+        if (!resident->is_own_commands || !is_due)
+            continue;
+        resident->unsubmitted_count = 0;
+        if (!ea_submit_and_wait(job, resident->device) || !ea_begin_commands(job, resident->device))
+            return false;
+    }
+    return true;
+}
