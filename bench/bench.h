@@ -42,6 +42,7 @@ eaves_world *make_rainy_world(const eaves_scene *scene, double step_s, const eav
 uint32_t cell_count_of(const eaves_world *world);
 
 void bench_water(void);
+void bench_movers(void);
 void bench_resident(void);
 void bench_surface(void);
 void bench_tons(void);

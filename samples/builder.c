@@ -105,7 +105,7 @@ void end_object(builder *build, const char *name)
     mesh.triangle_materials = build->materials;
     eaves_instance_def instance = eaves_instance_def_default();
     instance.name = name;
-    instance.is_scenery = build->is_scenery;
+    instance.role = build->role;
     memcpy(instance.transform + 12, build->offset_m, sizeof build->offset_m);
     if (build->status == EAVES_OK)
         build->status = eaves_scene_add_mesh(build->scene, &mesh, &instance.mesh, build->error);

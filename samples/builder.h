@@ -26,7 +26,7 @@ typedef struct builder {
     bool has_own_uvs; /* Otherwise they are metres along the nearest axes. */
 
     /* These apply to the next object that ends. */
-    bool is_scenery;
+    eaves_role role;
     double offset_m[3];
 
     uint32_t vertex_count, triangle_count, capacity;

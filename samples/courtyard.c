@@ -213,13 +213,13 @@ static void add_planting(builder *build, const palette *colors)
     }
     end_object(build, "shrubs");
 
-    build->is_scenery = true;
+    build->role = EAVES_ROLE_SCENERY;
     for (uint32_t i = 0; i < COUNT_OF(trees); i++) {
         move_to(build, trees[i].place, 0);
         add_tree(build, colors, trees[i].size_m, 10 + (int)i);
     }
     end_object(build, "trees");
-    build->is_scenery = false;
+    build->role = EAVES_ROLE_FIXED;
 }
 
 static void add_paving(builder *build, const palette *colors)
@@ -230,10 +230,10 @@ static void add_paving(builder *build, const palette *colors)
     use_material(build, colors->paving);
     add_sheet(build, v3(low.x, 0, high.z), v3(high.x - low.x, 0, 0), v3(0, 0, low.z - high.z));
     end_object(build, "paving");
-    build->is_scenery = true;
+    build->role = EAVES_ROLE_SCENERY;
     add_surround(build, low, high, 150);
     end_object(build, "square");
-    build->is_scenery = false;
+    build->role = EAVES_ROLE_FIXED;
 }
 
 eaves_status add_courtyard(eaves_scene *scene, eaves_error *error)

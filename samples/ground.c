@@ -23,7 +23,7 @@ eaves_status add_ground(eaves_scene *scene, eaves_error *error)
     use_material(&build, add_paving_material(&build, fminf(size_m / 1.2f, fmaxf(size_m / 15, 1))));
     add_sheet(&build, v3(-half_m, 0, half_m), v3(2 * half_m, 0, 0), v3(0, 0, -2 * half_m));
     end_object(&build, "ground");
-    build.is_scenery = true;
+    build.role = EAVES_ROLE_SCENERY;
     add_surround(&build, v3(-half_m, 0, -half_m), v3(half_m, 0, half_m), 60 * half_m);
     end_object(&build, "far ground");
     return end_building(&build);

@@ -156,7 +156,7 @@ TEST(scenery_has_no_cells_and_shelters_nothing)
 {
     stage set = begin_stage();
     put_floor(&set, "glass", 2);
-    set.build.is_scenery = true;
+    set.build.role = EAVES_ROLE_SCENERY;
     put_box(&set, "brick", v3(-5, 1, -5), v3(5, 2, 5));
     make_world(&set, 0.1f, NULL);
     const eaves_weather_def rain = calm_rain(10);

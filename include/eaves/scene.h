@@ -100,13 +100,19 @@ typedef struct eaves_node_def {
 } eaves_node_def;
 EAVES_DECLARE_DEF(eaves_node_def)
 
+typedef enum eaves_role {
+    EAVES_ROLE_FIXED,
+    /* Only drawn, for what lies beyond the scene. It has no cells, shelters nothing, is not baked
+     * and is left out of eaves_scene_info. It looks like the most open cell of its material. */
+    EAVES_ROLE_SCENERY,
+    /* A world may move or remove it. It buries nothing, and trades water only by drips. */
+    EAVES_ROLE_MOVABLE
+} eaves_role;
+
 /* One placement of a mesh. Each instance weathers on its own. */
 typedef struct eaves_instance_def {
     uint32_t struct_size;
-    /* Non-zero is only drawn, for what lies beyond the scene. It has no cells, shelters nothing,
-     * is not baked and is left out of eaves_scene_info. It looks like the most open cell of its
-     * material. */
-    uint32_t is_scenery;
+    uint32_t role; /* eaves_role. */
     const char *name;
     eaves_mesh_id mesh;
     eaves_node_id parent;
@@ -153,6 +159,11 @@ EAVES_API eaves_status eaves_scene_assign_kind(eaves_scene *scene, const char *g
                                                const char *kind, uint32_t *match_count,
                                                eaves_error *error);
 
+/* The same for the role of the objects whose names match. */
+EAVES_API eaves_status eaves_scene_assign_role(eaves_scene *scene, const char *glob,
+                                               eaves_role role, uint32_t *match_count,
+                                               eaves_error *error);
+
 /* A variety of a built-in kind, with its own way with water. Start from eaves_kind_preset. */
 typedef struct eaves_kind_def {
     uint32_t struct_size;
@@ -185,5 +196,8 @@ EAVES_API const char *eaves_scene_warning(const eaves_scene *scene, uint32_t ind
 
 /* Instances in the order they were added or loaded; null past the last. */
 EAVES_API eaves_instance_id eaves_scene_instance(const eaves_scene *scene, uint32_t index);
+/* NULL, or the null id, for an id that is not the scene's. */
+EAVES_API const char *eaves_scene_instance_name(const eaves_scene *scene, eaves_instance_id id);
+EAVES_API eaves_mesh_id eaves_scene_instance_mesh(const eaves_scene *scene, eaves_instance_id id);
 
 #endif

@@ -150,6 +150,24 @@ EAVES_API eaves_status eaves_world_set_source_flow(eaves_world *world, eaves_sou
 EAVES_API eaves_status eaves_world_add_drain(eaves_world *world, const eaves_drain_def *def,
                                              const eaves_job_def *job, eaves_error *error);
 
+/* Moving objects. A transform is to the world, and holds from the last committed step on. Each
+ * keeps its own water, snow and age, shelters what is behind it, and drips on what is below.
+ *
+ * Adds an instance of one of the scene's meshes, dry and new, with the materials of the scene's
+ * first instance of it. Only its own surface is built. id may be NULL. */
+EAVES_API eaves_status eaves_world_add_instance(eaves_world *world, eaves_mesh_id mesh,
+                                                const double transform[16],
+                                                const eaves_job_def *job, eaves_instance_id *id,
+                                                eaves_error *error);
+/* For an added instance, or one with EAVES_ROLE_MOVABLE. It must keep its size and shape. A tilt
+ * of 2 degrees finds its routes again; any other move takes no time. */
+EAVES_API eaves_status eaves_world_move_instance(eaves_world *world, eaves_instance_id instance,
+                                                 const double transform[16],
+                                                 const eaves_job_def *job, eaves_error *error);
+/* What it held counts as drained. Adding or removing renumbers the cells of moving objects. */
+EAVES_API eaves_status eaves_world_remove_instance(eaves_world *world, eaves_instance_id instance,
+                                                   eaves_error *error);
+
 /* Moves the clock and takes each step of the grid that it passes, so the state does not depend on
  * how time is divided among calls. After a failure the clock stands at the last whole step. */
 EAVES_API eaves_status eaves_world_advance(eaves_world *world, double duration_s,
@@ -177,7 +195,7 @@ EAVES_API eaves_status eaves_world_query(const eaves_world *world, const eaves_q
                                          eaves_error *error);
 
 /* Each sets *size, and fills the buffer unless that is NULL. The state is the clock, calendar,
- * planned weather, sources, drains, water, snow and age; the step's length is not part of it. */
+ * planned weather, sources, drains, moving objects, water, snow and age, but not the step. */
 EAVES_API eaves_status eaves_world_save_state(const eaves_world *world, void *buffer,
                                               size_t capacity, size_t *size, eaves_error *error);
 EAVES_API eaves_status eaves_world_save_surface(const eaves_world *world, void *buffer,

@@ -92,7 +92,7 @@ bool ea_write_nodes(ea_bake *bake)
         write_tree(bake, written);
     for (uint32_t instance = 0; instance < bake->world->placement.instance_count && ea_ok(job);
          instance++)
-        if (!scene->instances.at[instance].is_scenery &&
+        if (scene->instances.at[instance].role == EAVES_ROLE_FIXED &&
             ea_report(job, "meshes", instance / (double)scene->instances.count))
             write_instance(bake, written, instance);
     return ea_ok(job);

@@ -119,6 +119,22 @@ static inline ea_vec3 ea_affine_pull(const ea_affine *map, ea_vec3 axis)
     return ea_v3(ea_dot(map->x, axis), ea_dot(map->y, axis), ea_dot(map->z, axis));
 }
 
+/* `right` first. */
+static inline ea_affine ea_affine_product(const ea_affine *left, const ea_affine *right)
+{
+    return (ea_affine){ea_affine_vector(left, right->x), ea_affine_vector(left, right->y),
+                       ea_affine_vector(left, right->z), ea_affine_point(left, right->origin)};
+}
+
+/* Undoes a rotation. */
+static inline ea_affine ea_affine_transpose(const ea_affine *map)
+{
+    return (ea_affine){{map->x.x, map->y.x, map->z.x},
+                       {map->x.y, map->y.y, map->z.y},
+                       {map->x.z, map->y.z, map->z.z},
+                       {0, 0, 0}};
+}
+
 /* -1 if the map mirrors, and otherwise 1. */
 static inline float ea_affine_handedness(const ea_affine *map)
 {

@@ -1,6 +1,9 @@
 /* A resident's life, and how it takes over a world's steps. */
 #include "gpu/resident.h"
 
+static const uint32_t arrival_words[] = {
+#include "spirv/water_arrivals.comp.inc"
+};
 static const uint32_t snow_words[] = {
 #include "spirv/water_snow.comp.inc"
 };
@@ -28,6 +31,8 @@ static bool create_kernels(ea_job *job, eaves_resident *resident)
         !ea_allocate_sets(job, owner, &set_layout, 1, &resident->set) ||
         !EA_CREATE(job, owner, PIPELINE_LAYOUT, vkCreatePipelineLayout, &info, &resident->layout))
         return false;
+    resident->arrival_kernel = ea_compute_pipeline(job, owner, resident->layout,
+                                                   (ea_spirv){arrival_words, sizeof arrival_words});
     resident->snow_kernel = ea_compute_pipeline(job, owner, resident->layout,
                                                 (ea_spirv){snow_words, sizeof snow_words});
     resident->cell_kernel = ea_compute_pipeline(job, owner, resident->layout,

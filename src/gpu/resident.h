@@ -8,7 +8,7 @@
 
 #include <eaves/vulkan.h>
 
-enum { EA_MOST_QUERY_CELLS = 4 * EAVES_MOST_QUERY_POINTS };
+enum { EA_MOST_QUERY_CELLS = 4 * EAVES_MOST_QUERY_POINTS, EA_MOST_ARRIVALS = 32768 };
 
 typedef struct ea_fetched_cell {
     ea_stores stores;
@@ -27,6 +27,7 @@ typedef struct ea_readback {
     bool is_recorded;
     uint32_t newest_copy;
     double sourced_kg, open_fall_kg_m2;
+    double lent_kg[2]; /* What the world will then stop counting as lent. */
 } ea_readback;
 
 struct eaves_resident {
@@ -35,7 +36,7 @@ struct eaves_resident {
     eaves_world *world;
     ea_owner owner;
     VkPipelineLayout layout;
-    VkPipeline snow_kernel, cell_kernel, lake_kernel;
+    VkPipeline arrival_kernel, snow_kernel, cell_kernel, lake_kernel;
     VkDescriptorSet set;
 
     /* A twin on the host holds each buffer's first contents, and the state's later copies. */
@@ -43,6 +44,9 @@ struct eaves_resident {
     bool is_uploaded;
     uint32_t outflow_count, written_copy, openness_stride;
     uint32_t uploaded_directions[EA_CACHED_DIRECTIONS];
+    uint64_t shade_revision;
+    bool *is_block_marked; /* In the device's copy of the shade. */
+    uint32_t arrival_count;
     float longest_substep_s;
     double total_units_per_kg;
     ea_water_flows first_totals;

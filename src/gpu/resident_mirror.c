@@ -1,4 +1,5 @@
 /* Lays a world's surface and water out as the resident step reads them. */
+#include "base/parallel.h"
 #include "gpu/resident.h"
 
 #include <string.h>
@@ -182,6 +183,10 @@ bool ea_mirror_world(ea_job *job, eaves_resident *resident)
     add_buffer(job, resident, EA_WATER_SNOW_CHANGES, count, sizeof(ea_snowpack));
     add_buffer(job, resident, EA_WATER_DRIFT, 2, sizeof(int64_t));
     add_buffer(job, resident, EA_WATER_OPENNESS, EA_CACHED_DIRECTIONS, resident->openness_stride);
+    const size_t block_count = ea_block_count(count, EA_SHADE_BLOCK);
+    resident->is_block_marked = EA_NEW(job, &resident->heap, bool, block_count);
+    add_buffer(job, resident, EA_WATER_SHADE, block_count, EA_SHADE_BLOCK);
+    add_buffer(job, resident, EA_WATER_ARRIVALS, EA_MOST_ARRIVALS, sizeof(ea_gpu_arrival));
     add_buffer(job, resident, EA_WATER_FORCING, 1, sizeof(ea_gpu_forcing));
     for (int slot = 0; slot < EAVES_QUERY_SLOTS; slot++)
         resident->query_slots[slot].fetched =

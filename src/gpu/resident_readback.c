@@ -18,8 +18,12 @@ eaves_status eaves_resident_record_readback(eaves_resident *resident, VkCommandB
                         &(VkBufferCopy){.size = resident->buffers[binding].bytes});
     ea_barrier(commands);
     ea_barrier_to_host(commands);
-    resident->readback = (ea_readback){true, resident->written_copy, resident->sourced_kg,
-                                       resident->open_fall_kg_m2};
+    const double *lent_kg = resident->world->water.lent_kg;
+    resident->readback = (ea_readback){true,
+                                       resident->written_copy,
+                                       resident->sourced_kg,
+                                       resident->open_fall_kg_m2,
+                                       {lent_kg[0], lent_kg[1]}};
     return EAVES_OK;
 }
 
@@ -67,6 +71,10 @@ eaves_status eaves_resident_collect(eaves_resident *resident, eaves_error *error
     memcpy(water->pools, resident->twins[EA_WATER_POOLS].mapped,
            surface->routes.hollow_count * sizeof(ea_pool));
 
+    for (int phase = 0; phase < 2; phase++) {
+        water->lent_kg[phase] -= resident->readback.lent_kg[phase];
+        resident->readback.lent_kg[phase] = 0;
+    }
     water->totals = resident->first_totals;
     water->totals.sourced_kg = resident->readback.sourced_kg;
     water->open_fall_kg_m2 = resident->readback.open_fall_kg_m2;
@@ -119,8 +127,10 @@ eaves_status eaves_resident_record_query(eaves_resident *resident, VkCommandBuff
     ea_query_slot *slot = &resident->query_slots[slot_index];
     slot->cell_count = 0;
     for (uint32_t index = 0; index < def.count; index++) {
-        const eaves_cell_blend blend = eaves_internal_cells_under(resident->world, &def, index);
-        for (uint32_t i = 0; i < blend.count; i++)
+        const eaves_world *body;
+        const eaves_cell_blend blend =
+            eaves_internal_cells_under(resident->world, &def, index, &body);
+        for (uint32_t i = 0; body == resident->world && i < blend.count; i++)
             slot->cells[slot->cell_count++] = blend.cells[i];
     }
     ea_record_upload(resident, commands);

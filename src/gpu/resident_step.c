@@ -1,4 +1,6 @@
-/* Records a step: its forcing, any new shelter, and three ordered dispatches for each sub-step. */
+/* Records a step: its forcing, any new shelter or drips, and the ordered dispatches for each
+ * sub-step. */
+#include "base/parallel.h"
 #include "gpu/resident.h"
 
 #include <string.h>
@@ -31,7 +33,8 @@ static ea_gpu_exposure upload_exposure(eaves_resident *resident, const ea_exposu
 {
     const struct ea_cached_direction *slots = resident->world->shelter.slots;
     ea_gpu_exposure described = {.velocity_m_s = exposure->rain_velocity_m_s,
-                                 .count = exposure->count};
+                                 .count = exposure->count,
+                                 .mark = exposure->mark};
     for (uint32_t i = 0; i < exposure->count; i++) {
         uint32_t slot = 0;
         while (slot + 1 < EA_CACHED_DIRECTIONS && slots[slot].openness != exposure->openness[i])
@@ -50,6 +53,56 @@ static ea_gpu_exposure upload_exposure(eaves_resident *resident, const ea_exposu
     return described;
 }
 
+/* Written into the command buffer, so that frames in flight share no staging memory. */
+static void update(const eaves_resident *resident, uint32_t binding, size_t offset,
+                   const void *bytes, size_t size)
+{
+    const size_t most = 65536;
+    for (size_t done = 0; done < size; done += most)
+        vkCmdUpdateBuffer(resident->commands, resident->buffers[binding].handle, offset + done,
+                          size - done < most ? size - done : most, (const char *)bytes + done);
+}
+
+/* Only the runs of blocks that are, or were, in a mover's shade. */
+static void upload_shade(eaves_resident *resident)
+{
+    const ea_shade *shade = &resident->world->shade;
+    if (!shade->marks || shade->revision == resident->shade_revision)
+        return;
+    const size_t count = ea_block_count(resident->world->surface.cell_count, EA_SHADE_BLOCK);
+    for (size_t block = 0, first = 0; block <= count; block++) {
+        if (block < count && (shade->blocks[block].is_marked || resident->is_block_marked[block])) {
+            resident->is_block_marked[block] = shade->blocks[block].is_marked;
+            continue;
+        }
+        update(resident, EA_WATER_SHADE, first * EA_SHADE_BLOCK,
+               shade->marks + first * EA_SHADE_BLOCK, (block - first) * EA_SHADE_BLOCK);
+        first = block + 1;
+    }
+    resident->shade_revision = shade->revision;
+}
+
+/* Any that there is no room for wait for the next step. */
+static void upload_arrivals(eaves_resident *resident, double substep_share)
+{
+    enum { BATCH = 512 };
+    ea_water *water = &resident->world->water;
+    ea_gpu_arrival batch[BATCH];
+    for (resident->arrival_count = 0;
+         resident->arrival_count < EA_MOST_ARRIVALS && water->arrivals.count > 0;) {
+        uint32_t count = 0;
+        for (; count < BATCH && water->arrivals.count > 0; count++) {
+            const ea_arrival next = water->arrivals.at[--water->arrivals.count];
+            batch[count] =
+                (ea_gpu_arrival){next.cell, next.snow_kg_m3, (float)(next.kg * substep_share)};
+            water->lent_kg[next.snow_kg_m3 > 0] += next.kg;
+        }
+        update(resident, EA_WATER_ARRIVALS, resident->arrival_count * sizeof *batch, batch,
+               count * sizeof *batch);
+        resident->arrival_count += count;
+    }
+}
+
 static void upload_forcing(eaves_resident *resident, const ea_forcing *forcing,
                            const ea_shelters *shelters, double substep_s)
 {
@@ -64,22 +117,22 @@ static void upload_forcing(eaves_resident *resident, const ea_forcing *forcing,
                                 .cell_count = world->surface.cell_count,
                                 .lake_count = world->surface.routes.lake_count,
                                 .outflow_count = resident->outflow_count,
+                                .arrival_count = resident->arrival_count,
                                 .has_snow = world->water.snow.mass != NULL};
     described.air.step_s = (float)substep_s;
     described.rain = upload_exposure(resident, &shelters->rain);
     described.snow = upload_exposure(resident, &shelters->snow);
     described.sun = upload_exposure(resident, &shelters->sun);
     described.wind = upload_exposure(resident, &shelters->wind);
-    vkCmdUpdateBuffer(resident->commands, resident->buffers[EA_WATER_FORCING].handle, 0,
-                      sizeof described, &described);
+    update(resident, EA_WATER_FORCING, 0, &described, sizeof described);
 
     for (size_t i = 0; i < world->water.sources.count; i++) {
         const float poured_kg = (float)(world->water.sources.at[i].kg_s * substep_s);
         const size_t outflow = resident->outflow_count - world->water.sources.count + i;
         for (size_t copy = 0; copy < 2; copy++)
-            vkCmdUpdateBuffer(resident->commands, resident->buffers[EA_WATER_OUTFLOWS].handle,
-                              (copy * resident->outflow_count + outflow) * sizeof(float),
-                              sizeof(float), &poured_kg);
+            update(resident, EA_WATER_OUTFLOWS,
+                   (copy * resident->outflow_count + outflow) * sizeof(float), &poured_kg,
+                   sizeof poured_kg);
         resident->sourced_kg += world->water.sources.at[i].kg_s * forcing->step_s;
     }
     resident->open_fall_kg_m2 += (forcing->rain_kg_m2_s + forcing->snow_kg_m2_s) * forcing->step_s;
@@ -110,6 +163,7 @@ static void record_substep(eaves_resident *resident, bool drifts)
         vkCmdFillBuffer(commands, resident->buffers[EA_WATER_DRIFT].handle, 0, VK_WHOLE_SIZE, 0);
         ea_barrier(commands);
     }
+    dispatch(resident, resident->arrival_kernel, resident->arrival_count);
     if (world->water.snow.mass)
         dispatch(resident, resident->snow_kernel, world->surface.cell_count);
     dispatch(resident, resident->cell_kernel, world->surface.cell_count);
@@ -122,6 +176,8 @@ bool ea_record_step(ea_job *job, void *self, const ea_forcing *forcing, const ea
     const uint32_t count =
         (uint32_t)fmin(ceil(forcing->step_s / resident->longest_substep_s), MOST_SUBSTEPS);
     ea_record_upload(resident, resident->commands);
+    upload_shade(resident);
+    upload_arrivals(resident, 1.0 / count);
     upload_forcing(resident, forcing, shelters, forcing->step_s / count);
     for (uint32_t substep = 0; substep < count; substep++) {
         record_substep(resident, shelters->wind.count > 0);

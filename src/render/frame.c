@@ -79,7 +79,7 @@ ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *vie
     if (constants->diagnostic != EA_VIEW_FINAL)
         return frame;
     if (constants->cloud_cover < 0.95f && constants->sunward.y > -0.01f)
-        ea_plan_shadows(&world->surface, constants);
+        ea_plan_shadows(world, constants);
     const eaves_weather_def *weather = eaves_internal_weather_at(&world->weather, world->now);
     if (view->shows_weather && view->particle_count > 0 &&
         weather->rain_kg_m2_s + weather->snow_kg_m2_s > 0)

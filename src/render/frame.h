@@ -20,9 +20,10 @@ ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *vie
 void ea_choose_sample(ea_gpu_frame *constants, uint32_t index);
 
 /* A square depth map that looks along -toward_source and covers a disc round centre. */
-ea_projection ea_parallel_view(const ea_placement *placement, ea_vec3 toward_source, ea_vec3 centre,
+ea_projection ea_parallel_view(ea_box bounds, ea_vec3 toward_source, ea_vec3 centre,
                                float radius_m);
-void ea_plan_shadows(const ea_surface *surface, ea_gpu_frame *constants);
+ea_box ea_drawn_bounds(const eaves_world *world);
+void ea_plan_shadows(const eaves_world *world, ea_gpu_frame *constants);
 void ea_plan_rain(const eaves_world *world, const eaves_view_def *view, ea_frame *frame);
 
 typedef enum ea_pass_turn { EA_BEFORE_SAMPLES, EA_EACH_SAMPLE, EA_AFTER_SAMPLES } ea_pass_turn;

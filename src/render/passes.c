@@ -68,17 +68,16 @@ void ea_record_constants(const ea_frame *frame)
 static void draw_scene(const ea_frame *frame, uint32_t view, const VkPipeline pipelines[2])
 {
     const eaves_renderer *renderer = frame->renderer;
-    const ea_instance *instances = renderer->world->placement.scene->instances.at;
+
     /* As in the simulation, the rain stops at holes too, and passes through scenery. */
     const bool is_shelter = view == EA_SHELTER_VIEW;
     for (uint32_t with_holes = 0; with_holes < 2; with_holes++) {
         vkCmdBindPipeline(frame->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines[with_holes]);
         bind_set(frame, VK_PIPELINE_BIND_POINT_GRAPHICS, 0, renderer->frame_set);
         push(frame, (ea_gpu_pass){.index = view, .count = with_holes});
-        for (uint32_t index = 0; index < renderer->draws.count; index++) {
-            const ea_draw *draw = &renderer->draws.at[index];
-            if ((draw->has_holes && !is_shelter) != with_holes ||
-                (is_shelter && instances[draw->instance].is_scenery))
+        for (uint32_t index = 0; index < renderer->bodies.draws.count; index++) {
+            const ea_draw *draw = &renderer->bodies.draws.at[index];
+            if ((draw->has_holes && !is_shelter) != with_holes || (is_shelter && draw->is_scenery))
                 continue;
             if (with_holes)
                 bind_set(frame, VK_PIPELINE_BIND_POINT_GRAPHICS, 1,

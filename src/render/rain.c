@@ -82,6 +82,6 @@ void ea_plan_rain(const eaves_world *world, const eaves_view_def *view, ea_frame
                                : ea_rain_speed_m_s(weather->rain_kg_m2_s);
     const ea_vec3 skyward = ea_normalize(ea_v3(-drift_m.x, fall_m_s * SHUTTER_S, -drift_m.z));
     constants->views[EA_SHELTER_VIEW] = ea_parallel_view(
-        &world->placement, skyward, ea_madd(constants->eye, constants->forward, 0.35f * widest_m),
-        0.8f * widest_m);
+        ea_drawn_bounds(world), skyward,
+        ea_madd(constants->eye, constants->forward, 0.35f * widest_m), 0.8f * widest_m);
 }

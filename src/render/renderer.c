@@ -23,12 +23,13 @@ eaves_status eaves_renderer_create(eaves_device *device, const eaves_world *worl
                                  .device = device,
                                  .world = world,
                                  .owner = ea_owner_for(device, &heap),
+                                 .bodies.owner = ea_owner_for(device, &heap),
                                  .targets.owner = ea_owner_for(device, &heap)};
     if (ea_create_programs(&job, &renderer->owner, &renderer->programs) &&
         ea_allocate_sets(&job, &renderer->owner, &renderer->programs.frame_layout, 1,
                          &renderer->frame_set) &&
         ea_create_lighting_targets(&job, renderer) && ea_upload_materials(&job, renderer) &&
-        ea_upload_meshes(&job, renderer) && ea_upload_atlas(&job, renderer))
+        ea_upload_meshes(&job, renderer) && ea_update_bodies(&job, renderer))
         *created = renderer;
     else
         eaves_renderer_destroy(renderer);
@@ -41,6 +42,7 @@ void eaves_renderer_destroy(eaves_renderer *renderer)
         return;
     vkResetCommandPool(renderer->device->handle, renderer->device->command_pool, 0);
     ea_owner_clear(&renderer->targets.owner);
+    ea_owner_clear(&renderer->bodies.owner);
     ea_owner_clear(&renderer->owner);
     ea_heap_clear(&renderer->heap);
 }
@@ -94,7 +96,8 @@ static bool draw(ea_job *job, eaves_renderer *renderer, const eaves_view_def *th
         !ea_size_targets(job, renderer, (VkExtent2D){view.width, view.height}))
         return false;
     ea_frame frame = ea_plan_frame(renderer, &view);
-    if (!ea_update_cells(job, renderer, &ea_diagnostics[frame.constants.diagnostic]))
+    if (!ea_update_bodies(job, renderer) ||
+        !ea_update_cells(job, renderer, &ea_diagnostics[frame.constants.diagnostic]))
         return false;
     for (uint32_t sample = 0; sample < view.sample_count; sample++) {
         ea_choose_sample(&frame.constants, sample);
@@ -117,7 +120,8 @@ eaves_status eaves_renderer_draw(eaves_renderer *renderer, const eaves_view_def 
     if (draw(&job, renderer, view, NULL)) {
         memcpy(rgba, targets->readback.mapped,
                (size_t)targets->size.width * targets->size.height * 4);
-        ea_draw_legend(renderer->cells_diagnostic, rgba, targets->size.width, targets->size.height);
+        ea_draw_legend(renderer->bodies.cells_diagnostic, rgba, targets->size.width,
+                       targets->size.height);
     }
     return job.status;
 }

@@ -32,10 +32,23 @@ typedef struct ea_programs {
 
 /* The host's half of an ea_gpu_draw. */
 typedef struct ea_draw {
-    uint32_t instance, material, texture_set;
+    uint32_t body, instance, material, texture_set;
     uint32_t first_triangle, triangle_count;
-    bool has_holes;
+    uint32_t first_chart_word; /* Of its body. */
+    bool has_holes, is_scenery;
 } ea_draw;
+
+/* All that depends on which moving objects there are. */
+typedef struct ea_bodies {
+    ea_owner owner;
+    bool is_whole;
+    uint64_t roster_revision;
+    EA_LIST(ea_draw) draws;
+    ea_buffer draw_buffer, cells;
+    /* Which state the cells on the device stand for. */
+    const ea_diagnostic *cells_diagnostic; /* NULL while there are none. */
+    uint64_t cells_revision;
+} ea_bodies;
 
 /* Materials with the same textures share a set. */
 typedef struct ea_texture_sets {
@@ -63,25 +76,24 @@ struct eaves_renderer {
     VkSampler nearest, linear;
 
     ea_texture_sets texture_sets;
-    EA_LIST(ea_draw) draws;
+    ea_gpu_draw *mesh_draws; /* Each mesh's part of a draw. */
+    uint32_t *stand_ins;     /* Each material's most open cell, or EA_NONE. */
     ea_vec3 mean_albedo;
-    ea_buffer frame, cells;
+    ea_buffer frame;
     ea_gpu_image sky, blurred_sky;
     VkImageView depth_map_layers[EA_SHELTER_VIEW + 1];
     ea_targets targets;
-
-    /* Which state the cells on the device stand for. */
-    const ea_diagnostic *cells_diagnostic; /* NULL while there are none. */
-    uint64_t cells_revision;
+    ea_bodies bodies;
 };
 
 bool ea_create_programs(ea_job *job, ea_owner *owner, ea_programs *programs);
 bool ea_upload_materials(ea_job *job, eaves_renderer *renderer);
 bool ea_upload_meshes(ea_job *job, eaves_renderer *renderer);
-bool ea_upload_atlas(ea_job *job, eaves_renderer *renderer);
+
 bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer);
 
 /* Each does nothing if the device already has what is asked for. */
+bool ea_update_bodies(ea_job *job, eaves_renderer *renderer);
 bool ea_update_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic);
 bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size);
 

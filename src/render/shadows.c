@@ -1,13 +1,22 @@
 /* Fits the depth maps of the sun's cascades, and of the rain's shelter, to what the camera sees. */
 #include "render/frame.h"
 
-ea_projection ea_parallel_view(const ea_placement *placement, ea_vec3 toward_source, ea_vec3 centre,
-                               float radius_m)
+ea_box ea_drawn_bounds(const eaves_world *world)
+{
+    ea_box bounds = world->placement.bounds;
+    for (size_t body = 1; body < ea_body_count(world); body++) {
+        const ea_mover *mover = ea_body_mover(world, body);
+        ea_box_include(&bounds, ea_madd(mover->to_parent.origin, ea_v3(1, 1, 1), mover->radius_m));
+        ea_box_include(&bounds, ea_madd(mover->to_parent.origin, ea_v3(1, 1, 1), -mover->radius_m));
+    }
+    return bounds;
+}
+
+ea_projection ea_parallel_view(ea_box bounds, ea_vec3 toward_source, ea_vec3 centre, float radius_m)
 {
     const ea_vec3 across = ea_tangent(toward_source);
-    const float depth_m = 1.02f * ea_length(ea_box_size(placement->bounds));
-    const float from_middle_m =
-        ea_dot(ea_sub(centre, ea_box_centre(placement->bounds)), toward_source);
+    const float depth_m = 1.02f * ea_length(ea_box_size(bounds));
+    const float from_middle_m = ea_dot(ea_sub(centre, ea_box_centre(bounds)), toward_source);
     return (ea_projection){.origin = centre,
                            .x = ea_scale(across, 1 / radius_m),
                            .y = ea_scale(ea_cross(toward_source, across), 1 / radius_m),
@@ -41,8 +50,7 @@ static ea_box slice_from_sun(const ea_gpu_frame *constants, float near_m, float 
     return seen;
 }
 
-static ea_projection fit_cascade(const ea_placement *placement, ea_vec3 sunward, ea_box slice,
-                                 ea_box casters)
+static ea_projection fit_cascade(ea_box bounds, ea_vec3 sunward, ea_box slice, ea_box casters)
 {
     const ea_box both = {
         {ea_max(slice.min.x, casters.min.x), ea_max(slice.min.y, casters.min.y), 0},
@@ -50,23 +58,21 @@ static ea_projection fit_cascade(const ea_placement *placement, ea_vec3 sunward,
     const ea_vec3 middle = ea_box_centre(both);
     const ea_vec3 across = ea_tangent(sunward);
     const ea_vec3 centre = ea_madd(ea_scale(across, middle.x), ea_cross(sunward, across), middle.y);
-    return ea_parallel_view(placement, sunward, centre,
-                            0.52f * ea_largest(ea_box_size(both)) + 1e-6f);
+    return ea_parallel_view(bounds, sunward, centre, 0.52f * ea_largest(ea_box_size(both)) + 1e-6f);
 }
 
-void ea_plan_shadows(const ea_surface *surface, ea_gpu_frame *constants)
+void ea_plan_shadows(const eaves_world *world, ea_gpu_frame *constants)
 {
-    const ea_placement *placement = surface->placement;
+    const ea_box bounds = ea_drawn_bounds(world);
     ea_box casters = ea_empty_box();
     float near_m = FLT_MAX;
     float far_m = 0;
     for (uint32_t i = 0; i < 8; i++) {
-        const ea_vec3 corner = ea_box_corner(surface->detail_bounds, i);
+        const ea_vec3 corner = ea_box_corner(world->surface.detail_bounds, i);
         const float ahead_m = ea_dot(ea_sub(corner, constants->eye), constants->forward);
         near_m = ea_min(near_m, ahead_m);
         far_m = ea_max(far_m, ahead_m);
-        ea_box_include(&casters,
-                       seen_from_sun(constants->sunward, ea_box_corner(placement->bounds, i)));
+        ea_box_include(&casters, seen_from_sun(constants->sunward, ea_box_corner(bounds, i)));
     }
     /* The last cascade reaches on past the detail, for the long shadows that it casts. */
     far_m = far_m > 0 ? far_m : 1000 * constants->near_m;
@@ -78,7 +84,7 @@ void ea_plan_shadows(const ea_surface *surface, ea_gpu_frame *constants)
         const bool is_last = cascade + 1 == EA_CASCADE_COUNT;
         end_m *= is_last ? 2.5f : growth;
         const ea_box slice = slice_from_sun(constants, is_last ? 0 : start_m, end_m);
-        constants->views[cascade] = fit_cascade(placement, constants->sunward, slice, casters);
+        constants->views[cascade] = fit_cascade(bounds, constants->sunward, slice, casters);
         start_m = end_m;
     }
 }

@@ -1,63 +1,7 @@
-/* Puts the simulation atlas on the device, and keeps its copy of the cells up to date. */
+/* Keeps the device's copy of the cells up to date. */
 #include "base/color.h"
 #include "base/parallel.h"
 #include "render/renderer.h"
-#include "scene/textures.h"
-
-static void fill_texels(const void *source, void *bytes)
-{
-    const ea_surface *surface = source;
-    for (uint32_t i = 0; i < surface->texel_count; i++) {
-        const uint32_t cell = surface->texels[i];
-        ((uint32_t *)bytes)[i] = cell == EA_NONE || surface->is_buried[cell] ? EA_NONE : cell;
-    }
-}
-
-/* The colour that bounced light takes on. Empty ground counts for no more than the detail does. */
-static ea_vec3 mean_albedo(const ea_surface *surface)
-{
-    const eaves_scene *scene = surface->placement->scene;
-    ea_vec3 mean = {0, 0, 0};
-    float total = 0;
-    for (size_t index = 0; index < surface->patches.count; index++) {
-        const ea_patch *patch = &surface->patches.at[index];
-        const uint32_t *members = surface->members + patch->first_member;
-        const ea_finish finish =
-            eaves_internal_sample_material(scene, &scene->materials.at[patch->material],
-                                           ea_instance_mesh(scene, patch->instance), members[0],
-                                           (ea_barycentric){0.31f, 0.27f}, true)
-                .finish;
-        const float weight =
-            ea_min(patch->area_m2 / (patch->cell_sizes_m[0] * patch->cell_sizes_m[0]), 3000) +
-            1e-6f;
-        total += weight;
-        mean = ea_mix3(mean, finish.color, weight / total);
-    }
-    return ea_mix3(mean, ea_v3(0.2f, 0.19f, 0.17f), 0.5f);
-}
-
-bool ea_upload_atlas(ea_job *job, eaves_renderer *renderer)
-{
-    const ea_surface *surface = &renderer->world->surface;
-    ea_owner *owner = &renderer->owner;
-    renderer->mean_albedo = mean_albedo(surface);
-    ea_bind_storage(job, renderer, EA_BIND_CHART_WORDS,
-                    ea_upload_array(job, owner, "placed triangles", surface->triangle_charts,
-                                    surface->placement->triangle_count * sizeof(uint32_t)));
-    ea_bind_storage(job, renderer, EA_BIND_CHARTS,
-                    ea_upload_array(job, owner, "charts", surface->charts,
-                                    surface->patches.count * sizeof(ea_chart)));
-    ea_bind_storage(job, renderer, EA_BIND_TILES,
-                    ea_upload_array(job, owner, "tiles", surface->tiles,
-                                    surface->tile_count * sizeof(ea_tile)));
-    const ea_buffer texels =
-        ea_device_buffer(job, owner, "atlas's texels", surface->texel_count * sizeof(uint32_t));
-    renderer->cells =
-        ea_device_buffer(job, owner, "cells", surface->cell_count * sizeof(ea_gpu_cell));
-    return ea_upload(job, owner, &texels, fill_texels, surface) &&
-           ea_bind_storage(job, renderer, EA_BIND_TEXELS, texels) &&
-           ea_bind_storage(job, renderer, EA_BIND_CELLS, renderer->cells);
-}
 
 static uint32_t pack_bytes(const float units[4])
 {
@@ -102,32 +46,46 @@ typedef struct describer {
     ea_job *job;
     const eaves_world *world;
     const ea_diagnostic *diagnostic;
+    const ea_mover *mover;
     ea_gpu_cell *cells;
 } describer;
 
 static void describe_cells(void *data, ea_range range)
 {
     const describer *state = data;
-    for (uint32_t cell = range.begin; cell < range.end; cell++)
-        state->cells[cell] = describe(state->world, state->diagnostic, cell);
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        ea_gpu_cell described = describe(state->world, state->diagnostic, cell);
+        const ea_vec3 position = state->world->surface.positions[cell];
+        if (state->mover)
+            described.pool_level_m +=
+                ea_affine_point(&state->mover->to_parent, position).y - position.y;
+        state->cells[cell] = described;
+    }
 }
 
 static void fill_cells(const void *source, void *bytes)
 {
-    describer state = *(const describer *)source;
+    const describer *whole = source;
+    describer state = *whole;
     state.cells = bytes;
-    ea_parallel_for(state.job, NULL, state.world->surface.cell_count, EA_CELL_BLOCK, describe_cells,
-                    &state);
+    for (size_t body = 0; body < ea_body_count(whole->world); body++) {
+        state.world = ea_body(whole->world, body);
+        state.mover = ea_body_mover(whole->world, body);
+        ea_parallel_for(state.job, NULL, state.world->surface.cell_count, EA_CELL_BLOCK,
+                        describe_cells, &state);
+        state.cells += state.world->surface.cell_count;
+    }
 }
 
 bool ea_update_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic)
 {
     const eaves_world *world = renderer->world;
-    if (renderer->cells_diagnostic == diagnostic && renderer->cells_revision == world->revision)
+    ea_bodies *bodies = &renderer->bodies;
+    if (bodies->cells_diagnostic == diagnostic && bodies->cells_revision == world->revision)
         return true;
-    const bool is_uploaded = ea_upload(job, &renderer->owner, &renderer->cells, fill_cells,
-                                       &(describer){job, world, diagnostic, NULL});
-    renderer->cells_revision = world->revision;
-    renderer->cells_diagnostic = is_uploaded ? diagnostic : NULL;
+    const bool is_uploaded = ea_upload(job, &bodies->owner, &bodies->cells, fill_cells,
+                                       &(describer){job, world, diagnostic, NULL, NULL});
+    bodies->cells_revision = world->revision;
+    bodies->cells_diagnostic = is_uploaded ? diagnostic : NULL;
     return is_uploaded;
 }

@@ -95,8 +95,7 @@ static bool make_texture_sets(ea_job *job, eaves_renderer *renderer, ea_heap *sc
     if (!ea_ok(job) || !ea_table_create(job, scratch, material_count, &table))
         return false;
     for (uint32_t i = 0; i < material_count; i++) {
-        if (scene->materials.at[i].use_count == 0)
-            continue;
+
         sets->of_materials[i] =
             ea_table_intern(&table, texture_key(scene, &scene->materials.at[i]), sets->count);
         if (sets->of_materials[i] == sets->count)

@@ -1,7 +1,7 @@
-/* Puts the scene's meshes on the device end to end, and lists what to draw. */
+/* Puts the scene's meshes on the device end to end, and surveys what never changes. */
 #include "render/renderer.h"
+#include "scene/textures.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef enum stream { POSITIONS, INDICES, ATTRIBUTES, STREAM_COUNT } stream;
@@ -68,39 +68,29 @@ static bool upload_streams(ea_job *job, eaves_renderer *renderer, ea_gpu_draw *m
     return ea_ok(job);
 }
 
-static int compare_draws(const void *left, const void *right)
+/* The colour that bounced light takes on. Empty ground counts for no more than the detail does. */
+static ea_vec3 mean_albedo(const ea_surface *surface)
 {
-    const ea_draw *a = left;
-    const ea_draw *b = right;
-    if (a->texture_set != b->texture_set)
-        return a->texture_set < b->texture_set ? -1 : 1;
-    if (a->instance != b->instance)
-        return a->instance < b->instance ? -1 : 1;
-    return (a->first_triangle > b->first_triangle) - (a->first_triangle < b->first_triangle);
-}
-
-static bool list_draws(ea_job *job, eaves_renderer *renderer)
-{
-    const eaves_scene *scene = renderer->world->placement.scene;
-    for (uint32_t instance = 0; instance < renderer->world->placement.instance_count; instance++) {
-        const ea_mesh *mesh = ea_instance_mesh(scene, instance);
-        for (uint32_t part = 0; part < mesh->part_count; part++) {
-            const uint32_t material = scene->instances.at[instance].part_materials[part];
-            const ea_draw draw = {instance,
-                                  material,
-                                  renderer->texture_sets.of_materials[material],
-                                  mesh->parts[part].first_triangle,
-                                  mesh->parts[part].triangle_count,
-                                  scene->materials.at[material].alpha_mode != EAVES_ALPHA_OPAQUE};
-            if (!EA_PUSH(job, &renderer->heap, renderer->draws, draw))
-                return false;
-        }
+    const eaves_scene *scene = surface->placement->scene;
+    ea_vec3 mean = {0, 0, 0};
+    float total = 0;
+    for (size_t index = 0; index < surface->patches.count; index++) {
+        const ea_patch *patch = &surface->patches.at[index];
+        const uint32_t *members = surface->members + patch->first_member;
+        const ea_finish finish =
+            eaves_internal_sample_material(scene, &scene->materials.at[patch->material],
+                                           ea_instance_mesh(scene, patch->instance), members[0],
+                                           (ea_barycentric){0.31f, 0.27f}, true)
+                .finish;
+        const float weight =
+            ea_min(patch->area_m2 / (patch->cell_sizes_m[0] * patch->cell_sizes_m[0]), 3000) +
+            1e-6f;
+        total += weight;
+        mean = ea_mix3(mean, finish.color, weight / total);
     }
-    qsort(renderer->draws.at, renderer->draws.count, sizeof(ea_draw), compare_draws);
-    return true;
+    return ea_mix3(mean, ea_v3(0.2f, 0.19f, 0.17f), 0.5f);
 }
 
-/* Each material's most open cell, or EA_NONE. */
 static void find_stand_ins(const ea_surface *surface, uint32_t *stand_ins)
 {
     memset(stand_ins, 0xFF, surface->placement->scene->materials.count * sizeof *stand_ins);
@@ -118,46 +108,15 @@ static void find_stand_ins(const ea_surface *surface, uint32_t *stand_ins)
     }
 }
 
-static void describe_draws(const eaves_renderer *renderer, const ea_gpu_draw *mesh_draws,
-                           const uint32_t *stand_ins, ea_gpu_draw *described)
-{
-    const ea_placement *placement = &renderer->world->placement;
-    uint32_t set_end = (uint32_t)renderer->draws.count;
-    for (uint32_t index = set_end; index-- > 0;) {
-        const ea_draw *draw = &renderer->draws.at[index];
-        const ea_instance *instance = &placement->scene->instances.at[draw->instance];
-        const ea_placed_instance *placed = &placement->instances[draw->instance];
-        if (index + 1 < renderer->draws.count && draw[1].texture_set != draw->texture_set)
-            set_end = index + 1;
-        ea_gpu_draw *own = &described[index];
-        *own = mesh_draws[instance->mesh];
-        memcpy(own->to_placed, &placed->to_placed, sizeof own->to_placed);
-        memcpy(own->for_normals, &placed->for_normals, sizeof own->for_normals);
-        own->first_chart_word = placed->first_triangle;
-        own->material = draw->material;
-        own->texture_set = draw->texture_set;
-        own->texture_set_end = set_end;
-        own->is_scenery = instance->is_scenery;
-        own->stand_in_cell = stand_ins[draw->material];
-    }
-}
-
 bool ea_upload_meshes(ea_job *job, eaves_renderer *renderer)
 {
-    if (!list_draws(job, renderer))
+    const ea_surface *surface = &renderer->world->surface;
+    const eaves_scene *scene = surface->placement->scene;
+    renderer->mesh_draws = EA_NEW(job, &renderer->heap, ea_gpu_draw, scene->meshes.count);
+    renderer->stand_ins = EA_NEW(job, &renderer->heap, uint32_t, scene->materials.count);
+    if (!ea_ok(job))
         return false;
-    const eaves_scene *scene = renderer->world->placement.scene;
-    ea_heap scratch = ea_heap_for(job);
-    ea_gpu_draw *mesh_draws = EA_NEW(job, &scratch, ea_gpu_draw, scene->meshes.count);
-    ea_gpu_draw *draws = EA_NEW(job, &scratch, ea_gpu_draw, renderer->draws.count);
-    uint32_t *stand_ins = EA_NEW(job, &scratch, uint32_t, scene->materials.count);
-    if (ea_ok(job) && upload_streams(job, renderer, mesh_draws)) {
-        find_stand_ins(&renderer->world->surface, stand_ins);
-        describe_draws(renderer, mesh_draws, stand_ins, draws);
-        ea_bind_storage(job, renderer, EA_BIND_DRAWS,
-                        ea_upload_array(job, &renderer->owner, "instances", draws,
-                                        renderer->draws.count * sizeof *draws));
-    }
-    ea_heap_clear(&scratch);
-    return ea_ok(job);
+    renderer->mean_albedo = mean_albedo(surface);
+    find_stand_ins(surface, renderer->stand_ins);
+    return upload_streams(job, renderer, renderer->mesh_draws);
 }

@@ -41,7 +41,7 @@ eaves_status eaves_scene_get_info(const eaves_scene *scene, eaves_scene_info *th
         info.bounds_max_m[axis] = -DBL_MAX;
     }
     for (uint32_t instance = 0; instance < info.instance_count; instance++)
-        if (!scene->instances.at[instance].is_scenery)
+        if (scene->instances.at[instance].role != EAVES_ROLE_SCENERY)
             measure_instance(scene, instance, &info);
     for (int axis = 0; axis < 3 && info.triangle_count == 0; axis++)
         info.bounds_min_m[axis] = info.bounds_max_m[axis] = 0;
@@ -80,4 +80,22 @@ eaves_instance_id eaves_scene_instance(const eaves_scene *scene, uint32_t index)
 {
     return scene && index < scene->instances.count ? EA_ID(eaves_instance_id, index)
                                                    : (eaves_instance_id){0};
+}
+
+static const ea_instance *instance_of(const eaves_scene *scene, eaves_instance_id id)
+{
+    const bool is_known = scene && id.generation == 1 && id.index1 - 1 < scene->instances.count;
+    return is_known ? &scene->instances.at[id.index1 - 1] : NULL;
+}
+
+const char *eaves_scene_instance_name(const eaves_scene *scene, eaves_instance_id id)
+{
+    const ea_instance *instance = instance_of(scene, id);
+    return instance ? instance->node.name : NULL;
+}
+
+eaves_mesh_id eaves_scene_instance_mesh(const eaves_scene *scene, eaves_instance_id id)
+{
+    const ea_instance *instance = instance_of(scene, id);
+    return instance ? EA_ID(eaves_mesh_id, instance->mesh) : (eaves_mesh_id){0};
 }

@@ -233,6 +233,26 @@ eaves_status eaves_scene_assign_own_kind(eaves_scene *scene, const char *glob,
     return job.status;
 }
 
+eaves_status eaves_scene_assign_role(eaves_scene *scene, const char *glob, eaves_role role,
+                                     uint32_t *match_count, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!scene || !glob)
+        return ea_refuse(&job, "need a scene and a glob");
+    if (!ea_check_range(&job, "role", role, 0, EA_LAST_ROLE))
+        return job.status;
+    uint32_t matched = 0;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        if (object_matches(scene, &scene->instances.at[i], glob)) {
+            scene->instances.at[i].role = role;
+            matched++;
+        }
+    }
+    if (match_count)
+        *match_count = matched;
+    return EAVES_OK;
+}
+
 uint32_t ea_kind_at(const eaves_scene *scene, uint32_t instance, uint32_t triangle,
                     ea_barycentric at)
 {

@@ -4,19 +4,12 @@ static const double MOST_PLACED_TRIANGLES = 500e6;
 static const double LEAST_EXTENT_M = 1e-4;
 static const double MOST_EXTENT_M = 1e6;
 
-static ea_vec3 column(const ea_matrix *matrix, size_t index)
-{
-    const double *values = matrix->at + 4 * index;
-    return ea_v3((float)values[0], (float)values[1], (float)values[2]);
-}
-
 static void place_instance(ea_placement *placement, uint32_t index)
 {
     const ea_matrix *to_world = &placement->scene->instances.at[index].node.to_world;
     const ea_mesh *mesh = ea_instance_mesh(placement->scene, index);
     ea_placed_instance *placed = &placement->instances[index];
-    placed->to_placed = (ea_affine){column(to_world, 0), column(to_world, 1), column(to_world, 2),
-                                    ea_to_placed(placement, to_world->at + 12)};
+    placed->to_placed = ea_place_matrix(placement, to_world);
     placed->for_normals = ea_affine_for_normals(&placed->to_placed);
     placed->first_triangle = placement->triangle_count;
     placement->triangle_count += mesh->triangle_count;
@@ -29,6 +22,9 @@ static void place_instance(ea_placement *placement, uint32_t index)
         farthest_m = ea_max(farthest_m, ea_largest(point));
     }
     placed->precision_m = 8 * FLT_EPSILON * farthest_m;
+    if (placement->scene->instances.at[index].role == EAVES_ROLE_FIXED)
+        for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
+            placement->area_m2 += ea_length(ea_placed_area_vector(placement, index, triangle));
 }
 
 bool ea_place_scene(ea_job *job, ea_heap *heap, const eaves_scene *scene, ea_placement *placement)
@@ -47,7 +43,7 @@ bool ea_place_scene(ea_job *job, ea_heap *heap, const eaves_scene *scene, ea_pla
 
     *placement = (ea_placement){.scene = scene,
                                 .bounds = ea_empty_box(),
-                                .area_m2 = info.area_m2,
+
                                 .instance_count = info.instance_count};
     double extent_m = 0;
     for (int axis = 0; axis < 3; axis++) {

@@ -15,8 +15,8 @@ typedef struct ea_placed_instance {
 typedef struct ea_placement {
     const eaves_scene *scene;
     double origin_m[3];
-    ea_box bounds; /* Scenery included. */
-    double area_m2;
+    ea_box bounds;  /* Scenery included. */
+    double area_m2; /* Of the fixed instances. */
     uint32_t instance_count, triangle_count;
     ea_placed_instance *instances;
 } ea_placement;
@@ -58,6 +58,15 @@ static inline ea_vec3 ea_to_placed(const ea_placement *placement, const double w
     const double *origin = placement->origin_m;
     return ea_v3((float)(world_m[0] - origin[0]), (float)(world_m[1] - origin[1]),
                  (float)(world_m[2] - origin[2]));
+}
+
+static inline ea_affine ea_place_matrix(const ea_placement *placement, const ea_matrix *to_world)
+{
+    const double *m = to_world->at;
+    return (ea_affine){{(float)m[0], (float)m[1], (float)m[2]},
+                       {(float)m[4], (float)m[5], (float)m[6]},
+                       {(float)m[8], (float)m[9], (float)m[10]},
+                       ea_to_placed(placement, m + 12)};
 }
 
 static inline void ea_to_world(const ea_placement *placement, ea_vec3 placed, double world_m[3])

@@ -75,7 +75,7 @@ bool ea_rays_create(ea_job *job, ea_heap *heap, const ea_placement *placement, e
     rays->top = new_scene(rays->device);
     for (uint32_t instance = 0; instance < placement->instance_count; instance++) {
         ea_affine map = placement->instances[instance].to_placed;
-        if (scene->instances.at[instance].is_scenery || !make_invertible(&map))
+        if (scene->instances.at[instance].role != EAVES_ROLE_FIXED || !make_invertible(&map))
             continue;
         const uint32_t mesh = scene->instances.at[instance].mesh;
         if (!rays->meshes[mesh])
@@ -90,6 +90,17 @@ bool ea_rays_create(ea_job *job, ea_heap *heap, const ea_placement *placement, e
     }
     rtcCommitScene(rays->top);
     return check_embree(job, rays->device);
+}
+
+void ea_rays_move(ea_rays *rays, uint32_t instance)
+{
+    ea_affine map = rays->placement->instances[instance].to_placed;
+    if (!make_invertible(&map))
+        return;
+    RTCGeometry geometry = rtcGetGeometry(rays->top, instance);
+    rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &map);
+    rtcCommitGeometry(geometry);
+    rtcCommitScene(rays->top);
 }
 
 void ea_rays_destroy(ea_rays *rays)

@@ -29,6 +29,8 @@ typedef struct ea_ray_batch {
 /* Call ea_rays_destroy even if this fails. */
 bool ea_rays_create(ea_job *job, ea_heap *heap, const ea_placement *placement, ea_rays *rays);
 void ea_rays_destroy(ea_rays *rays);
+/* Takes up the placement's new transform for an instance that has rays. */
+void ea_rays_move(ea_rays *rays, uint32_t instance);
 
 /* reach is in lengths of direction, so a reach of 1 tests a segment. */
 bool ea_ray_hit(const ea_rays *rays, ea_vec3 origin, ea_vec3 direction, float reach, ea_hit *hit);

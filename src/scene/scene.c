@@ -68,7 +68,7 @@ bool eaves_internal_warn(ea_job *job, eaves_scene *scene, const char *format, ..
            EA_PUSH(job, &scene->heap, scene->warnings, warning);
 }
 
-static bool read_transform(ea_job *job, const double transform[16], ea_matrix *matrix)
+bool ea_read_transform(ea_job *job, const double transform[16], ea_matrix *matrix)
 {
     for (int i = 0; i < 16; i++)
         if (!ea_check_range(job, "an element of the transform", transform[i], -1e12, 1e12))
@@ -86,7 +86,7 @@ static bool read_node(ea_job *job, eaves_scene *scene, const char *name, eaves_n
                       const double transform[16], ea_node *node)
 {
     if (!EA_RESOLVE(job, parent, scene->nodes.count, &node->parent) ||
-        !read_transform(job, transform, &node->to_parent))
+        !ea_read_transform(job, transform, &node->to_parent))
         return false;
     node->to_world =
         node->parent == EA_NONE
@@ -120,6 +120,7 @@ eaves_status eaves_scene_add_instance(eaves_scene *scene, const eaves_instance_d
     eaves_instance_def def;
     ea_instance instance;
     if (!EA_READ_DEF(&job, eaves_instance_def, &def, their_def) ||
+        !ea_check_range(&job, "role", def.role, 0, EA_LAST_ROLE) ||
         !EA_RESOLVE(&job, def.mesh, scene->meshes.count, &instance.mesh))
         return job.status;
     if (instance.mesh == EA_NONE)
@@ -128,7 +129,7 @@ eaves_status eaves_scene_add_instance(eaves_scene *scene, const eaves_instance_d
         return job.status;
 
     const ea_mesh *mesh = &scene->meshes.at[instance.mesh];
-    instance.is_scenery = def.is_scenery != 0;
+    instance.role = (eaves_role)def.role;
     const ea_matrix placed = instance.node.to_world;
     ea_matrix_apply(&placed, mesh->origin, instance.node.to_world.at + 12);
     instance.part_materials = EA_NEW(&job, &scene->heap, uint32_t, mesh->part_count);

@@ -86,11 +86,13 @@ typedef struct ea_node {
     ea_matrix to_parent, to_world;
 } ea_node;
 
+enum { EA_LAST_ROLE = EAVES_ROLE_MOVABLE };
+
 typedef struct ea_instance {
     ea_node node; /* to_world includes the mesh's origin; to_parent does not. */
     uint32_t mesh;
     uint32_t *part_materials;
-    bool is_scenery;
+    eaves_role role;
 } ea_instance;
 
 struct eaves_scene {
@@ -118,6 +120,8 @@ struct eaves_scene {
     ea_resolve_id(job, #id, (id).index1, (id).generation, count, index)
 bool ea_resolve_id(ea_job *job, const char *what, uint32_t index1, uint32_t generation,
                    size_t count, uint32_t *index);
+
+bool ea_read_transform(ea_job *job, const double transform[16], ea_matrix *matrix);
 
 __attribute__((format(printf, 3, 4))) EA_SHARED bool
 eaves_internal_warn(ea_job *job, eaves_scene *scene, const char *format, ...);

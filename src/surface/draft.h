@@ -33,7 +33,7 @@ typedef struct ea_draft {
     float rough_cell_size_m; /* A first guess, before there are tiles to count. */
     ea_tile_plan *tiles;
     uint32_t *tile_triangles;
-    ea_cell_plan *cells;
+    ea_cell_plan *cells; /* NULL when a surface is tilted. */
 } ea_draft;
 
 bool ea_find_patches(ea_draft *draft);

@@ -3,6 +3,14 @@
 #include "surface/lookup.h"
 #include "surface/routing.h"
 
+static float farthest_border_m(const ea_draft *draft, uint32_t cell)
+{
+    if (!draft->cells)
+        return 0.6f * ea_cell_size_m(draft->surface, cell);
+    const float *reach_m = draft->cells[cell].reach_m;
+    return ea_max(ea_max(reach_m[0], reach_m[1]), ea_max(reach_m[2], reach_m[3]));
+}
+
 static uint32_t trace_drip(const ea_draft *draft, uint32_t cell)
 {
     const ea_surface *surface = draft->surface;
@@ -10,10 +18,8 @@ static uint32_t trace_drip(const ea_draft *draft, uint32_t cell)
     const ea_vec3 normal = surface->normals[cell];
     ea_vec3 origin = ea_lifted(surface, cell);
     if (normal.y > 0) {
-        const float *reach_m = draft->cells[cell].reach_m;
         const ea_vec3 past_edge =
-            ea_scale(ea_normalize(ea_flatten(down, normal)),
-                     1.5f * ea_max(ea_max(reach_m[0], reach_m[1]), ea_max(reach_m[2], reach_m[3])));
+            ea_scale(ea_normalize(ea_flatten(down, normal)), 1.5f * farthest_border_m(draft, cell));
         if (normal.y > 0.99999f || ea_ray_is_blocked(surface->rays, origin, past_edge, 1))
             return EA_NONE;
         origin = ea_add(origin, past_edge);

@@ -1,6 +1,5 @@
 #include "surface/exposure.h"
 #include "base/parallel.h"
-#include "laws/noise.h"
 
 enum { TILT_COUNT = 12, BEARING_COUNT = 24 };
 static const float TILT_STEP_RAD = 8 * EA_PI / 180;
@@ -11,15 +10,6 @@ typedef struct tracer {
     ea_vec3 skyward;
     uint8_t *at_points, *openness;
 } tracer;
-
-/* Each cell differently, so that slats in step with the cells make neighbours disagree. */
-static ea_vec3 somewhere_on(const ea_surface *surface, uint32_t cell)
-{
-    const ea_vec3 across =
-        ea_scale(ea_tangent(surface->normals[cell]), ea_cell_size_m(surface, cell));
-    const ea_vec3 shifted = ea_madd(ea_lifted(surface, cell), across, ea_even_unit(cell, 0) - 0.5f);
-    return ea_madd(shifted, ea_cross(surface->normals[cell], across), ea_even_unit(cell, 1) - 0.5f);
-}
 
 static void trace_points(void *data, ea_range range)
 {
@@ -32,7 +22,7 @@ static void trace_points(void *data, ea_range range)
             trace->at_points[cell] = EA_FACES_AWAY;
         } else {
             cells[batch.count] = cell;
-            batch.origins[batch.count] = somewhere_on(surface, cell);
+            batch.origins[batch.count] = ea_somewhere_on(surface, cell, 0);
             batch.directions[batch.count++] = trace->skyward;
         }
         if (batch.count < EA_RAY_BATCH && cell + 1 < range.end)

@@ -4,6 +4,7 @@
 #ifndef EA_SURFACE_EXPOSURE_H
 #define EA_SURFACE_EXPOSURE_H
 
+#include "laws/noise.h"
 #include "laws/water.h"
 #include "surface/surface.h"
 
@@ -18,12 +19,31 @@ typedef struct ea_shelter_cache {
     uint64_t use_count;
 } ea_shelter_cache;
 
+static inline void ea_forget_shelter(ea_shelter_cache *cache)
+{
+    for (int slot = 0; slot < EA_CACHED_DIRECTIONS; slot++)
+        cache->slots[slot].direction = 0;
+}
+
+/* Each cell differently, so that slats in step with the cells make neighbours disagree. */
+static inline ea_vec3 ea_somewhere_on(const ea_surface *surface, uint32_t cell, uint32_t draw)
+{
+    const ea_vec3 across =
+        ea_scale(ea_tangent(surface->normals[cell]), ea_cell_size_m(surface, cell));
+    const ea_vec3 shifted =
+        ea_madd(ea_lifted(surface, cell), across, ea_even_unit(cell + draw, 0) - 0.5f);
+    return ea_madd(shifted, ea_cross(surface->normals[cell], across),
+                   ea_even_unit(cell + draw, 1) - 0.5f);
+}
+
 /* Valid until the cache is next asked. */
 typedef struct ea_exposure {
     ea_vec3 rain_velocity_m_s;
     uint32_t count;
     const uint8_t *openness[4];
     float weights[4];
+    const uint8_t *marks; /* A shade's, or NULL. A cell with this mark is sheltered. */
+    uint8_t mark;
 } ea_exposure;
 
 bool ea_find_exposure(ea_job *job, ea_heap *heap, const ea_surface *surface,
@@ -32,6 +52,8 @@ bool ea_find_exposure(ea_job *job, ea_heap *heap, const ea_surface *surface,
 /* The share of a cell that nothing shelters. */
 static inline float ea_openness_at(const ea_exposure *exposure, uint32_t cell)
 {
+    if (exposure->marks && exposure->marks[cell] & exposure->mark)
+        return 0;
     float open = 0;
     float total = 0;
     for (uint32_t i = 0; i < exposure->count; i++) {

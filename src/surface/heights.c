@@ -23,7 +23,7 @@ bool ea_set_heights(ea_draft *draft)
     const float highest_m = ea_max(fabsf(bounds.min.y), fabsf(bounds.max.y));
     const float finest_m = ea_min(1e-6f * ea_largest(ea_box_size(bounds)), 2e-6f);
     surface->height_step_m = exp2f(ceilf(log2f(ea_max(4 * FLT_EPSILON * highest_m, finest_m))));
-    surface->relief_seed = (uint32_t)draft->options.seed;
+
     surface->heights_m = EA_NEW(draft->job, draft->heap, float, surface->cell_count);
     return surface->heights_m && ea_parallel_for(draft->job, "relief", surface->cell_count,
                                                  EA_CELL_BLOCK, set_heights, surface);

@@ -259,7 +259,7 @@ bool ea_find_patches(ea_draft *draft)
         grow.mesh = ea_instance_mesh(scene, grow.instance);
         grow.topology = topology;
         grow.charts = surface->triangle_charts + first_triangle;
-        if (scene->instances.at[grow.instance].is_scenery)
+        if (scene->instances.at[grow.instance].role != EAVES_ROLE_FIXED)
             memset(grow.charts, 0xFF, grow.mesh->triangle_count * sizeof *grow.charts);
         else if (ea_report(job, "charts", (double)first_triangle / placement->triangle_count) &&
                  (topology->neighbours || ea_find_topology(job, &scratch, grow.mesh, topology)))
@@ -267,6 +267,6 @@ bool ea_find_patches(ea_draft *draft)
     }
     ea_heap_clear(&scratch);
     if (ea_ok(job) && surface->patches.count == 0)
-        return ea_fail(job, EAVES_ERROR_ARGUMENT, "the scene has no triangles with any area");
+        return ea_fail(job, EAVES_ERROR_ARGUMENT, "the scene has no fixed triangles with any area");
     return ea_ok(job);
 }

@@ -14,7 +14,10 @@ bool ea_surface_build(ea_job *job, ea_heap *heap, const ea_rays *rays, ea_surfac
         ea_find_patches,      ea_find_sheets,  ea_cut_tiles, ea_choose_density, ea_make_cells,
         ea_find_buried_cells, ea_bury_doubles, index_cells,  ea_link_cells,     ea_fill_gutters,
         ea_set_heights,       ea_find_drips,   ea_trace_sky};
-    *surface = (ea_surface){.placement = rays->placement, .rays = rays};
+    *surface = (ea_surface){.placement = rays->placement,
+                            .rays = rays,
+                            .relief_seed = (uint32_t)options.seed,
+                            .is_smooth = options.is_smooth};
     ea_draft draft = {.job = job,
                       .heap = heap,
                       .scratch = ea_heap_like(heap),

@@ -66,6 +66,7 @@ typedef struct ea_surface {
     float *heights_m; /* What water feels: with the relief, and in whole steps. */
     float height_step_m;
     uint32_t relief_seed;
+    bool is_smooth;
     uint32_t *drips; /* The cell below, EA_OFF_SCENE, or EA_NONE where nothing drips. */
     ea_routes routes;
 } ea_surface;
@@ -74,6 +75,7 @@ typedef struct ea_surface_options {
     uint32_t cell_budget;
     float even_cell_size_m; /* 0 varies the density. */
     uint64_t seed;
+    bool is_smooth; /* Without relief. */
 } ea_surface_options;
 
 bool ea_surface_build(ea_job *job, ea_heap *heap, const ea_rays *rays, ea_surface_options options,
@@ -117,7 +119,7 @@ static inline const ea_kind *ea_cell_kind(const ea_surface *surface, uint32_t ce
 /* Only level ground has relief, and only cells that are fine enough to hold its shape. */
 static inline float ea_cell_relief_m(const ea_surface *surface, uint32_t cell)
 {
-    return ea_cell_kind(surface, cell)->relief_m *
+    return (surface->is_smooth ? 0 : ea_cell_kind(surface, cell)->relief_m) *
            ea_smoothstep(0.97f, 0.99f, surface->normals[cell].y) *
            ea_smoothstep(1.2f, 0.7f, ea_cell_size_m(surface, cell));
 }

@@ -84,6 +84,10 @@ void ea_step_liquid(ea_step *step)
         water->totals.sourced_kg += poured_kg;
         water->moving_kg[source.cell] += poured_kg;
     }
+    for (size_t i = 0; i < water->arrivals.count; i++)
+        if (water->arrivals.at[i].snow_kg_m3 == 0)
+            water->moving_kg[water->arrivals.at[i].cell] += water->arrivals.at[i].kg;
+    water->arrivals.count = 0;
     ea_sweep(step);
     ea_for_cells(step, commit, step);
 }

@@ -81,11 +81,38 @@ static void land_what_slid(const ea_step *step)
     const float packed_kg_m3 = EA_SLID_PACKING * ea_fresh_snow_kg_m3(step->air.temperature_k);
     for (uint32_t cell = 0; cell < step->surface->cell_count; cell++) {
         const uint32_t landing = water->snow.landings[cell];
-        if (water->moving_kg[cell] > 0 && landing == EA_OFF_SCENE)
-            water->totals.drained_kg += water->moving_kg[cell];
-        else if (water->moving_kg[cell] > 0)
-            add_snow(&water->snow, landing,
-                     water->moving_kg[cell] / step->surface->areas_m2[landing], packed_kg_m3);
+        const double slid_kg = water->moving_kg[cell];
+        if (slid_kg <= 0 || ea_hand_over(step, cell, landing, slid_kg, packed_kg_m3))
+            continue;
+        if (landing == EA_OFF_SCENE)
+            water->totals.drained_kg += slid_kg;
+        else
+            add_snow(&water->snow, landing, slid_kg / step->surface->areas_m2[landing],
+                     packed_kg_m3);
+    }
+}
+
+/* Ice stays where it froze. */
+static void shed_snow(void *data, ea_range range)
+{
+    const ea_step *step = data;
+    const ea_snow *snow = &step->water->snow;
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        const bool is_ice = density_kg_m3(snow, cell) > EA_DENSEST_LOOSE_KG_M3;
+        const double slipping = is_ice ? 0 : 1 - ea_snow_grip(step->surface->normals[cell].y);
+        const int64_t taken = take_snow(snow, cell, (int64_t)((double)snow->mass[cell] * slipping));
+        step->water->moving_kg[cell] = ea_store_kg_m2(taken) * step->surface->areas_m2[cell];
+    }
+}
+
+static void receive_arrivals(const ea_step *step)
+{
+    const ea_water *water = step->water;
+    for (size_t i = 0; i < water->arrivals.count; i++) {
+        const ea_arrival arrival = water->arrivals.at[i];
+        if (arrival.snow_kg_m3 > 0)
+            add_snow(&water->snow, arrival.cell, arrival.kg / step->surface->areas_m2[arrival.cell],
+                     arrival.snow_kg_m3);
     }
 }
 
@@ -186,6 +213,11 @@ static void settle_and_melt(void *data, ea_range range)
 
 void ea_step_snow(ea_step *step)
 {
+    receive_arrivals(step);
+    if (step->water->has_tilted) {
+        ea_for_cells(step, shed_snow, step);
+        land_what_slid(step);
+    }
     if (step->forcing->snow_kg_m2_s > 0) {
         ea_for_cells(step, receive_snow, step);
         land_what_slid(step);

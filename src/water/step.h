@@ -12,10 +12,16 @@ typedef struct ea_step {
     const ea_surface *surface;
     const ea_forcing *forcing;
     const ea_shelters *shelters;
+    ea_handover handover;
     ea_air air;
 } ea_step;
 
-bool ea_snow_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_snow *snow);
+static inline bool ea_hand_over(const ea_step *step, uint32_t from, uint32_t to, double kg,
+                                float snow_kg_m3)
+{
+    return step->handover.pass && kg > 0 &&
+           step->handover.pass(step->handover.user, from, to, kg, snow_kg_m3);
+}
 
 /* Falls, slides, drifts, settles, and melts into the film. */
 void ea_step_snow(ea_step *step);

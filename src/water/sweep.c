@@ -3,6 +3,7 @@
 #include "water/step.h"
 
 typedef struct sweeper {
+    const ea_step *step;
     const ea_surface *surface;
     const ea_routes *routes;
     ea_pool *pools;
@@ -45,6 +46,10 @@ static void run_off(sweeper *sweep, uint32_t cell, float step_s)
         surplus_kg * ea_runoff_share(film_kg_m2, routes->conveyances[cell] * step_s);
     sweep->moving_kg[cell] -= leaving_kg;
 
+    if (sweep->step->handover.pass && sweep->surface->drips[cell] != EA_NONE &&
+        ea_hand_over(sweep->step, cell, sweep->surface->drips[cell], leaving_kg, 0))
+        return;
+
     /* The last takes what is left, since shares in float do not add up to exactly 1. */
     const double whole_kg = leaving_kg;
     const uint32_t last = routes->receiver_begin[cell + 1] - 1;
@@ -60,7 +65,7 @@ void ea_sweep(const ea_step *step)
 {
     const ea_routes *routes = &step->surface->routes;
     const float kg_per_unit = (float)(1 / routes->pool_units_per_kg);
-    sweeper sweep = {step->surface, routes, step->water->pools, step->water->moving_kg, 0};
+    sweeper sweep = {step, step->surface, routes, step->water->pools, step->water->moving_kg, 0};
     for (uint32_t index = 0; index < routes->order_count; index++) {
         const uint32_t turn = routes->order[index];
         if (turn & EA_LAKE_TURN) {

@@ -28,7 +28,15 @@ bool ea_water_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_w
 static bool has_water(const ea_water *water, const ea_forcing *forcing)
 {
     return forcing->rain_kg_m2_s + forcing->snow_kg_m2_s + water->totals.fallen_kg > 0 ||
-           water->has_been_wet || water->sources.count > 0;
+           water->has_been_wet || water->sources.count + water->arrivals.count > 0;
+}
+
+void ea_shelter_directions(const ea_forcing *forcing, ea_vec3 falling[EA_SHELTER_COUNT])
+{
+    falling[0] = forcing->rain_velocity_m_s;
+    falling[1] = forcing->snow_velocity_m_s;
+    falling[2] = ea_scale(forcing->sunward, -1);
+    falling[3] = ea_add(ea_v3(0, -LOW_WIND_SLOPE, 0), ea_normalize(forcing->wind_velocity_m_s));
 }
 
 bool ea_water_prepare(ea_job *job, ea_heap *heap, ea_water *water, const ea_surface *surface,
@@ -43,19 +51,13 @@ bool ea_water_prepare(ea_job *job, ea_heap *heap, ea_water *water, const ea_surf
         return false;
     const bool drifts = water->snow.mass && forcing->temperature_k < EA_FREEZING_K &&
                         ea_snow_lift_per_s(forcing->wind_m_s, 0) > 0;
-    const struct {
-        bool is_needed;
-        ea_vec3 velocity;
-        ea_exposure *exposure;
-    } needs[] = {
-        {forcing->rain_kg_m2_s > 0, forcing->rain_velocity_m_s, &shelters->rain},
-        {forcing->snow_kg_m2_s > 0, forcing->snow_velocity_m_s, &shelters->snow},
-        {forcing->direct_w_m2 > LEAST_SUN_W_M2, ea_scale(forcing->sunward, -1), &shelters->sun},
-        {drifts, ea_madd(ea_v3(0, -LOW_WIND_SLOPE, 0), ea_normalize(forcing->wind_velocity_m_s), 1),
-         &shelters->wind}};
-    for (size_t i = 0; i < EA_COUNT(needs); i++)
-        if (needs[i].is_needed &&
-            !ea_find_exposure(job, heap, surface, cache, needs[i].velocity, needs[i].exposure))
+    const bool is_needed[EA_SHELTER_COUNT] = {forcing->rain_kg_m2_s > 0, forcing->snow_kg_m2_s > 0,
+                                              forcing->direct_w_m2 > LEAST_SUN_W_M2, drifts};
+    ea_vec3 falling[EA_SHELTER_COUNT];
+    ea_shelter_directions(forcing, falling);
+    for (size_t i = 0; i < EA_SHELTER_COUNT; i++)
+        if (is_needed[i] &&
+            !ea_find_exposure(job, heap, surface, cache, falling[i], &shelters->all[i]))
             return false;
     return true;
 }
@@ -74,15 +76,16 @@ void ea_for_cells(ea_step *step, ea_range_fn *work, void *data)
 }
 
 void ea_water_step(ea_job *job, ea_water *water, const ea_surface *surface,
-                   const ea_forcing *forcing, const ea_shelters *shelters)
+                   const ea_forcing *forcing, const ea_shelters *shelters, ea_handover handover)
 {
     if (!has_water(water, forcing))
         return;
     water->open_fall_kg_m2 += (forcing->rain_kg_m2_s + forcing->snow_kg_m2_s) * forcing->step_s;
-    ea_step step = {job, water, surface, forcing, shelters, ea_air_of(forcing)};
+    ea_step step = {job, water, surface, forcing, shelters, handover, ea_air_of(forcing)};
     if (water->snow.mass)
         ea_step_snow(&step);
     ea_step_liquid(&step);
+    water->has_tilted = false;
 }
 
 static double pooled_kg(const ea_water *water, const ea_routes *routes)
@@ -120,8 +123,9 @@ static void lift_pools(const ea_water *water, const ea_surface *surface, double 
 }
 
 bool ea_water_reroute(ea_job *job, ea_heap *heap, ea_water *water, ea_surface *surface,
-                      ea_routes *routes)
+                      const ea_surface *rerouted)
 {
+    const ea_routes *routes = &rerouted->routes;
     ea_pool *pools = new_pools(job, heap, routes);
     double *weights = EA_NEW(job, heap, double, surface->routes.hollow_count);
     if (ea_ok(job)) {
@@ -147,7 +151,7 @@ bool ea_water_reroute(ea_job *job, ea_heap *heap, ea_water *water, ea_surface *s
                     llrint(overflow_kg / surface->areas_m2[lake->outlet] * EA_UNITS_PER_KG_M2);
         }
         ea_heap_clear(&surface->routes.heap);
-        surface->routes = *routes;
+        *surface = *rerouted;
         if (water->snow.mass)
             eaves_internal_find_landings(surface, water->snow.landings);
     }
@@ -175,8 +179,11 @@ eaves_ledger ea_water_ledger(const ea_water *water, const ea_surface *surface)
                            .evaporated_kg = water->totals.evaporated_kg,
                            .drained_kg = water->totals.drained_kg,
                            .sourced_kg = water->totals.sourced_kg};
-    ledger.residual_kg = ledger.fallen_kg + ledger.sourced_kg - ledger.liquid_kg -
-                         ledger.absorbed_kg - ledger.snow_kg - ledger.evaporated_kg -
-                         ledger.drained_kg;
+    ledger.liquid_kg += water->lent_kg[0];
+    ledger.snow_kg += water->lent_kg[1];
+    for (size_t i = 0; i < water->arrivals.count; i++) {
+        const ea_arrival arrival = water->arrivals.at[i];
+        *(arrival.snow_kg_m3 > 0 ? &ledger.snow_kg : &ledger.liquid_kg) += arrival.kg;
+    }
     return ledger;
 }

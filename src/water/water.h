@@ -24,24 +24,50 @@ typedef struct ea_snow {
     uint32_t *landings; /* Where what slides off a cell comes to rest: a cell, or EA_OFF_SCENE. */
 } ea_snow;
 
+/* What another body has let fall on a cell. */
+typedef struct ea_arrival {
+    uint32_t cell;
+    float snow_kg_m3; /* 0 for water. */
+    double kg;
+} ea_arrival;
+
+/* Is offered all that drips or slides from one cell to another, or to EA_OFF_SCENE, and returns
+ * whether another body caught it on the way. */
+typedef struct ea_handover {
+    void *user;
+    bool (*pass)(void *user, uint32_t from, uint32_t to, double kg,
+                 float snow_kg_m3); /* Or NULL. */
+} ea_handover;
+
 typedef struct ea_water {
     int64_t *film, *absorbed;
     double *received_kg_m2;
     ea_snow snow;
     ea_pool *pools; /* One a hollow. */
     EA_LIST(ea_source) sources;
+    EA_LIST(ea_arrival) arrivals; /* For the next step. */
     ea_water_flows totals;
-    bool has_been_wet;      /* The totals may lag behind another back end. */
+    double lent_kg[2]; /* Arrivals, of water and of snow, that another back end has not reported. */
+    bool has_tilted;   /* Snow may now lie where it cannot stay. */
+    bool has_been_wet; /* The totals may lag behind another back end. */
     double open_fall_kg_m2; /* On level ground in the open. */
 
     double *moving_kg; /* Scratch for a step. */
     ea_water_flows *block_flows;
 } ea_water;
 
+enum { EA_SHELTER_COUNT = 4 };
+
 /* The shelter of a step. An exposure that it does not need has a count of 0. */
-typedef struct ea_shelters {
-    ea_exposure rain, snow, sun, wind;
+typedef union ea_shelters {
+    struct {
+        ea_exposure rain, snow, sun, wind;
+    };
+    ea_exposure all[EA_SHELTER_COUNT];
 } ea_shelters;
+
+/* The way that each of them travels. */
+void ea_shelter_directions(const ea_forcing *forcing, ea_vec3 falling[EA_SHELTER_COUNT]);
 
 bool ea_water_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_water *water);
 
@@ -50,12 +76,24 @@ bool ea_water_prepare(ea_job *job, ea_heap *heap, ea_water *water, const ea_surf
                       ea_shelter_cache *cache, const ea_forcing *forcing, ea_shelters *shelters);
 
 void ea_water_step(ea_job *job, ea_water *water, const ea_surface *surface,
-                   const ea_forcing *forcing, const ea_shelters *shelters);
+                   const ea_forcing *forcing, const ea_shelters *shelters, ea_handover handover);
+bool ea_snow_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_snow *snow);
 
-/* Moves the pools' water onto new routes, which then replace the surface's. */
+/* False if there is no room reserved for it. */
+static inline bool ea_water_arrive(ea_water *water, ea_arrival arrival)
+{
+    const bool has_room = water->arrivals.count < water->arrivals.capacity &&
+                          (arrival.snow_kg_m3 == 0 || water->snow.mass);
+    if (has_room)
+        water->arrivals.at[water->arrivals.count++] = arrival;
+    return has_room;
+}
+
+/* Moves the pools' water onto the same cells with other routes, which then replace the surface. */
 bool ea_water_reroute(ea_job *job, ea_heap *heap, ea_water *water, ea_surface *surface,
-                      ea_routes *routes);
+                      const ea_surface *rerouted);
 
+/* Without the residual, which only all bodies together have. */
 eaves_ledger ea_water_ledger(const ea_water *water, const ea_surface *surface);
 
 EA_SHARED void eaves_internal_find_landings(const ea_surface *surface, uint32_t *landings);

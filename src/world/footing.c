@@ -15,13 +15,13 @@ static ea_vec3 top_of(const eaves_world *world, const eaves_query_def *def, uint
 }
 
 eaves_cell_blend eaves_internal_cells_under(const eaves_world *world, const eaves_query_def *def,
-                                            uint32_t index)
+                                            uint32_t index, const eaves_world **body)
 {
-    ea_hit hit;
-    return ea_ray_hit(&world->rays, top_of(world, def, index), ea_v3(0, -1, 0), 1.1f * def->reach_m,
-                      &hit)
-               ? ea_blend_at(&world->surface, &hit.point)
-               : (eaves_cell_blend){0};
+    ea_body_hit found;
+    const bool is_hit = ea_hit_bodies(world, NULL, top_of(world, def, index), ea_v3(0, -1, 0),
+                                      1.1f * def->reach_m, &found);
+    *body = found.mover ? found.mover->world : world;
+    return is_hit ? ea_blend_at(&(*body)->surface, &found.hit.point) : (eaves_cell_blend){0};
 }
 
 bool eaves_internal_check_query(ea_job *job, const eaves_query_def *def)
@@ -34,17 +34,18 @@ bool eaves_internal_check_query(ea_job *job, const eaves_query_def *def)
     return ea_check_range(job, "reach_m", def->reach_m, 0, 1e6);
 }
 
-static void read_ground(const eaves_world *world, const eaves_query_def *def, uint32_t index,
-                        eaves_cell_blend blend)
+static void read_ground(const eaves_world *world, const eaves_query_def *def, uint32_t index)
 {
-    const ea_water *water = &world->water;
+    const eaves_world *body;
+    const eaves_cell_blend blend = eaves_internal_cells_under(world, def, index, &body);
+    const ea_water *water = &body->water;
     float wetness = 0;
     float water_m = 0;
     float snow_m = 0;
     for (uint32_t i = 0; i < blend.count; i++) {
         const uint32_t cell = blend.cells[i];
-        wetness += blend.weights[i] * ea_cell_wetness(water, &world->surface, cell).dampness;
-        water_m += blend.weights[i] * (ea_pool_depth_m(water, &world->surface, cell) +
+        wetness += blend.weights[i] * ea_cell_wetness(water, &body->surface, cell).dampness;
+        water_m += blend.weights[i] * (ea_pool_depth_m(water, &body->surface, cell) +
                                        ea_from_units(water->film[cell]) / EA_WATER_KG_M3);
         snow_m += blend.weights[i] * ea_snow_depth_m(water, cell);
     }
@@ -78,16 +79,16 @@ eaves_status eaves_world_query(const eaves_world *world, const eaves_query_def *
     for (uint32_t index = 0; index < def.count; index++) {
         const ea_vec3 top = top_of(world, &def, index);
         if (def.wetness || def.water_depth_m || def.snow_depth_m)
-            read_ground(world, &def, index, eaves_internal_cells_under(world, &def, index));
+            read_ground(world, &def, index);
+        ea_body_hit found;
         if (def.shelter)
             def.shelter[index] =
-                ea_ray_is_blocked(&world->rays, top, skyward, FLT_MAX) ? 1.0f : 0.0f;
-        ea_hit hit;
+                ea_hit_bodies(world, NULL, top, skyward, FLT_MAX, &found) ? 1.0f : 0.0f;
         const bool is_in_wake = def.wind_m_s && forcing.wind_m_s > 0 &&
-                                ea_ray_hit(&world->rays, top, upwind, WAKE_M, &hit);
+                                ea_hit_bodies(world, NULL, top, upwind, WAKE_M, &found);
         for (uint32_t axis = 0; def.wind_m_s && axis < 3; axis++)
             def.wind_m_s[(size_t)3 * index + axis] =
-                ea_component(wind_m_s, axis) * (is_in_wake ? hit.distance / WAKE_M : 1);
+                ea_component(wind_m_s, axis) * (is_in_wake ? found.hit.distance / WAKE_M : 1);
     }
     return EAVES_OK;
 }

@@ -81,10 +81,10 @@ static float mark_cell(void *data, uint32_t cell, float distance_m, float radius
 
 bool ea_set_drains(ea_job *job, eaves_world *world, bool *is_drain)
 {
-    ea_routes routes;
-    if (ea_find_routes(job, &world->heap, &world->surface, is_drain, &routes) &&
-        !ea_water_reroute(job, &world->heap, &world->water, &world->surface, &routes))
-        ea_heap_clear(&routes.heap);
+    ea_surface rerouted = world->surface;
+    if (ea_find_routes(job, &world->heap, &world->surface, is_drain, &rerouted.routes) &&
+        !ea_water_reroute(job, &world->heap, &world->water, &world->surface, &rerouted))
+        ea_heap_clear(&rerouted.routes.heap);
     ea_release(&world->heap, ea_ok(job) ? world->is_drain : is_drain);
     world->is_drain = ea_ok(job) ? is_drain : world->is_drain;
     world->revision += ea_ok(job);

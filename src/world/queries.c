@@ -50,30 +50,62 @@ static void average_in(const eaves_world *world, uint32_t cell, eaves_probe *pro
         *fields[i].mean += (fields[i].value - *fields[i].mean) * share;
 }
 
-static eaves_probe probe_of_cell(const eaves_world *world, uint32_t cell)
+/* From a body's own space. */
+static void locate(const eaves_world *world, size_t body, ea_vec3 point, ea_vec3 normal,
+                   eaves_probe *probe)
 {
-    const ea_surface *surface = &world->surface;
-    const ea_vec3 normal = surface->normals[cell];
-    eaves_probe probe = {.kind = ea_cell_kind(surface, cell)->name,
-                         .normal = {normal.x, normal.y, normal.z}};
-    ea_to_world(&world->placement, surface->positions[cell], probe.position_m);
-    average_in(world, cell, &probe);
+    const ea_mover *mover = ea_body_mover(world, body);
+    ea_to_world(&world->placement, mover ? ea_affine_point(&mover->to_parent, point) : point,
+                probe->position_m);
+    normal = mover ? ea_affine_vector(&mover->to_parent, normal) : normal;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        probe->normal[axis] = ea_component(normal, axis);
+}
+
+static eaves_probe probe_of_cell(const eaves_world *world, size_t body, uint32_t cell)
+{
+    const ea_surface *surface = &ea_body(world, body)->surface;
+    eaves_probe probe = {.kind = ea_cell_kind(surface, cell)->name};
+    locate(world, body, surface->positions[cell], surface->normals[cell], &probe);
+    average_in(ea_body(world, body), cell, &probe);
     return probe;
 }
 
 /* No weather gets there, so there are no cells, and all reads 0. */
-static eaves_probe probe_of_inside(const eaves_world *world, const ea_surface_point *point)
+static eaves_probe probe_of_inside(const eaves_world *world, size_t body,
+                                   const ea_surface_point *point)
 {
-    const ea_placement *placement = &world->placement;
+    const ea_placement *placement = &ea_body(world, body)->placement;
     const ea_triangle placed = ea_placed_triangle(placement, point->instance, point->triangle);
     const ea_vec3 front =
         ea_normalize(ea_placed_area_vector(placement, point->instance, point->triangle));
-    const ea_vec3 normal = ea_scale(front, point->is_back ? -1.0f : 1.0f);
     const uint32_t kind = ea_kind_at(placement->scene, point->instance, point->triangle, point->at);
-    eaves_probe probe = {.kind = placement->scene->kinds.at[kind].name,
-                         .normal = {normal.x, normal.y, normal.z}};
-    ea_to_world(placement, ea_triangle_point(&placed, point->at.u, point->at.v), probe.position_m);
+    eaves_probe probe = {.kind = placement->scene->kinds.at[kind].name};
+    locate(world, body, ea_triangle_point(&placed, point->at.u, point->at.v),
+           ea_scale(front, point->is_back ? -1.0f : 1.0f), &probe);
     return probe;
+}
+
+/* On a tie the world's own surface wins, so a probe under a parked box reads the ground. */
+static ea_nearest find_nearest_body(const eaves_world *world, ea_vec3 point, size_t *body)
+{
+    ea_nearest nearest = ea_find_nearest(&world->surface, point);
+    float least_m = nearest.cell == EA_NONE ? FLT_MAX : ea_distance(nearest.point, point);
+    *body = 0;
+    for (size_t index = 1; index < ea_body_count(world); index++) {
+        const ea_mover *mover = ea_body_mover(world, index);
+        const ea_vec3 own_point = ea_to_mover(mover, point);
+        if (ea_length(own_point) - mover->radius_m > least_m)
+            continue;
+        const ea_nearest own = ea_find_nearest(&mover->world->surface, own_point);
+        const float distance_m = ea_distance(own.point, own_point);
+        if (own.cell != EA_NONE && distance_m < least_m - 1e-5f * mover->radius_m) {
+            nearest = own;
+            least_m = distance_m;
+            *body = index;
+        }
+    }
+    return nearest;
 }
 
 typedef struct gathering {
@@ -102,17 +134,19 @@ eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3]
         ea_check_range(&job, "a coordinate of the probe", point_m[axis], -1e12, 1e12);
     if (!ea_check_range(&job, "radius_m", radius_m, 0, 1e12) || !ea_ok(&job))
         return job.status;
-    const ea_surface *surface = &world->surface;
-    const ea_nearest search = ea_find_nearest(surface, ea_to_placed(&world->placement, point_m));
+    size_t body;
+    const ea_nearest search =
+        find_nearest_body(world, ea_to_placed(&world->placement, point_m), &body);
+    const ea_surface *surface = &ea_body(world, body)->surface;
     if (search.cell == EA_NONE)
         return ea_refuse(&job, "the scene has no open surface to probe");
-    eaves_probe probe = probe_of_cell(world, search.cell);
-    ea_to_world(&world->placement, search.point, probe.position_m);
-    gathering gather = {world, search.cell, &probe};
+    eaves_probe probe = probe_of_cell(world, body, search.cell);
+    locate(world, body, search.point, surface->normals[search.cell], &probe);
+    gathering gather = {ea_body(world, body), search.cell, &probe};
     if (radius_m > 0)
         ea_kdtree_visit(&surface->tree, search.point, (float)radius_m, gather_cell, &gather);
     if (search.is_shut_in)
-        probe = probe_of_inside(world, &search.inside);
+        probe = probe_of_inside(world, body, &search.inside);
     EA_WRITE_DEF(&job, eaves_probe, &probe, their_probe);
     return job.status;
 }
@@ -124,15 +158,21 @@ eaves_status eaves_world_find_cells(const eaves_world *world, eaves_instance_id 
     ea_job job = ea_quick_job(error);
     if (!world || !blend || instance.index1 == 0)
         return ea_refuse(&job, "need a world, an instance and somewhere to put the cells");
+    const ea_mover *mover = ea_find_mover(world, instance.index1 - 1);
+    const eaves_world *owner = mover ? mover->world : world;
     ea_surface_point point = {0, triangle, {u, v}, side == EAVES_SIDE_BACK};
-    if (EA_RESOLVE(&job, instance, world->placement.instance_count, &point.instance) &&
-        ea_check_range(&job, "triangle", triangle, 0,
-                       ea_instance_mesh(world->placement.scene, point.instance)->triangle_count -
-                           1) &&
-        ea_check_range(&job, "u", u, -0.001, 1.001) &&
-        ea_check_range(&job, "v", v, -0.001, 1.002 - u))
-        *blend = ea_blend_at(&world->surface, &point);
-    return job.status;
+    if ((!mover && !EA_RESOLVE(&job, instance, world->placement.instance_count, &point.instance)) ||
+        !ea_check_range(&job, "triangle", triangle, 0,
+                        ea_instance_mesh(owner->placement.scene, point.instance)->triangle_count -
+                            1) ||
+        !ea_check_range(&job, "u", u, -0.001, 1.001) ||
+        !ea_check_range(&job, "v", v, -0.001, 1.002 - u))
+        return job.status;
+    *blend = ea_blend_at(&owner->surface, &point);
+    for (size_t body = 0; ea_body(world, body) != owner; body++)
+        for (uint32_t i = 0; i < blend->count; i++)
+            blend->cells[i] += ea_body(world, body)->surface.cell_count;
+    return EAVES_OK;
 }
 
 eaves_status eaves_world_read_cell(const eaves_world *world, uint32_t cell,
@@ -141,9 +181,14 @@ eaves_status eaves_world_read_cell(const eaves_world *world, uint32_t cell,
     ea_job job = ea_quick_job(error);
     if (!world)
         return ea_refuse(&job, "need a world");
-    if (!ea_check_range(&job, "cell", cell, 0, world->surface.cell_count - 1.0))
-        return job.status;
-    const eaves_probe probe = probe_of_cell(world, cell);
+    size_t body = 0;
+    uint32_t first = 0;
+    for (; body < ea_body_count(world) && cell - first >= ea_body(world, body)->surface.cell_count;
+         body++)
+        first += ea_body(world, body)->surface.cell_count;
+    if (body == ea_body_count(world))
+        return ea_refuse(&job, "cell is %u; expected 0 to %u", cell, first - 1);
+    const eaves_probe probe = probe_of_cell(world, body, cell - first);
     EA_WRITE_DEF(&job, eaves_probe, &probe, their_probe);
     return job.status;
 }

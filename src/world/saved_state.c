@@ -1,5 +1,6 @@
-/* Saves and restores all that changes in a world: clock, weather, water, snow and age. */
+/* Saves and restores all that changes in a world: clock, weather, movers, water, snow and age. */
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "world/archive.h"
 #include "world/world.h"
 
@@ -26,7 +27,11 @@ static void list_water(ea_archive *archive, ea_water *water, uint32_t cell_count
     EA_ARCHIVE(archive, has_snow);
     EA_ARCHIVE(archive, water->totals);
     EA_ARCHIVE(archive, water->open_fall_kg_m2);
+    EA_ARCHIVE(archive, water->lent_kg);
+    EA_ARCHIVE(archive, water->has_been_wet);
+    EA_ARCHIVE(archive, water->has_tilted);
     EA_ARCHIVE_LIST(archive, water->sources);
+    EA_ARCHIVE_LIST(archive, water->arrivals);
     EA_ARCHIVE_ARRAY(archive, water->film, cell_count);
     EA_ARCHIVE_ARRAY(archive, water->absorbed, cell_count);
     EA_ARCHIVE_ARRAY(archive, water->received_kg_m2, cell_count);
@@ -53,10 +58,118 @@ static void list_age(ea_archive *archive, ea_age *age, uint32_t cell_count)
         EA_ARCHIVE_ARRAY(archive, age->stocks_kg_m2[substance], cell_count);
 }
 
+static void list_body(ea_archive *archive, eaves_world *body)
+{
+    list_water(archive, &body->water, body->surface.cell_count, &body->surface.routes.hollow_count);
+    list_age(archive, &body->age, body->surface.cell_count);
+}
+
+/* All that it takes to build a mover again, just as it is. */
+typedef struct mover_recipe {
+    uint32_t id, mesh, pattern, cell_count;
+    ea_matrix built_at, to_world;
+    ea_affine turn, lit_turn;
+    ea_vec3 stepped_at;
+    uint32_t is_tilted;
+} mover_recipe;
+
+static void write_mover(ea_archive *archive, const ea_mover *mover)
+{
+    mover_recipe recipe = {mover->id,
+                           mover->instance.mesh,
+                           mover->pattern,
+                           mover->rest.cell_count,
+                           mover->instance.node.to_world,
+                           mover->to_world,
+                           mover->turn,
+                           mover->lit_turn,
+                           mover->stepped_at,
+                           mover->world->surface.positions != mover->rest.positions};
+    eaves_world copy = *mover->world;
+    EA_ARCHIVE(archive, recipe);
+    list_body(archive, &copy);
+}
+
+static void release_body(ea_heap *heap, const eaves_world *body)
+{
+    const ea_water *water = &body->water;
+    void *const arrays[] = {water->sources.at,      water->arrivals.at,    water->film,
+                            water->absorbed,        water->received_kg_m2, water->pools,
+                            water->snow.mass,       water->snow.volume,    water->snow.landings,
+                            body->age.metal_lost_um};
+    for (size_t i = 0; i < EA_COUNT(arrays); i++)
+        ea_release(heap, arrays[i]);
+    for (uint32_t substance = 0; substance < body->age.chemistry.substance_count; substance++)
+        ea_release(heap, body->age.stocks_kg_m2[substance]);
+}
+
+static bool is_turned(const ea_affine *turn)
+{
+    return turn->x.x < 1 || turn->y.y < 1;
+}
+
+static ea_mover *read_mover(ea_archive *archive, const eaves_world *parent)
+{
+    ea_job *job = archive->job;
+    const eaves_scene *scene = parent->placement.scene;
+    mover_recipe recipe = {0};
+    EA_ARCHIVE(archive, recipe);
+    const bool is_known = recipe.pattern < scene->instances.count
+                              ? scene->instances.at[recipe.pattern].mesh == recipe.mesh
+                              : recipe.pattern == EA_NONE && recipe.mesh < scene->meshes.count;
+    ea_mover *mover = is_known && ea_ok(job) ? ea_build_mover(job, parent, recipe.mesh,
+                                                              recipe.pattern, &recipe.built_at)
+                                             : NULL;
+    if (!mover || mover->rest.cell_count != recipe.cell_count) {
+        ea_record_failure(job, EAVES_ERROR_ARGUMENT,
+                          "the saved state has a moving object whose mesh is not in this scene");
+        return mover;
+    }
+    mover->id = recipe.id;
+    mover->stepped_at = recipe.stepped_at;
+    if ((is_turned(&recipe.lit_turn) && !ea_turn_mover(job, mover, &recipe.lit_turn, true)) ||
+        (recipe.is_tilted && !ea_turn_mover(job, mover, &recipe.turn, false)) ||
+        !ea_pose_mover(job, parent, mover, &recipe.to_world))
+        return mover;
+    ea_archive own = *archive;
+    const uint32_t hollow_count = mover->world->surface.routes.hollow_count;
+    own.heap = &mover->world->heap;
+    release_body(own.heap, mover->world);
+    list_body(&own, mover->world);
+    archive->offset = own.offset;
+    if (mover->world->surface.routes.hollow_count != hollow_count)
+        ea_record_failure(job, EAVES_ERROR_ARGUMENT, "a saved moving object has other hollows");
+    return mover;
+}
+
+static void list_movers(ea_archive *archive, eaves_world *world)
+{
+    ea_movers *movers = &world->movers;
+    uint32_t count = (uint32_t)movers->list.count;
+    uint32_t block_count = world->shade.marks
+                               ? (uint32_t)ea_block_count(world->surface.cell_count, EA_SHADE_BLOCK)
+                               : 0;
+    EA_ARCHIVE(archive, count);
+    EA_ARCHIVE(archive, block_count);
+    EA_ARCHIVE(archive, movers->next_id);
+    EA_ARCHIVE(archive, movers->committed);
+    EA_ARCHIVE(archive, movers->shaded_for);
+    EA_ARCHIVE(archive, movers->departed);
+    if (block_count > 0) {
+        EA_ARCHIVE_ARRAY(archive, world->shade.marks, (size_t)block_count * EA_SHADE_BLOCK);
+        EA_ARCHIVE_ARRAY(archive, world->shade.blocks, block_count);
+    }
+    for (uint32_t i = 0; i < count && ea_ok(archive->job); i++) {
+        if (!archive->from)
+            write_mover(archive, movers->list.at[i]);
+        else if (EA_RESERVE(archive->job, archive->heap, movers->list, 1))
+            movers->list.at[movers->list.count++] = read_mover(archive, world);
+    }
+}
+
 static void list_parts(ea_archive *archive, void *subject)
 {
     eaves_world *world = subject;
-    const uint32_t cell_count = world->surface.cell_count;
     uint32_t has_drains = world->is_drain != NULL;
     EA_ARCHIVE(archive, world->now);
     EA_ARCHIVE(archive, world->committed);
@@ -65,9 +178,9 @@ static void list_parts(ea_archive *archive, void *subject)
     EA_ARCHIVE_LIST(archive, world->weather.spells);
     EA_ARCHIVE(archive, has_drains);
     if (has_drains)
-        EA_ARCHIVE_ARRAY(archive, world->is_drain, cell_count);
-    list_water(archive, &world->water, cell_count, &world->surface.routes.hollow_count);
-    list_age(archive, &world->age, cell_count);
+        EA_ARCHIVE_ARRAY(archive, world->is_drain, world->surface.cell_count);
+    list_body(archive, world);
+    list_movers(archive, world);
 }
 
 eaves_status eaves_world_save_state(const eaves_world *world, void *buffer, size_t capacity,
@@ -82,24 +195,14 @@ eaves_status eaves_world_save_state(const eaves_world *world, void *buffer, size
     return job.status;
 }
 
-static void release_state(ea_heap *heap, const eaves_world *world)
+static void release_state(ea_heap *heap, eaves_world *world)
 {
-    const ea_water *water = &world->water;
-    void *const arrays[] = {world->weather.spells.at,
-                            world->is_drain,
-                            water->sources.at,
-                            water->film,
-                            water->absorbed,
-                            water->received_kg_m2,
-                            water->pools,
-                            water->snow.mass,
-                            water->snow.volume,
-                            water->snow.landings,
-                            world->age.metal_lost_um};
-    for (size_t i = 0; i < EA_COUNT(arrays); i++)
-        ea_release(heap, arrays[i]);
-    for (uint32_t substance = 0; substance < world->age.chemistry.substance_count; substance++)
-        ea_release(heap, world->age.stocks_kg_m2[substance]);
+    ea_release(heap, world->weather.spells.at);
+    ea_release(heap, world->is_drain);
+    ea_release(heap, world->shade.marks);
+    ea_release(heap, world->shade.blocks);
+    ea_clear_movers(heap, &world->movers);
+    release_body(heap, world);
 }
 
 static bool have_same_drains(const eaves_world *one, const eaves_world *other)
@@ -118,6 +221,11 @@ eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, si
     if (!world || world->backend.self || !bytes)
         return ea_refuse(&job, EA_NOT_WHILE_RESIDENT ", and a saved state");
     eaves_world saved = {
+        .heap = ea_heap_like(&world->heap),
+        .options = world->options,
+        .placement = world->placement,
+        .shade.revision = world->shade.revision + 1,
+        .movers.roster_revision = world->movers.roster_revision + 1,
         .surface.cell_count = world->surface.cell_count,
         .age.chemistry = world->age.chemistry,
         .weather.seed = world->weather.seed,
@@ -143,6 +251,8 @@ eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, si
     world->is_drain = saved.is_drain;
     world->water = saved.water;
     world->age = saved.age;
+    world->shade = saved.shade;
+    world->movers = saved.movers;
     world->revision++;
     return EAVES_OK;
 }

@@ -23,7 +23,7 @@ static uint64_t fingerprint_of(const eaves_world *world)
     }
     for (uint32_t index = 0; index < world->placement.instance_count; index++) {
         const ea_instance *instance = &scene->instances.at[index];
-        hash = ea_hash_bytes(ea_hash64(hash, 2 * instance->mesh + instance->is_scenery),
+        hash = ea_hash_bytes(ea_hash64(hash, (uint64_t)instance->mesh << 8 | instance->role),
                              &instance->node.to_world, sizeof(ea_matrix));
         for (uint32_t part = 0; part < scene->meshes.at[instance->mesh].part_count; part++) {
             const ea_material *material = &scene->materials.at[instance->part_materials[part]];

@@ -1,14 +1,11 @@
 /* A world's life, and the order in which things happen to it. */
 #include "world/world.h"
 #include "base/def.h"
-#include "base/hash.h"
 
 static const double LONGEST_RUN_S = 1e10;
 
 EA_DEFINE_DEF(eaves_world_def, .cell_budget = 1000000, .cell_size_m = 0.05f, .seed = 1, .step_s = 1)
 EA_DEFINE_DEF(eaves_ageing_def, .iteration_count = 6, .ton_count = 1200000)
-EA_DEFINE_DEF(eaves_ledger, .fallen_kg = 0)
-EA_DEFINE_DEF(eaves_world_info, .cell_count = 0)
 
 static bool read_world_def(ea_job *job, const eaves_world_def *theirs, eaves_world_def *def)
 {
@@ -17,6 +14,30 @@ static bool read_world_def(ea_job *job, const eaves_world_def *theirs, eaves_wor
            ea_check_range(job, "cell_budget", def->cell_budget, 100, 2e8) &&
            ea_check_range(job, "cell_size_m", def->cell_size_m, 1e-5, 1e5) &&
            ea_check_range(job, "step_s", def->step_s, 1e-4, 1e7);
+}
+
+eaves_world *ea_create_world(ea_job *job, const ea_heap *allocator, const eaves_scene *scene,
+                             ea_surface_options options, const void *saved_surface,
+                             size_t saved_size)
+{
+    ea_heap heap = ea_heap_like(allocator);
+    eaves_world *world = EA_NEW(job, &heap, eaves_world, 1);
+    if (!world)
+        return NULL;
+    world->heap = heap;
+    world->seed = options.seed;
+    world->options = options;
+    world->age.chemistry = ea_built_in_chemistry();
+    if (ea_weather_create(job, &world->heap, options.seed, &world->weather) &&
+        ea_place_scene(job, &world->heap, scene, &world->placement) &&
+        ea_rays_create(job, &world->heap, &world->placement, &world->rays) &&
+        (saved_surface
+             ? ea_load_surface(job, world, saved_surface, saved_size)
+             : ea_surface_build(job, &world->heap, &world->rays, options, &world->surface)) &&
+        ea_water_create(job, &world->heap, &world->surface, &world->water))
+        return world;
+    eaves_world_destroy(world);
+    return NULL;
 }
 
 eaves_status eaves_world_create(const eaves_scene *scene, const eaves_world_def *their_def,
@@ -29,28 +50,17 @@ eaves_status eaves_world_create(const eaves_scene *scene, const eaves_world_def 
         return job.status;
     if (!scene || !created)
         return ea_refuse(&job, "need a scene and somewhere to put the world");
-    *created = NULL;
-    ea_heap heap = ea_heap_for(&job);
-    eaves_world *world = EA_NEW(&job, &heap, eaves_world, 1);
-    if (!world)
-        return job.status;
-    world->heap = heap;
-    world->seed = def.seed;
-    world->step = llrint(def.step_s * EA_TICKS_PER_S);
 
-    world->age.chemistry = ea_built_in_chemistry();
-    world->options =
-        (ea_surface_options){def.cell_budget, def.has_even_cells ? def.cell_size_m : 0, def.seed};
-    if (ea_weather_create(&job, &world->heap, def.seed, &world->weather) &&
-        ea_place_scene(&job, &world->heap, scene, &world->placement) &&
-        ea_rays_create(&job, &world->heap, &world->placement, &world->rays) &&
-        (def.saved_surface ? ea_load_surface(&job, world, def.saved_surface, def.saved_surface_size)
-                           : ea_surface_build(&job, &world->heap, &world->rays, world->options,
-                                              &world->surface)) &&
-        ea_water_create(&job, &world->heap, &world->surface, &world->water))
-        *created = world;
+    const ea_heap allocator = ea_heap_for(&job);
+    const ea_surface_options options = {def.cell_budget, def.has_even_cells ? def.cell_size_m : 0,
+                                        def.seed, false};
+    eaves_world *world = ea_create_world(&job, &allocator, scene, options, def.saved_surface,
+                                         def.saved_surface_size);
+    if (world && ea_add_scene_movers(&job, world))
+        world->step = llrint(def.step_s * EA_TICKS_PER_S);
     else
         eaves_world_destroy(world);
+    *created = ea_ok(&job) ? world : NULL;
     return job.status;
 }
 
@@ -58,6 +68,7 @@ void eaves_world_destroy(eaves_world *world)
 {
     if (!world)
         return;
+    ea_clear_movers(&world->heap, &world->movers);
     ea_rays_destroy(&world->rays);
     ea_heap_clear(&world->surface.routes.heap);
     ea_heap_clear(&world->heap);
@@ -95,7 +106,7 @@ eaves_status eaves_world_plan_weather(eaves_world *world, double delay_s,
     if (ea_read_weather(&job, their_def, &def) &&
         ea_check_range(&job, "delay_s", delay_s, 0, LONGEST_RUN_S))
         ea_weather_change(&job, &world->heap, &world->weather, &def,
-                          world->now + llrint(delay_s * EA_TICKS_PER_S), world->committed);
+                          world->now + llrint(delay_s * EA_TICKS_PER_S), world->movers.committed);
     return job.status;
 }
 
@@ -130,10 +141,12 @@ static bool step_to(ea_job *job, eaves_world *world, ea_ticks end)
     const ea_forcing forcing = ea_latch_forcing(&world->weather, world->committed, end);
     ea_shelters shelters;
     if (!ea_water_prepare(job, &world->heap, &world->water, &world->surface, &world->shelter,
-                          &forcing, &shelters))
+                          &forcing, &shelters) ||
+        !ea_step_movers(job, world, end, &shelters))
         return false;
     if (!world->backend.self)
-        ea_water_step(job, &world->water, &world->surface, &forcing, &shelters);
+        ea_water_step(job, &world->water, &world->surface, &forcing, &shelters,
+                      ea_handover_to_movers(world));
     else if (!world->backend.step(job, world->backend.self, &forcing, &shelters))
         return false;
     world->committed = world->now = end;
@@ -181,60 +194,7 @@ eaves_status eaves_world_flush(eaves_world *world, const eaves_job_def *job_def,
     if (!world)
         return ea_refuse(&job, "need a world");
     run_steps(&job, world, world->now, true);
+    if (ea_ok(&job))
+        ea_flush_movers(&job, world);
     return job.status;
-}
-
-eaves_status eaves_world_get_info(const eaves_world *world, eaves_world_info *their_info,
-                                  eaves_error *error)
-{
-    ea_job job = ea_quick_job(error);
-    if (!world)
-        return ea_refuse(&job, "need a world");
-    eaves_world_info info = {.cell_count = world->surface.cell_count,
-                             .area_m2 = world->placement.area_m2,
-                             .time_s = ea_seconds(world->now),
-                             .committed_time_s = ea_seconds(world->committed),
-                             .age_s = world->age.years * EAVES_SECONDS_PER_YEAR,
-                             .ton_count = world->age.ton_count,
-                             .interaction_count = world->age.interaction_count,
-                             .ray_count = world->age.ray_count};
-    ea_to_world(&world->placement, world->surface.detail_bounds.min, info.detail_min_m);
-    ea_to_world(&world->placement, world->surface.detail_bounds.max, info.detail_max_m);
-    EA_WRITE_DEF(&job, eaves_world_info, &info, their_info);
-    return job.status;
-}
-
-eaves_status eaves_world_get_ledger(const eaves_world *world, eaves_ledger *their_ledger,
-                                    eaves_error *error)
-{
-    ea_job job = ea_quick_job(error);
-    if (!world)
-        return ea_refuse(&job, "need a world");
-    const eaves_ledger ledger = ea_water_ledger(&world->water, &world->surface);
-    EA_WRITE_DEF(&job, eaves_ledger, &ledger, their_ledger);
-    return job.status;
-}
-
-uint64_t eaves_world_state_hash(const eaves_world *world)
-{
-    if (!world)
-        return 0;
-    const size_t count = world->surface.cell_count;
-    const ea_age *age = &world->age;
-    uint64_t hash = ea_hash64((uint64_t)world->now, (uint64_t)world->committed);
-    hash = ea_hash_bytes(hash, &world->water.totals, sizeof world->water.totals);
-    hash = ea_hash_bytes(hash, world->water.film, count * sizeof(int64_t));
-    hash = ea_hash_bytes(hash, world->water.absorbed, count * sizeof(int64_t));
-    hash = ea_hash_bytes(hash, world->water.received_kg_m2, count * sizeof(double));
-    for (uint32_t hollow = 0; hollow < world->surface.routes.hollow_count; hollow++)
-        hash = ea_hash64(hash, (uint64_t)world->water.pools[hollow].held);
-    if (world->water.snow.mass) {
-        hash = ea_hash_bytes(hash, world->water.snow.mass, count * sizeof(int64_t));
-        hash = ea_hash_bytes(hash, world->water.snow.volume, count * sizeof(int64_t));
-    }
-    if (!age->metal_lost_um)
-        return hash;
-    for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++)
-        hash = ea_hash_bytes(hash, age->stocks_kg_m2[substance], count * sizeof(float));
-    return ea_hash_bytes(hash, age->metal_lost_um, count * sizeof(float));
 }

@@ -3,7 +3,8 @@
 #define EA_WORLD_WORLD_H
 
 #include "ageing/ageing.h"
-#include "water/water.h"
+#include "surface/shade.h"
+#include "world/movers.h"
 
 /* Takes the water's steps somewhere else. Each run of steps lies between a begin and an end. */
 typedef struct ea_backend {
@@ -21,6 +22,8 @@ struct eaves_world {
     ea_rays rays;
     ea_surface surface;
     ea_shelter_cache shelter;
+    ea_shade shade;
+    ea_movers movers;
     ea_weather weather;
     ea_water water;
     ea_backend backend;
@@ -38,7 +41,30 @@ struct eaves_world {
 
 EA_SHARED bool eaves_internal_check_query(ea_job *job, const eaves_query_def *def);
 EA_SHARED eaves_cell_blend eaves_internal_cells_under(const eaves_world *world,
-                                                      const eaves_query_def *def, uint32_t index);
+                                                      const eaves_query_def *def, uint32_t index,
+                                                      const eaves_world **body);
+
+/* Without its movers. saved_surface may be NULL, to build it. */
+eaves_world *ea_create_world(ea_job *job, const ea_heap *allocator, const eaves_scene *scene,
+                             ea_surface_options options, const void *saved_surface,
+                             size_t saved_size);
+
+/* Body 0 is the world's own surface, and the rest are its movers'. The API numbers their cells one
+ * body after another. */
+static inline size_t ea_body_count(const eaves_world *world)
+{
+    return 1 + world->movers.list.count;
+}
+
+static inline const ea_mover *ea_body_mover(const eaves_world *world, size_t body)
+{
+    return body ? world->movers.list.at[body - 1] : NULL;
+}
+
+static inline const eaves_world *ea_body(const eaves_world *world, size_t body)
+{
+    return body ? world->movers.list.at[body - 1]->world : world;
+}
 
 bool ea_load_surface(ea_job *job, eaves_world *world, const void *bytes, size_t size);
 

@@ -1,4 +1,4 @@
-/* What the resident step's three kernels share. */
+/* What the resident step's kernels share. */
 #extension GL_EXT_scalar_block_layout : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_EXT_shader_atomic_int64 : require
@@ -24,6 +24,7 @@ WATER_BUFFER(EA_WATER_OUTFLOWS, float outflows[]);
 WATER_BUFFER(EA_WATER_TOTALS, ea_totals totals[]);
 FIXED_BUFFER(EA_WATER_CELLS, ea_water_cell cells[]);
 FIXED_BUFFER(EA_WATER_OPENNESS, uint openness_words[]);
+FIXED_BUFFER(EA_WATER_SHADE, uint shade_words[]);
 
 const uint FULLY_OPEN = 16u;
 const uint FACES_AWAY = 255u;
@@ -36,6 +37,8 @@ uint own_index()
 
 float openness_at(ea_gpu_exposure exposure, uint cell)
 {
+    if (exposure.mark != 0u && (shade_words[cell / 4u] >> 8u * (cell & 3u) & exposure.mark) != 0u)
+        return 0.0;
     vec2 sums = vec2(0.0);
     for (uint i = 0u; i < 4u; i++) {
         uint openness = i < exposure.count ? openness_words[exposure.first_words[i] + cell / 4u] >> 8u * (cell & 3u) & 255u : FACES_AWAY;

@@ -26,8 +26,10 @@
 #define EA_WATER_SNOW_CHANGES 15
 #define EA_WATER_DRIFT 16
 #define EA_WATER_OPENNESS 17
-#define EA_WATER_FORCING 18
-#define EA_WATER_BINDING_COUNT 19
+#define EA_WATER_SHADE 18
+#define EA_WATER_ARRIVALS 19
+#define EA_WATER_FORCING 20
+#define EA_WATER_BINDING_COUNT 21
 
 #define EA_WATER_GROUP 128u
 /* The ledger's sums are spread over this many, so that their atomics seldom meet. */
@@ -79,12 +81,20 @@ EA_STRUCT(ea_snow_link)
     float bearable_m; /* The most by which snow here can be deeper than there. */
 };
 
+EA_STRUCT(ea_gpu_arrival)
+{
+    uint32_t cell;
+    float snow_kg_m3;
+    float kg; /* In each sub-step. */
+};
+
 EA_STRUCT(ea_gpu_exposure)
 {
     ea_vec3 velocity_m_s;
     uint32_t count;
     uint32_t first_words[4];
     float weights[4];
+    uint32_t mark; /* In the shade; 0 while nothing moves. */
 };
 
 EA_STRUCT(ea_gpu_forcing)
@@ -93,7 +103,7 @@ EA_STRUCT(ea_gpu_forcing)
     ea_gpu_exposure rain, snow, sun, wind;
     float rain_kg_m2_s, snow_kg_m2_s, wind_m_s, relaxed;
     float pool_units_per_kg, total_units_per_kg;
-    uint32_t cell_count, lake_count, outflow_count, has_snow;
+    uint32_t cell_count, lake_count, outflow_count, arrival_count, has_snow;
 };
 
 #endif

@@ -83,6 +83,7 @@ EA_LAW ea_vec3 ea_diagnostic_ramp(float value)
 EA_STRUCT(ea_gpu_draw)
 {
     ea_vec3 to_placed[4];
+    ea_vec3 to_rest[4]; /* Where it was built, so that its grain moves with it. */
     ea_vec3 for_normals[3];
     uint32_t first_vertex, first_index, first_chart_word; /* Of the whole mesh. */
     uint32_t normals, tangents, uvs[2], colors;           /* In the attributes, or EA_NONE. */

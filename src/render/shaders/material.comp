@@ -24,8 +24,10 @@ ea_look weather(source original, surface_state state, fragment at)
     ea_look look = original.look;
     look.porosity = state.water.z;
     float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
+    vec3 rest_point = mat4x3(draws[at.draw].to_rest[0], draws[at.draw].to_rest[1], draws[at.draw].to_rest[2],
+                             draws[at.draw].to_rest[3]) * vec4(at.mesh_point, 1.0);
     if (frame.substance_count > 0u) {
-        ea_grain grain = ea_age_grain(at.point, original.smooth_normal, look.normal, footprint_m);
+        ea_grain grain = ea_age_grain(rest_point, original.smooth_normal, look.normal, footprint_m);
         /* Few are present at any one place, and a software driver pays for a branch not taken. */
         uint present = uint(dot(step(1e-3, state.low_covers), vec4(1, 2, 4, 8)) +
                             dot(step(1e-3, state.high_covers), vec4(16, 32, 64, 128)));
@@ -36,14 +38,14 @@ ea_look weather(source original, surface_state state, fragment at)
         }
     }
     if (frame.shows_weather != 0u && state.water.y > 0.0)
-        look = ea_apply_water(look, state.water.y, state.water.x, original.smooth_normal, at.point, footprint_m);
+        look = ea_apply_water(look, state.water.y, state.water.x, original.smooth_normal, rest_point, footprint_m);
     float lowness = ea_lowness(original.look.normal, original.smooth_normal);
     if (frame.shows_weather != 0u && state.pool_level_m > -1e29) {
         float height_m = at.point.y - state.depths_m.z * ea_hollowness(at.point, frame.relief_seed);
         look = ea_apply_pool(look, state.pool_level_m - height_m, lowness, at.point);
     }
     if (frame.shows_weather != 0u && state.depths_m.x + state.depths_m.y > 0.0)
-        look = ea_apply_snow(look, state.depths_m.x, state.depths_m.y, lowness, original.smooth_normal, at.point, footprint_m);
+        look = ea_apply_snow(look, state.depths_m.x, state.depths_m.y, lowness, original.smooth_normal, rest_point, footprint_m);
     return look;
 }
 
