@@ -114,7 +114,7 @@ static bool add_key(const reader *read, const char *key, json_t *value)
 {
     static const char *const lists[] = {"materials", "sources", "drains", "probes", NULL};
     if (strcmp(key, "format") == 0)
-        return json_integer_value(value) == 1 ||
+        return json_number_value(value) == 1 ||
                refuse("%s: this release reads only \"format\": 1", read->path);
     if (strcmp(key, "config") == 0)
         return refuse("%s: a config cannot name another", read->path);

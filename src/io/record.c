@@ -61,21 +61,14 @@ bool ea_add_row(const ea_text_table *table, eaves_weather_record *record, ea_rec
     return ea_ok(table->job) && EA_PUSH(table->job, &record->heap, record->rows, row);
 }
 
-static bool has_cell(const ea_text_table *table, const char *text)
-{
-    for (uint32_t column = 0; column < table->count; column++)
-        if (strcasecmp(table->cells[column], text) == 0)
-            return true;
-    return false;
-}
-
 static bool read_rows(ea_text_table *table, eaves_weather_record *record)
 {
     const uint32_t most_title_lines = 20;
     while (table->line_number < most_title_lines && ea_next_line(table)) {
         const bool is_epw = table->count > 0 && strcasecmp(table->cells[0], "LOCATION") == 0;
-        const bool is_timeline = has_cell(table, "time_s");
-        if (!is_epw && !is_timeline && !has_cell(table, "time") && !has_cell(table, "latitude"))
+        const bool is_timeline = ea_has_cell(table, "time_s");
+        if (!is_epw && !is_timeline && !ea_has_cell(table, "time") &&
+            !ea_has_cell(table, "latitude"))
             continue;
         table->delimiter = table->line_delimiter;
         return (is_epw        ? ea_read_epw

@@ -21,7 +21,7 @@ static const column_kind timeline_columns[] = {
     {"temperature_c", "", EA_CELSIUS, 1, 0},     {"humidity_pct", "", EA_HUMIDITY, 0.01f, 0},
     {"cloud_pct", "", EA_CLOUD_COVER, 0.01f, 0}, {0}};
 
-/* Underscores are ignored, since older exports lack some. A unit is matched by its end. 7 cm of
+/* Underscores and spaces are ignored, since exports differ. A unit is matched by its end. 7 cm of
  * snowfall is 10 mm of water. */
 static const column_kind open_meteo_columns[] = {
     {"temperature_2m", "C", EA_CELSIUS, 1, 0},
@@ -47,10 +47,11 @@ static const column_kind open_meteo_columns[] = {
 static bool has_name(const char *heading, const char *name)
 {
     for (;; heading++, name++) {
-        heading += strspn(heading, "_");
+        heading += strspn(heading, "_ ");
         name += strspn(name, "_");
         if (*name == '\0' || strncasecmp(heading, name, 1) != 0)
-            return *name == '\0' && strchr(" (", *heading);
+            return *name == '\0' &&
+                   (*heading == '\0' || *heading == '(' || (unsigned char)*heading > 127);
     }
 }
 
@@ -167,8 +168,7 @@ static double read_preamble(ea_text_table *table, eaves_weather_record *record)
         utc_offset_s = offset_s;
         record->solar_lead_s = sun_ahead_s - offset_s;
     }
-    while (ea_next_line(table) &&
-           (table->count <= first || strcasecmp(table->cells[first], "time") != 0))
+    while (ea_next_line(table) && !ea_has_cell(table, "time"))
         continue;
     return utc_offset_s;
 }

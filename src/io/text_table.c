@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 bool ea_open_table(ea_job *job, ea_heap *heap, const char *path, ea_text_table *table)
 {
@@ -64,14 +65,31 @@ bool ea_next_line(ea_text_table *table)
     return true;
 }
 
+bool ea_has_cell(const ea_text_table *table, const char *text)
+{
+    for (uint32_t column = 0; column < table->count; column++)
+        if (strcasecmp(table->cells[column], text) == 0)
+            return true;
+    return false;
+}
+
 double ea_cell_number(ea_text_table *table, uint32_t column, const char *name)
 {
     if (column >= table->count || !*table->cells[column])
         return NAN;
     char *text = table->cells[column];
     char *comma = strchr(text, ',');
-    if (comma && table->line_delimiter == ';' && !strchr(text, '.'))
+    const char *point = strchr(text, '.');
+    table->may_group_thousands |= point && strlen(point) == strlen(".000");
+    if (comma && table->line_delimiter == ';' && !point) {
         *comma = '.';
+        table->has_decimal_commas = true;
+    }
+    if (table->has_decimal_commas && table->may_group_thousands)
+        ea_record_failure(table->job, EAVES_ERROR_FORMAT,
+                          "line %u: it has both decimal commas and numbers like 1.000; save it "
+                          "without thousands separators",
+                          table->line_number);
     /* The host's locale may write numbers another way. */
     const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
     char *end = text;
