@@ -16,7 +16,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 # Contraction would make results depend on the compiler's choices.
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno
+    -fno-trapping-math)
 add_compile_definitions(_GNU_SOURCE)
 add_link_options(LINKER:--as-needed)
 if(EAVES_WERROR)
@@ -58,7 +59,8 @@ target_compile_definitions(eaves PRIVATE EAVES_VERSION_TEXT="${PROJECT_VERSION}"
 target_link_libraries(eaves PRIVATE eaves-embree)
 
 eaves_add_library(eaves-io src/io src/bake)
-target_link_libraries(eaves-io PUBLIC eaves PRIVATE PkgConfig::jansson PkgConfig::formats)
+target_link_libraries(eaves-io PUBLIC eaves PRIVATE PkgConfig::jansson PkgConfig::formats
+    ${TINYEXR_LIBRARY})
 
 eaves_add_library(eaves-gpu src/gpu src/render)
 target_link_libraries(eaves-gpu PUBLIC eaves Vulkan::Vulkan)

@@ -54,7 +54,7 @@ static double time_frames_ms(eaves_world *world, const eaves_instance_id *trucks
     for (int frame = 0; frame < FRAMES; frame++) {
         for (int i = 0; i < count; i++) {
             place(frame / 30.0, 3.0 * i, 0, transform);
-            check(eaves_world_move_instance(world, trucks[i], transform, NULL, &error), &error);
+            check(eaves_world_move_instance(world, trucks[i], transform, &error), &error);
         }
         check(eaves_world_advance(world, 1 / 60.0, NULL, &error), &error);
     }
@@ -84,10 +84,13 @@ void bench_movers(void)
     const double driving_ms = time_frames_ms(world, trucks, TRUCKS);
     start_s = clock_s();
     for (int i = 0; i < TRUCKS; i++) {
-        place(0, 3.0 * i, 0.1, transform);
-        check(eaves_world_move_instance(world, trucks[i], transform, NULL, &error), &error);
+        place(FRAMES / 30.0, 3.0 * i, 0.1, transform);
+        check(eaves_world_move_instance(world, trucks[i], transform, &error), &error);
     }
-    printf("Trucks of %u cells in rain, on %u fixed cells, in ms\n  add one %.1f; tilt one %.1f; "
+    check(eaves_world_advance(world, 1 / 60.0, NULL, &error), &error);
+    check(eaves_world_flush(world, NULL, &error), &error);
+    printf("Trucks of %u cells in rain, on %u fixed cells, in ms\n  add one %.1f; tilt and step "
+           "one %.1f; "
            "a frame of 1/60 s with none %.2f, with %d driving %.2f\n",
            (cell_count_of(world) - fixed_count) / TRUCKS, fixed_count, adding_ms,
            1e3 * (clock_s() - start_s) / TRUCKS, alone_ms, TRUCKS, driving_ms);

@@ -19,7 +19,7 @@ bool run_info(run *state)
 
 bool run_sim(run *state)
 {
-    return load_scene(state) && weather_world(state) && report_world(state);
+    return load_scene(state) && weather_world(state, NULL) && report_world(state);
 }
 
 static bool can_write(run *state)
@@ -27,18 +27,33 @@ static bool can_write(run *state)
     return succeeded(eaves_check_writable(state->asked->output, &state->error), &state->error);
 }
 
+static bool write_model(run *state, const char *path)
+{
+    const options *asked = state->asked;
+    char folder[PATH_MAX];
+    char packs[2048] = "";
+    for (size_t i = 0; i < asked->packs.count; i++)
+        snprintf(packs + strlen(packs), sizeof packs - strlen(packs), "%s ", asked->packs.at[i]);
+    eaves_bake_def def = eaves_bake_def_default();
+    if (is_given(asked->texture_size))
+        def.texture_size = (uint32_t)asked->texture_size;
+    if (is_given(asked->variants))
+        def.variant_count = (uint32_t)asked->variants;
+    def.mode = asked->bake_mode;
+    def.maps_path = asked->maps_path ? name_for_stage(state, asked->maps_path, true, folder) : NULL;
+    def.packs = packs;
+    def.writes_exr = asked->writes_exr;
+    def.compose_path = asked->compose_path;
+    def.user = state;
+    def.report = state->stage + 1 == stage_count(asked) ? note_choice : NULL;
+    return succeeded(eaves_world_bake(state->world, &def, path, &state->job, &state->error),
+                     &state->error);
+}
+
 bool run_bake(run *state)
 {
-    if (!can_write(state) || !load_scene(state) || !weather_world(state))
-        return false;
-    eaves_bake_def def = eaves_bake_def_default();
-    if (is_given(state->asked->texture_size))
-        def.texture_size = (uint32_t)state->asked->texture_size;
-    const double start_s = clock_s();
-    const eaves_status status =
-        eaves_world_bake(state->world, &def, state->asked->output, &state->job, &state->error);
-    state->seconds.output = clock_s() - start_s;
-    return succeeded(status, &state->error) && report_world(state);
+    return can_write(state) && load_scene(state) && weather_world(state, write_model) &&
+           report_world(state);
 }
 
 static bool choose_view(run *state, eaves_view_def *view)
@@ -71,13 +86,12 @@ static bool choose_view(run *state, eaves_view_def *view)
     return true;
 }
 
-static bool write_picture(run *state)
+static bool write_picture(run *state, const char *path)
 {
     eaves_error *error = &state->error;
     eaves_view_def view = eaves_view_def_default();
     if (!choose_view(state, &view))
         return false;
-    const double start_s = clock_s();
     eaves_image_def image = eaves_image_def_default();
     uint8_t *rgba = calloc((size_t)view.width * view.height, 4);
     image.width = view.width;
@@ -89,15 +103,35 @@ static bool write_picture(run *state)
         succeeded(eaves_renderer_create(state->device, state->world, &state->job, &renderer, error),
                   error) &&
         succeeded(eaves_renderer_draw(renderer, &view, &state->job, rgba, error), error) &&
-        succeeded(eaves_image_write_png(&image, state->asked->output, &state->job, error), error);
+        succeeded(eaves_image_write_png(&image, path, &state->job, error), error);
     eaves_renderer_destroy(renderer);
     free(rgba);
-    state->seconds.output = clock_s() - start_s;
+
     return is_written;
+}
+
+/* Substances are known only once the scene is. */
+static bool check_view(run *state)
+{
+    const char *view = state->asked->view;
+    char known[1536] = "";
+    for (uint32_t list = 0; view && list < 2; list++) {
+        const char *name;
+        for (uint32_t i = 0;
+             (name = list ? eaves_scene_substance_name(state->scene, i) : eaves_diagnostic_name(i));
+             i++) {
+            if (strcmp(name, view) == 0)
+                return true;
+            snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s",
+                     *known ? ", " : "", name);
+        }
+    }
+    state->is_bad_usage = view != NULL;
+    return !view || refuse("--view does not know '%s'; it knows %s", view, known);
 }
 
 bool run_render(run *state)
 {
-    return can_write(state) && load_scene(state) && weather_world(state) && write_picture(state) &&
-           report_world(state);
+    return can_write(state) && load_scene(state) && check_view(state) &&
+           weather_world(state, write_picture) && report_world(state);
 }

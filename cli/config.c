@@ -66,11 +66,14 @@ static bool print_point(FILE *stream, const json_t *entry, const char *amount_ke
 /* A file that a config names lies beside the config. */
 static void print_folder(const reader *read, FILE *stream, const char *name, const json_t *value)
 {
-    static const char *const files[] = {"output", "csv", "save", "restore", "surface", NULL};
+    static const char *const files[] = {"output",  "csv",  "save",    "restore",
+                                        "surface", "maps", "compose", NULL};
     const char *text = json_string_value(value);
     const char *slash = strrchr(read->path, '/');
     const bool is_file =
-        text && (is_one_of(name, files) || (strcmp(name, "weather") == 0 && strpbrk(text, "./")));
+        text &&
+        (is_one_of(name, files) ||
+         ((strcmp(name, "weather") == 0 || strcmp(name, "climate") == 0) && strpbrk(text, "./")));
     if (is_file && slash && text[0] != '/')
         fprintf(stream, "%.*s", (int)(slash + 1 - read->path), read->path);
 }
@@ -110,21 +113,44 @@ static bool add_word(const reader *read, const char *name, json_t *value)
                   name);
 }
 
+static bool add_strengths(const reader *read, json_t *strengths)
+{
+    const char *name;
+    json_t *value;
+    bool is_valid =
+        json_is_object(strengths) || refuse("%s: 'strengths' must be an object", read->path);
+    json_object_foreach (strengths, name, value) {
+        json_t *word = json_is_number(value)
+                           ? json_sprintf("%s=%.9g", name, json_number_value(value))
+                           : json_null();
+        is_valid = is_valid && add_word(read, "strength", word);
+        json_decref(word);
+    }
+    return is_valid;
+}
+
 static bool add_key(const reader *read, const char *key, json_t *value)
 {
-    static const char *const lists[] = {"materials", "sources", "drains", "probes", NULL};
+    static const char *const plurals[] = {"materials", "sources", "drains",
+                                          "probes",    "packs",   NULL};
+    static const char *const globs[] = {"ignore", "context", NULL};
+    static const char *const recipes[] = {"kinds", "textures", "id_maps", "substances",
+                                          "rules", "emitters", "guides",  NULL};
     if (strcmp(key, "format") == 0)
         return json_number_value(value) == 1 ||
                refuse("%s: this release reads only \"format\": 1", read->path);
     if (strcmp(key, "config") == 0)
         return refuse("%s: a config cannot name another", read->path);
-    if (!is_one_of(key, lists))
+    if (strcmp(key, "strengths") == 0)
+        return add_strengths(read, value);
+    if (!is_one_of(key, plurals) && !is_one_of(key, recipes) &&
+        !(is_one_of(key, globs) && json_is_array(value)))
         return json_is_false(value) || add_word(read, key, value);
     if (!json_is_array(value))
         return refuse("%s: '%s' must be a list", read->path, key);
     char singular[16];
-    snprintf(singular, sizeof singular, "%.*s", (int)strlen(key) - 1, key);
-    for (size_t i = 0; i < json_array_size(value); i++)
+    snprintf(singular, sizeof singular, "%.*s", (int)strlen(key) - is_one_of(key, plurals), key);
+    for (size_t i = 0; !is_one_of(key, recipes) && i < json_array_size(value); i++)
         if (!add_word(read, singular, json_array_get(value, i)))
             return false;
     return true;
@@ -159,7 +185,7 @@ bool read_config(const char *path, config_words *words)
     json_t *value;
     json_object_foreach (root, key, value)
         is_valid = is_valid && add_key(&read, key, value);
-    json_decref(root);
+    words->root = root;
     return is_valid;
 }
 
@@ -168,4 +194,5 @@ void free_config(config_words *words)
     for (int i = 0; i < words->count; i++)
         free(words->at[i]);
     free(words->at);
+    json_decref(words->root);
 }

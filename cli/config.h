@@ -2,9 +2,12 @@
 #ifndef CLI_CONFIG_H
 #define CLI_CONFIG_H
 
+#include <jansson.h>
+
 #include <stdbool.h>
 
 typedef struct config_words {
+    json_t *root; /* For the lists that no words stand for. */
     int count;
     char **at; /* Each is "--name" or "--name=value". */
 } config_words;

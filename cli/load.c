@@ -1,8 +1,9 @@
 /* Loads the scene and applies the options that change it. */
-#include "run.h"
+#include "recipe.h"
 
 #include <eaves/io.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool make_example(run *state, const char *name)
@@ -64,6 +65,58 @@ static bool assign_kinds(run *state)
     return true;
 }
 
+static bool assign_role(run *state, const char *option, text_list globs, eaves_role role)
+{
+    for (size_t i = 0; i < globs.count; i++) {
+        uint32_t match_count;
+        if (!succeeded(eaves_scene_assign_role(state->scene, globs.at[i], role, &match_count,
+                                               &state->error),
+                       &state->error))
+            return false;
+        if (match_count == 0)
+            complain("warning: %s '%s' matches no object", option, globs.at[i]);
+    }
+    return true;
+}
+
+/* NAME=F, where the name is a substance's, a probe's mask's, or "all". */
+static bool set_strength(run *state, const char *text)
+{
+    char name[64];
+    bool is_known = false;
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(text, "="), text);
+    for (uint32_t i = 0; eaves_scene_substance_name(state->scene, i); i++) {
+        eaves_substance_def def = eaves_substance_def_default();
+        eaves_scene_get_substance(state->scene, eaves_scene_substance_name(state->scene, i), &def,
+                                  NULL);
+        if (strcmp(name, "all") != 0 && strcmp(name, def.name) != 0 &&
+            (!def.mask || strcmp(name, def.mask) != 0))
+            continue;
+        is_known = true;
+        def.strength = strtof(strchr(text, '=') + 1, NULL);
+        if (!succeeded(eaves_scene_set_substance(state->scene, &def, &state->error), &state->error))
+            return false;
+    }
+    state->is_bad_usage = !is_known;
+    return is_known || succeeded(eaves_scene_get_substance(state->scene, name, NULL, &state->error),
+                                 &state->error);
+}
+
+static bool dress_scene(run *state)
+{
+    const options *asked = state->asked;
+    /* The ground comes late, so that '*=bronze' leaves it stone. */
+    bool is_valid =
+        apply_recipe_looks(state) && assign_kinds(state) &&
+        assign_role(state, "--context", asked->contexts, EAVES_ROLE_CONTEXT) &&
+        assign_role(state, "--ignore", asked->ignored, EAVES_ROLE_IGNORED) &&
+        (!asked->has_ground || succeeded(add_ground(state->scene, &state->error), &state->error)) &&
+        apply_recipe_chemistry(state);
+    for (size_t i = 0; is_valid && i < asked->strengths.count; i++)
+        is_valid = set_strength(state, asked->strengths.at[i]);
+    return is_valid;
+}
+
 bool load_scene(run *state)
 {
     static const char prefix[] = "example:";
@@ -74,9 +127,7 @@ bool load_scene(run *state)
             ? make_example(state, asked->scene + strlen(prefix))
             : succeeded(eaves_scene_load(asked->scene, &state->job, &state->scene, &state->error),
                         &state->error);
-    /* The ground comes last, so that '*=bronze' leaves it stone. */
-    if (!is_loaded || !stand_upright(state) || !assign_kinds(state) ||
-        (asked->has_ground && !succeeded(add_ground(state->scene, &state->error), &state->error)))
+    if (!is_loaded || !stand_upright(state) || !dress_scene(state))
         return false;
     for (uint32_t i = 0; asked->command != COMMAND_INFO && eaves_scene_warning(state->scene, i);
          i++)

@@ -50,8 +50,12 @@ static outcome run_command(const struct command_row *row, int count, char **argu
         state.job.progress = show_progress;
         if (is_given(asked.threads))
             state.job.thread_count = (uint32_t)asked.threads;
-        result = row->run(&state) ? OUTCOME_DONE : OUTCOME_FAILED;
+        result = row->run(&state)     ? OUTCOME_DONE
+                 : state.is_bad_usage ? OUTCOME_BAD_USAGE
+                                      : OUTCOME_FAILED;
         clear_progress();
+        json_decref(state.stages);
+        json_decref(state.choices);
         eaves_weather_record_destroy(state.record);
         eaves_device_destroy(state.device);
         eaves_world_destroy(state.world);

@@ -1,8 +1,9 @@
 #include "options.h"
 
-#include "values.h"
+#include "kinds.h"
 
 #include <eaves/gpu.h>
+#include <eaves/io.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -110,9 +111,48 @@ static bool as_picture_size(const option *row, argument given, options *asked)
     return read_picture_size(given, &asked->width, &asked->height);
 }
 
-static bool as_view(const option *row, argument given, options *asked)
+static bool as_one_more(const option *row, argument given, options *asked)
 {
-    return read_choice(given, eaves_diagnostic_name) && as_text(row, given, asked);
+    text_list *list = field_of(row, asked);
+    list->at[list->count++] = given.text;
+    return *given.text || refuse("%s needs a value that is not empty", given.option);
+}
+
+static bool as_strength(const option *row, argument given, options *asked)
+{
+    const char *equals = strchr(given.text, '=');
+    double strength;
+    return (equals || refuse("%s takes %s, not '%s'", row->name, row->value_name, given.text)) &&
+           read_number((argument){given.option, equals + 1}, 0, 1000, &strength) &&
+           as_one_more(row, given, asked);
+}
+
+static bool as_climate_wind(const option *row, argument given, options *asked)
+{
+    (void)row;
+    asked->has_wind_from_all = strcmp(given.text, "all") == 0;
+    return asked->has_wind_from_all || read_number(given, -720, 720, &asked->climate_wind_deg);
+}
+
+static const char *askable_mode_name(uint32_t mode)
+{
+    return mode < EAVES_BAKE_UNCHANGED ? eaves_bake_mode_name(mode) : NULL;
+}
+
+static bool as_bake_mode(const option *row, argument given, options *asked)
+{
+    (void)row;
+    for (uint32_t mode = 0; askable_mode_name(mode); mode++)
+        asked->bake_mode =
+            strcmp(askable_mode_name(mode), given.text) == 0 ? mode : asked->bake_mode;
+    return read_choice(given, askable_mode_name);
+}
+
+static bool as_mask_format(const option *row, argument given, options *asked)
+{
+    asked->writes_exr = strcmp(given.text, "exr") == 0;
+    return asked->writes_exr || strcmp(given.text, "png") == 0 ||
+           refuse("%s takes png or exr, not '%s'", row->name, given.text);
 }
 
 static bool as_up_axis(const option *row, argument given, options *asked)
@@ -138,7 +178,8 @@ static bool as_kind_rule(const option *row, argument given, options *asked)
     rule->glob = strndup(given.text, (size_t)(equals - given.text));
     rule->is_changed = strchr(equals, ',') != NULL;
     return (rule->glob || refuse("out of memory")) &&
-           read_kind((argument){given.option, equals + 1}, &rule->kind);
+           read_kind((argument){given.option, equals + 1},
+                     json_object_get(asked->config.root, "kinds"), &rule->kind);
 }
 
 static bool names_a_file(const char *text)
@@ -160,9 +201,7 @@ static bool as_climate(const option *row, argument given, options *asked)
     eaves_error error;
     eaves_climate_def def = eaves_climate_def_default();
     const eaves_status status = eaves_climate_preset(given.text, &def, &error);
-    if (status != EAVES_OK && names_a_file(given.text))
-        return refuse("--climate with a file is not built yet; name a preset");
-    return succeeded(status, &error) && as_text(row, given, asked);
+    return (names_a_file(given.text) || succeeded(status, &error)) && as_text(row, given, asked);
 }
 
 #define AT(field) offsetof(options, field)
@@ -176,12 +215,18 @@ static const option table[] = {
     {"--up", "y|z", ALL, as_up_axis, 0, 0, 0, "the file's up axis"},
     {"--ground", NULL, ALL, as_switch, AT(has_ground), 0, 0, "add paving under the model"},
     {"--material", "GLOB=KIND", ALL, as_kind_rule, 0, 0, 0, "say what things are made of; repeatable"},
+    {"--ignore", "GLOB", ALL, as_one_more, AT(ignored), 0, 0, "objects that take no part; repeatable"},
+    {"--context", "GLOB", ALL, as_one_more, AT(contexts), 0, 0, "objects that shelter and drip, but are not baked; repeatable"},
     {"--cell", "M", WORLDS, as_number, AT(cell_m), 1e-5, 1e5, "one cell size everywhere"},
     {"--years", "N", WORLDS, as_number, AT(years), 0, 1e4, "age the scene first"},
-    {"--climate", "NAME", WORLDS, as_climate, AT(climate), 0, 0, "temperate, coastal, industrial, tropical, desert or alpine"},
+    {"--climate", "NAME|FILE", WORLDS, as_climate, AT(climate), 0, 0, "temperate, coastal, industrial, tropical, desert, alpine, or a weather file"},
+    {"--climate-wind", "DEG|all", WORLDS, as_climate_wind, 0, 0, 0, "where its rain comes from; all suits a prop"},
     {"--so2", "X", WORLDS, as_number, AT(so2_mg_m2_day), 0, 1e4, "deposition in mg/m2 a day"},
     {"--chloride", "X", WORLDS, as_number, AT(chloride_mg_m2_day), 0, 1e4, "deposition in mg/m2 a day"},
     {"--tons", "N", WORLDS, as_whole, AT(tons), 0, 1e12, "gamma-tons in the whole run"},
+    {"--iterations", "N", WORLDS, as_whole, AT(iterations), 1, 1e4, "at least this many rounds of tons"},
+    {"--stages", "K", WORLDS, as_whole, AT(stages), 1, 999, "K evenly spaced results, from new to old"},
+    {"--strength", "NAME=F", WORLDS, as_strength, AT(strengths), 0, 0, "scale a substance, a probe's mask or all; repeatable"},
     {"--weather", "NAME|FILE", WORLDS, as_weather, AT(weather), 0, 0, "clear, fog, drizzle, rain, storm, snow, blizzard, still, or an EPW or CSV"},
     {"--start", "DATE", WORLDS, as_date, AT(start), 0, 0, "when the weather begins: 2021-07-14T06:30"},
     {"--snow", "MM_H", WORLDS, as_number, AT(snow_mm_h), 0, 1e4, "override the weather's snow, as water"},
@@ -207,10 +252,16 @@ static const option table[] = {
     {"--threads", "N", ALL, as_whole, AT(threads), 1, 1024, "never changes a result"},
     {"--backend", "cpu|gpu", WORLDS, as_backend, 0, 0, 0, "where the water is stepped"},
     {"--size", "N", COMMAND_BAKE, as_whole, AT(texture_size), 64, 16384, "of the baked textures"},
+    {"--mode", "MODE", COMMAND_BAKE, as_bake_mode, 0, 0, 0, "auto, in-place, atlas or overlay"},
+    {"--variants", "N", COMMAND_BAKE, as_whole, AT(variants), 1, 1e6, "results that a mesh's instances share"},
+    {"--maps", "DIR", COMMAND_BAKE, as_text, AT(maps_path), 0, 0, "write the masks and textures there too"},
+    {"--mask-format", "png|exr", COMMAND_BAKE, as_mask_format, 0, 0, 0, "of those masks"},
+    {"--pack", "R,G,B[,A]", COMMAND_BAKE, as_one_more, AT(packs), 0, 0, "these masks in one image too; repeatable"},
+    {"--compose", "DIR", COMMAND_BAKE, as_text, AT(compose_path), 0, 0, "use the masks there, and trace nothing"},
     {"--size", "WxH", COMMAND_RENDER, as_picture_size, 0, 0, 0, "of the picture"},
     {"--camera", "x,y,z,tx,ty,tz", COMMAND_RENDER, as_camera, 0, 0, 0, "the eye and its target"},
     {"--fov", "DEG", COMMAND_RENDER, as_number, AT(fov_deg), 0.1, 170, "the vertical field of view"},
-    {"--view", "NAME", COMMAND_RENDER, as_view, AT(view), 0, 0, "final, cells, exposure, wetness, flow, pools or snow"},
+    {"--view", "NAME", COMMAND_RENDER, as_text, AT(view), 0, 0, "final, cells, exposure, wetness, flow, pools, snow, kinds, tons or a substance"},
     {"--samples", "N", COMMAND_RENDER, as_whole, AT(samples), 1, 256, "a pixel; more is smoother"},
     {"--particles", "N", COMMAND_RENDER, as_whole, AT(particles), 0, 16e6, "raindrops drawn"},
     {"--no-weather", NULL, COMMAND_RENDER, as_switch, AT(hides_weather), 0, 0, "leave out rain, haze and wetness"},
@@ -219,9 +270,9 @@ static const option table[] = {
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
 
-static const char *const unbuilt[] = {
-    "--stages", "--wetness", "--dry",    "--frames",       "--fps",    "--truth",        "--shard",
-    "--maps",   "--water",   "--extent", "--height-range", "--runoff", "--min-lake-area"};
+static const char *const unbuilt[] = {"--wetness",      "--dry",    "--frames",       "--fps",
+                                      "--truth",        "--shard",  "--water",        "--extent",
+                                      "--height-range", "--runoff", "--min-lake-area"};
 
 /* A config may serve several commands, so each takes from it only what applies. */
 static bool is_for_another_command(const options *asked, const char *word)
@@ -288,8 +339,7 @@ static bool check_output(const options *asked)
     const char *output = asked->output;
     if (!output)
         return refuse("'%s' needs -o OUT%s", asked->command_name, suffix);
-    const char *percent = strrchr(output, '%');
-    const bool is_numbered = percent && percent[1 + strspn(percent + 1, "0123456789")] == 'd';
+    const bool is_numbered = find_numbering(output) && !is_given(asked->stages);
     if (is_picture && (has_suffix(output, ".exr") || has_suffix(output, ".mp4") || is_numbered))
         return refuse("EXR, MP4 and numbered frames are not built yet; write one .png");
     return has_suffix(output, suffix) ||
@@ -304,6 +354,10 @@ static bool check_together(const options *asked)
         return refuse("give --scale or --height, not both");
     if (is_given(asked->every_s) && !asked->csv_path)
         return refuse("--every needs --csv");
+    if ((asked->packs.count > 0 || asked->writes_exr) && !asked->maps_path)
+        return refuse("--pack and --mask-format need --maps");
+    if (stage_count(asked) > 1 && (asked->compose_path || !(asked->years > 0)))
+        return refuse("--stages needs --years, and cannot go with --compose");
     return !(asked->command & WRITERS) || check_output(asked);
 }
 
@@ -319,6 +373,11 @@ static const char *config_path_among(int count, char **arguments)
     return path;
 }
 
+static bool is_list(const option *row)
+{
+    return row->read == as_one_more || row->read == as_strength;
+}
+
 static bool set_defaults(options *asked, size_t word_count)
 {
     asked->kind_rules = calloc(word_count + 1, sizeof(kind_rule));
@@ -327,7 +386,12 @@ static bool set_defaults(options *asked, size_t word_count)
     asked->drains = calloc(word_count + 1, sizeof(point_request));
     asked->seed = eaves_world_def_default().seed;
     asked->climate = "temperate";
-    asked->camera_m[0] = NAN;
+    asked->camera_m[0] = asked->climate_wind_deg = NAN;
+    for (const option *row = table; row < table + OPTION_COUNT; row++) {
+        text_list *list = is_list(row) ? field_of(row, asked) : NULL;
+        if (list && !(list->at = calloc(word_count + 1, sizeof *list->at)))
+            return refuse("out of memory");
+    }
     for (const option *row = table; row < table + OPTION_COUNT; row++)
         if (row->read == as_number || row->read == as_whole || row->read == as_time)
             *(double *)field_of(row, asked) = NAN;
@@ -381,6 +445,9 @@ void free_options(options *asked)
 {
     for (size_t i = 0; i < asked->kind_rule_count; i++)
         free(asked->kind_rules[i].glob);
+    for (const option *row = table; row < table + OPTION_COUNT; row++)
+        if (is_list(row))
+            free(((text_list *)field_of(row, asked))->at);
     free(asked->kind_rules);
     free(asked->probes);
     free(asked->sources);

@@ -31,6 +31,12 @@ typedef struct point_request {
     double amount;
 } point_request;
 
+/* The values of an option that may be repeated. */
+typedef struct text_list {
+    const char **at;
+    size_t count;
+} text_list;
+
 /* A number that was not given is NaN; a text, NULL. */
 typedef struct options {
     command command;
@@ -45,7 +51,9 @@ typedef struct options {
     double cell_m, threads;
     uint64_t seed;
     const char *climate, *weather;
-    double years, so2_mg_m2_day, chloride_mg_m2_day, tons;
+    double years, so2_mg_m2_day, chloride_mg_m2_day, tons, iterations, stages, climate_wind_deg;
+    bool has_wind_from_all;
+    text_list ignored, contexts, strengths, packs;
     double rain_mm_h, wind_m_s, wind_from_deg, gust_share, celsius, humidity_pct;
     double hour, duration_s, step_s;
     double snow_mm_h, every_s;
@@ -56,7 +64,10 @@ typedef struct options {
     const char *config_path, *csv_path, *save_path, *restore_path, *surface_path;
     config_words config; /* Owns the texts that came from it. */
 
-    double texture_size;
+    double texture_size, variants;
+    uint32_t bake_mode;
+    const char *maps_path, *compose_path;
+    bool writes_exr;
     uint32_t width, height;
     double camera_m[6];
     double fov_deg, particles, samples;
@@ -67,6 +78,11 @@ typedef struct options {
 static inline bool is_given(double number)
 {
     return !isnan(number);
+}
+
+static inline uint32_t stage_count(const options *asked)
+{
+    return is_given(asked->stages) ? (uint32_t)asked->stages : 1;
 }
 
 /* arguments follow the command's name. Call free_options even if this fails. */

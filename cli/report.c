@@ -172,6 +172,80 @@ static json_t *describe_seconds(const run *state)
                                                   {0}});
 }
 
+/* NULL after a complaint. */
+static json_t *describe_probes(run *state)
+{
+    json_t *probes = json_array();
+    for (size_t i = 0; i < state->asked->probe_count; i++) {
+        eaves_probe probe = eaves_probe_default();
+        if (!succeeded(read_probe(state, i, &probe), &state->error)) {
+            json_decref(probes);
+            return NULL;
+        }
+        json_t *described =
+            with_figures(json_pack("{s:s}", "material", probe.kind), probe_figures(&probe).at);
+        json_t *covers = json_object();
+        for (uint32_t j = 0; eaves_scene_substance_name(state->scene, j); j++)
+            if (state->asked->prints_json || probe.covers[j] > 0)
+                json_object_set_new(covers, eaves_scene_substance_name(state->scene, j),
+                                    json_real(probe.covers[j]));
+        json_object_set_new(described, "substances", covers);
+        json_array_append_new(probes, described);
+    }
+    return probes;
+}
+
+static json_t *describe_substances(const run *state)
+{
+    json_t *substances = json_array();
+    for (uint32_t i = 0; eaves_scene_substance_name(state->scene, i); i++) {
+        eaves_substance_ledger ledger = eaves_substance_ledger_default();
+        if (eaves_world_get_substance_ledger(state->world, i, &ledger, NULL) == EAVES_OK &&
+            ledger.made_kg > 0)
+            json_array_append_new(substances,
+                                  json_pack("{s:s,s:f,s:f,s:f,s:f}", "name",
+                                            eaves_scene_substance_name(state->scene, i), "made_kg",
+                                            ledger.made_kg, "held_kg", ledger.held_kg, "lost_kg",
+                                            ledger.lost_kg, "mean", ledger.mean_cover));
+    }
+    return substances;
+}
+
+static void append(json_t **list, json_t *item)
+{
+    *list = *list ? *list : json_array();
+    json_array_append_new(*list, item);
+}
+
+bool note_stage(run *state, const char *path)
+{
+    eaves_world_info info = eaves_world_info_default();
+    json_t *probes =
+        succeeded(eaves_world_get_info(state->world, &info, &state->error), &state->error)
+            ? describe_probes(state)
+            : NULL;
+    if (probes)
+        append(&state->stages,
+               json_pack("{s:f,s:o*,s:o}", "years", info.age_s / EAVES_SECONDS_PER_YEAR, "file",
+                         path ? text(path) : NULL, "probes", probes));
+    return probes != NULL;
+}
+
+void note_choice(void *user, const eaves_bake_choice *choice)
+{
+    run *state = user;
+    const char *mode = eaves_bake_mode_name(choice->mode);
+    if (!state->asked->prints_json && choice->mode == EAVES_BAKE_UNCHANGED)
+        complain("'%s': %s, since %s", choice->material, mode, choice->reason);
+    else if (!state->asked->prints_json)
+        complain("'%s': %s at %ux%u, since %s", choice->material, mode, choice->width,
+                 choice->height, choice->reason);
+    append(&state->choices,
+           json_pack("{s:o,s:s,s:s,s:s,s:i,s:i}", "material", text(choice->material), "mode", mode,
+                     "reason", choice->reason, "sheet", choice->sheet, "width", (int)choice->width,
+                     "height", (int)choice->height));
+}
+
 bool report_world(run *state)
 {
     const options *asked = state->asked;
@@ -183,26 +257,19 @@ bool report_world(run *state)
     if (!succeeded(eaves_world_get_info(state->world, &info, error), error) ||
         !succeeded(eaves_world_get_ledger(state->world, &ledger, error), error))
         return false;
-
-    json_t *probes = json_array();
-    for (size_t i = 0; i < asked->probe_count; i++) {
-
-        eaves_probe probe = eaves_probe_default();
-        if (!succeeded(read_probe(state, i, &probe), error)) {
-            json_decref(probes);
-            return false;
-        }
-        json_array_append_new(probes, with_figures(json_pack("{s:s}", "material", probe.kind),
-                                                   probe_figures(&probe).at));
-    }
+    json_t *probes = describe_probes(state);
+    if (!probes)
+        return false;
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, eaves_world_state_hash(state->world));
     json_t *ageing =
         json_pack("{s:I,s:I,s:I}", "tons", (json_int_t)info.ton_count, "interactions",
                   (json_int_t)info.interaction_count, "rays", (json_int_t)info.ray_count);
     return print(state,
-                 json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o}", "format", 1, "cells",
+                 json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o,s:O*,s:O*,s:o}", "format", 1, "cells",
                            (json_int_t)info.cell_count, "area_m2", info.area_m2, "state_hash", hash,
                            "ledger", with_figures(json_object(), ledger_figures(&ledger).at),
-                           "ageing", ageing, "probes", probes, "seconds", describe_seconds(state)));
+                           "ageing", ageing, "substances", describe_substances(state), "probes",
+                           probes, "stages", state->stages, "baked", state->choices, "seconds",
+                           describe_seconds(state)));
 }

@@ -8,6 +8,10 @@ bool report_scene(run *state);
 bool report_record(run *state);
 bool report_world(run *state);
 
+/* For that report. path is NULL where a stage writes no file. */
+bool note_stage(run *state, const char *path);
+void note_choice(void *state, const eaves_bake_choice *choice);
+
 typedef struct figure {
     const char *name;
     double value;

@@ -2,23 +2,31 @@
 #ifndef CLI_RUN_H
 #define CLI_RUN_H
 
+#include "kinds.h"
 #include "options.h"
 #include "samples.h"
 
 #include <eaves/gpu.h>
 #include <eaves/io.h>
 
+#include <limits.h>
+
 typedef struct run {
     const options *asked;
     eaves_job_def job;
     eaves_error error;
     double progress_shown_s;
+    bool is_bad_usage; /* Of the failure. */
     eaves_scene *scene;
     const sample *example; /* NULL for a file. */
     double scale;          /* That the options gave the scene. */
     eaves_world *world;
     eaves_device *device;         /* NULL unless it is needed. */
     eaves_weather_record *record; /* NULL for a preset. */
+    eaves_climate_def climate;
+    uint32_t stage;
+    json_t *stages, *choices; /* For the report. */
+
     struct {
         double load, surface, ageing, water, output;
     } seconds;
@@ -27,11 +35,16 @@ typedef struct run {
 /* Each complains and returns false if it fails. */
 bool load_scene(run *state);
 bool load_record(run *state, const char *path);
-bool weather_world(run *state);
+bool choose_climate(run *state);
+/* Calls write, unless that is NULL, for the result of each stage. */
+bool weather_world(run *state, bool (*write)(run *state, const char *path));
 
 /* These leave their message in state->error. */
+eaves_status age_by_stage(run *state);
 eaves_status plan_weather(run *state);
 eaves_status advance_with_history(run *state);
+
+const char *name_for_stage(const run *state, const char *path, bool is_folder, char name[PATH_MAX]);
 
 /* With their defaults. */
 double duration_s(const options *asked);

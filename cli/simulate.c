@@ -8,7 +8,6 @@
 
 static const double DEFAULT_DURATION_S = 20 * 60;
 static const double MOST_DEFAULT_STEPS = 200;
-static const double KG_S_PER_MG_DAY = 1e-6 / 86400;
 
 double duration_s(const options *asked)
 {
@@ -73,22 +72,6 @@ static eaves_status prepare(run *state)
     return status;
 }
 
-static eaves_status age(run *state)
-{
-    const options *asked = state->asked;
-    eaves_ageing_def def = eaves_ageing_def_default();
-    eaves_climate_def climate = eaves_climate_def_default();
-    const eaves_status status = eaves_climate_preset(asked->climate, &climate, &state->error);
-    override(&climate.so2_kg_m2_s, asked->so2_mg_m2_day * KG_S_PER_MG_DAY);
-    override(&climate.chloride_kg_m2_s, asked->chloride_mg_m2_day * KG_S_PER_MG_DAY);
-    if (is_given(asked->years))
-        def.duration_s = asked->years * EAVES_SECONDS_PER_YEAR;
-    if (is_given(asked->tons))
-        def.ton_count = (uint64_t)asked->tons;
-    return status ? status
-                  : eaves_world_age(state->world, &def, &climate, &state->job, &state->error);
-}
-
 static eaves_status stand_in_weather(run *state)
 {
     const options *asked = state->asked;
@@ -104,21 +87,39 @@ static eaves_status stand_in_weather(run *state)
     if (!status)
         status = eaves_world_flush(state->world, &state->job, &state->error);
     eaves_resident_destroy(resident);
-    return status || !asked->save_path ? status
-                                       : eaves_world_write_state(state->world, asked->save_path,
-                                                                 &state->job, &state->error);
+    return status;
 }
 
 static bool timed(run *state, eaves_status (*stage)(run *), double *seconds)
 {
     const double start_s = clock_s();
     const eaves_status status = stage(state);
-    *seconds = clock_s() - start_s;
+    *seconds += clock_s() - start_s;
     return status == EAVES_OK || refuse("%s: %s", state->asked->scene, state->error.message);
 }
 
+/* Water does not depend on age, so with stages the weather is run once, before them all. */
+static bool run_stages(run *state, bool (*write)(run *, const char *))
+{
+    const options *asked = state->asked;
+    for (state->stage = 0; state->stage < stage_count(asked); state->stage++) {
+        char name[PATH_MAX];
+        const char *path = write ? name_for_stage(state, asked->output, false, name) : NULL;
+        if (!timed(state, age_by_stage, &state->seconds.ageing) ||
+            (state->stage == 0 && !timed(state, stand_in_weather, &state->seconds.water)))
+            return false;
+        const double start_s = clock_s();
+        if ((write && !write(state, path)) || (stage_count(asked) > 1 && !note_stage(state, path)))
+            return false;
+        state->seconds.output += write ? clock_s() - start_s : 0;
+    }
+    return !asked->save_path || succeeded(eaves_world_write_state(state->world, asked->save_path,
+                                                                  &state->job, &state->error),
+                                          &state->error);
+}
+
 /* Whatever can fail quickly comes before the simulation. */
-bool weather_world(run *state)
+bool weather_world(run *state, bool (*write)(run *state, const char *path))
 {
     const options *asked = state->asked;
     const char *const outputs[] = {asked->csv_path, asked->save_path};
@@ -133,7 +134,6 @@ bool weather_world(run *state)
         return false;
     for (uint32_t i = 0; eaves_weather_record_warning(state->record, i); i++)
         complain("warning: %s: %s", asked->weather, eaves_weather_record_warning(state->record, i));
-    return timed(state, prepare, &state->seconds.surface) &&
-           timed(state, age, &state->seconds.ageing) &&
-           timed(state, stand_in_weather, &state->seconds.water);
+    return choose_climate(state) && timed(state, prepare, &state->seconds.surface) &&
+           run_stages(state, write);
 }

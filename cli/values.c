@@ -124,50 +124,8 @@ bool read_choice(argument given, const char *(*name_at)(uint32_t index))
     return refuse("%s does not know '%s'; it knows %s", given.option, given.text, known);
 }
 
-static const struct kind_property {
-    const char *name;
-    size_t offset;
-    double to_si, lowest, highest;
-} kind_properties[] = {
-    {"manning_n", offsetof(eaves_kind_def, manning_n), 1, 1e-3, 10},
-    {"relief_mm", offsetof(eaves_kind_def, relief_m), 1e-3, 0, 1000},
-    {"retention_mm", offsetof(eaves_kind_def, retention_kg_m2), 1, 0, 1000},
-    {"absorption_mm", offsetof(eaves_kind_def, capacity_kg_m2), 1, 0, 1e4},
-    {"sorptivity", offsetof(eaves_kind_def, sorptivity), 1, 0, 100},
-    {"seepage_per_h", offsetof(eaves_kind_def, seepage_per_s), 1 / 3600.0, 0, 3600},
-    {0}};
-
-static const char *kind_property_name(uint32_t index)
+const char *find_numbering(const char *path)
 {
-    return kind_properties[index].name;
-}
-
-static bool read_kind_property(const char *option, char *text, eaves_kind_def *kind)
-{
-    const char *name = strsep(&text, ":");
-    if (!read_choice((argument){option, name}, kind_property_name))
-        return false;
-    const struct kind_property *property = kind_properties;
-    while (property[1].name && strcmp(property->name, name) != 0)
-        property++;
-    double value;
-    if (!read_number((argument){name, text ? text : ""}, property->lowest, property->highest,
-                     &value))
-        return false;
-    *(float *)((char *)kind + property->offset) = (float)(value * property->to_si);
-    return true;
-}
-
-bool read_kind(argument given, eaves_kind_def *kind)
-{
-    char copy[512];
-    snprintf(copy, sizeof copy, "%s", given.text);
-    char *rest = copy;
-    const char *name = strsep(&rest, ",");
-    *kind = eaves_kind_def_default();
-    bool is_valid = read_choice((argument){given.option, name}, eaves_kind_name) &&
-                    eaves_kind_preset(name, kind, NULL) == EAVES_OK;
-    while (is_valid && rest)
-        is_valid = read_kind_property(given.option, strsep(&rest, ","), kind);
-    return is_valid;
+    const char *percent = strrchr(path, '%');
+    return percent && percent[1 + strspn(percent + 1, "0123456789")] == 'd' ? percent : NULL;
 }

@@ -25,8 +25,8 @@ typedef struct date {
 } date;
 
 bool read_date(argument given, date *read);
-/* KIND, or KIND,property:value,... */
-bool read_kind(argument given, eaves_kind_def *kind);
+/* The "%04d" of a numbered name, or NULL. */
+const char *find_numbering(const char *path);
 bool read_picture_size(argument given, uint32_t *width, uint32_t *height);
 
 /* name_at lists the choices from index 0, and ends with NULL. */

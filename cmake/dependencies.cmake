@@ -3,6 +3,7 @@ find_package(Vulkan 1.3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(formats REQUIRED IMPORTED_TARGET assimp spng libjpeg libwebp)
+find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
 
 # Embree's own CMake package differs between 3 and 4 and between distributions; its files do not.

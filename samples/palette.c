@@ -144,8 +144,9 @@ palette add_palette(builder *build)
     made.timber = add(build, mapped("oak", "wood", v3(0.27f, 0.155f, 0.08f), wood));
     made.bark = add(build, mapped("bark", "wood", v3(0.13f, 0.10f, 0.075f), wood));
     made.white_paint =
-        add(build, plain("white paint", "plastic", v3(0.76f, 0.75f, 0.70f), 0, 0.45f));
-    made.blue_paint = add(build, mapped("blue paint", "plastic", v3(0.085f, 0.20f, 0.25f), wood));
+        add(build, plain("white paint", "painted-wood", v3(0.76f, 0.75f, 0.70f), 0, 0.45f));
+    made.blue_paint =
+        add(build, mapped("blue paint", "painted-wood", v3(0.085f, 0.20f, 0.25f), wood));
     made.steel = add(build, plain("steel", "steel", v3(0.17f, 0.175f, 0.19f), 1, 0.45f));
     made.black_steel =
         add(build, plain("black steel", "painted-steel", v3(0.018f, 0.02f, 0.022f), 0, 0.4f));

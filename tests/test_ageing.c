@@ -88,18 +88,18 @@ TEST(what_is_made_is_held_or_lost_and_more_tons_make_no_more)
 {
     stage set = begin_brackets();
     put_box(&set, "zinc", v3(-0.06f, 0.4f, -0.1f), v3(0.02f, 0.5f, 0.1f));
-    double few_tons_kg[EA_MOST_SUBSTANCES] = {0};
+    double few_tons_kg[EAVES_MOST_SUBSTANCES] = {0};
     for (int has_many = 0; has_many < 2; has_many++) {
         make_world(&set, 0.04f, NULL);
         age_world(&set, 30, has_many ? 500000 : 50000, NULL);
         const ea_age *age = &set.world->age;
         assert_int_equal(age->ton_count, has_many ? 500000 : 50000);
         assert_true(age->interaction_count > 5 * age->ton_count && age->ray_count > 0);
-        for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++) {
+        for (uint32_t substance = 0; substance < age->chemistry->substance_count; substance++) {
             const double kg = held_kg(set.world, substance);
             assert_true(kg > 0);
             assert_int_equal(age->lost_kg[substance] > 0,
-                             age->chemistry.substances[substance].travel_m > 0);
+                             age->chemistry->substances[substance].travel_m > 0);
             ASSERT_NEAR(kg + age->lost_kg[substance], age->made_kg[substance], 1e-4);
             if (has_many)
                 ASSERT_NEAR(kg, few_tons_kg[substance], 0.1);

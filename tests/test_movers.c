@@ -21,7 +21,7 @@ static pose pose_at(vec place, double yaw_deg, double roll_deg)
 static void put_at(const stage *set, eaves_instance_id id, vec place, double yaw_deg,
                    double roll_deg)
 {
-    ASSERT_OK(eaves_world_move_instance(set->world, id, pose_at(place, yaw_deg, roll_deg).at, NULL,
+    ASSERT_OK(eaves_world_move_instance(set->world, id, pose_at(place, yaw_deg, roll_deg).at,
                                         &last_error));
 }
 
@@ -101,6 +101,9 @@ TEST(it_is_dry_under_a_roof_and_catches_what_the_roof_drips)
     put_at(&set, eaves_scene_instance(set.scene, 2), v3(0, 1, 0), 0, 0);
     rain_on(&set, 60, 600);
     ASSERT_NEAR(probe_at(&set, v3(0.3f, 1.001f, 0), 0).water_depth_m, (8 + 2) * 0.010 / 4, 0.04);
+    pour_at(&set, v3(0.5f, 2.5f, 0.5f), 1);
+    rain_on(&set, 0, 100);
+    ASSERT_NEAR(probe_at(&set, v3(0.3f, 1.001f, 0), 0).water_depth_m, 0.025 + 0.1 / 4, 0.04);
     assert_closed(&set);
     end_stage(&set);
 }
@@ -220,7 +223,7 @@ TEST(added_and_removed_objects_are_in_the_ledger_the_queries_and_the_picture)
         EAVES_ERROR_ARGUMENT, "EAVES_ROLE_MOVABLE");
     pose stretched = pose_at(v3(0, 0, 0), 0, 0);
     stretched.at[0] = 2;
-    ASSERT_REFUSED(eaves_world_move_instance(set.world, truck, stretched.at, NULL, &last_error),
+    ASSERT_REFUSED(eaves_world_move_instance(set.world, truck, stretched.at, &last_error),
                    EAVES_ERROR_ARGUMENT, "only turn and shift");
     end_stage(&set);
 }

@@ -168,6 +168,7 @@ TEST(a_host_records_steps_and_queries_on_its_own_device)
                                                &last_error));
         ASSERT_NEAR(depth_m, 0.001 * frame, 0.01);
     }
+    ASSERT_BETWEEN(ledger_of(&set).liquid_kg, 0, 0);
     begin_frame(host);
     ASSERT_OK(eaves_resident_record_readback(room.resident, host->commands, &last_error));
     run_frame(host);

@@ -2,6 +2,7 @@
 #ifndef EAVES_EAVES_H
 #define EAVES_EAVES_H
 
+#include <eaves/ageing.h>
 #include <eaves/base.h>
 #include <eaves/scene.h>
 #include <eaves/weather.h>

@@ -14,7 +14,7 @@ typedef struct eaves_view_def {
     uint32_t sample_count;  /* Accumulated within the frame, 1 to 256. Default 8. */
     double eye_m[3];        /* Default (0, 2, 10). */
     double target_m[3];     /* Default the origin. */
-    const char *diagnostic; /* One of eaves_diagnostic_name(); NULL is "final". */
+    const char *diagnostic; /* One of eaves_diagnostic_name(), or a substance; NULL is "final". */
     float vertical_fov_rad; /* Default 45 degrees. */
     uint32_t reserved;
     uint32_t particle_count; /* Drawn, never simulated mass. Default 150,000. */

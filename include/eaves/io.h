@@ -5,13 +5,67 @@
 
 #include <eaves/world.h>
 
-/* Reads .gltf, .glb, .obj, .fbx, .ply or .stl. What it had to skip is in the scene's warnings. */
+/* Reads .gltf, .glb, .obj, .fbx, .ply or .stl. What it had to skip is in the scene's warnings.
+ * Colliders and lower levels of detail get their roles from their names. */
 EAVES_API eaves_status eaves_scene_load(const char *path, const eaves_job_def *job,
                                         eaves_scene **scene, eaves_error *error);
 
+/* A PNG, JPEG or WebP, on the first UV set. */
+EAVES_API eaves_status eaves_scene_load_texture(eaves_scene *scene, const char *path,
+                                                const eaves_job_def *job, eaves_texture_id *id,
+                                                eaves_error *error);
+
+/* Paths; any may be NULL. */
+typedef struct eaves_texture_files_def {
+    uint32_t struct_size;
+    uint32_t has_directx_normals; /* Their green points down. */
+    const char *base_color, *normal, *occlusion, *emissive;
+    const char *orm; /* Occlusion, roughness and metalness in red, green and blue, */
+    const char *roughness, *metallic; /* or the last two apart. */
+} eaves_texture_files_def;
+EAVES_DECLARE_DEF(eaves_texture_files_def)
+
+/* Gives them to the materials and objects that match a glob. */
+EAVES_API eaves_status eaves_scene_attach_textures(eaves_scene *scene, const char *glob,
+                                                   const eaves_texture_files_def *def,
+                                                   const eaves_job_def *job, eaves_error *error);
+
+typedef enum eaves_bake_mode {
+    EAVES_BAKE_AUTOMATIC,
+    /* Into the model's own UVs. When that is asked for, faces and instances that share texels are
+     * averaged, and no vertex, UV set, pivot or unit changes. */
+    EAVES_BAKE_IN_PLACE,
+    EAVES_BAKE_ATLAS,
+    EAVES_BAKE_OVERLAY,  /* A blended copy of the faces, just off them, with an atlas of its own. */
+    EAVES_BAKE_UNCHANGED /* Only reported. */
+} eaves_bake_mode;
+
+/* From EAVES_BAKE_AUTOMATIC; NULL past the last. */
+EAVES_API const char *eaves_bake_mode_name(uint32_t mode);
+
+/* How a material was baked. It is the library's, and may grow at its end. */
+typedef struct eaves_bake_choice {
+    uint32_t struct_size;
+    uint32_t mode; /* eaves_bake_mode. */
+    const char *material, *reason;
+    const char *sheet; /* The name of its set of textures. */
+    uint32_t width, height;
+} eaves_bake_choice;
+
 typedef struct eaves_bake_def {
     uint32_t struct_size;
-    uint32_t texture_size; /* 64 to 16384 texels a side. Default 2048. */
+    uint32_t texture_size; /* Of the largest sheet: 64 to 16384 texels a side. Default 2048. */
+    uint32_t mode;         /* eaves_bake_mode. */
+    uint32_t
+        variant_count;     /* Instances of a mesh share this many results; with 0 they age apart. */
+    const char *maps_path; /* A folder for the masks, textures and manifest; or NULL. */
+    const char *packs;     /* Masks to write in channels too, as in "rust,dirt,moss soot,salt". */
+    uint32_t writes_exr;   /* Non-zero writes masks as EXR, and not as 16-bit PNG. */
+    uint32_t reserved;
+    const char
+        *compose_path; /* Such a folder, whose masks stand in for the world's age; or NULL. */
+    void *user;
+    void (*report)(void *user, const eaves_bake_choice *choice); /* For each material; or NULL. */
 } eaves_bake_def;
 EAVES_DECLARE_DEF(eaves_bake_def)
 
@@ -76,8 +130,15 @@ EAVES_API eaves_status eaves_weather_record_get_calendar(const eaves_weather_rec
                                                          double time_s, eaves_calendar_def *def,
                                                          eaves_error *error);
 
+/* Its means, with its gaps filled. What the air deposits is as in "temperate". */
+EAVES_API eaves_status eaves_weather_record_get_climate(const eaves_weather_record *record,
+                                                        eaves_climate_def *def, eaves_error *error);
+
 EAVES_API eaves_status eaves_write_whole_file(const char *path, const void *bytes, size_t size,
                                               eaves_error *error);
+
+/* With any above it that are missing. */
+EAVES_API eaves_status eaves_make_folder(const char *path, eaves_error *error);
 
 /* Fails as a write to path would, so that a long run can fail before it starts. */
 EAVES_API eaves_status eaves_check_writable(const char *path, eaves_error *error);

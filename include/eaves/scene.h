@@ -68,6 +68,9 @@ typedef struct eaves_material_def {
     eaves_texture_id normal_texture;
     eaves_texture_id occlusion_texture;
     eaves_texture_id emissive_texture;
+    /* Non-zero lies just off another surface. It stops nothing, and shows that surface's state. */
+    uint32_t is_decal;
+    uint32_t reserved;
 } eaves_material_def;
 EAVES_DECLARE_DEF(eaves_material_def)
 
@@ -106,7 +109,12 @@ typedef enum eaves_role {
      * and is left out of eaves_scene_info. It looks like the most open cell of its material. */
     EAVES_ROLE_SCENERY,
     /* A world may move or remove it. It buries nothing, and trades water only by drips. */
-    EAVES_ROLE_MOVABLE
+    EAVES_ROLE_MOVABLE,
+    EAVES_ROLE_CONTEXT, /* It shelters, drips and weathers, but passes through a bake unchanged. */
+    EAVES_ROLE_IGNORED, /* It is drawn and passes through a bake, and takes no other part. */
+    EAVES_ROLE_HIDDEN,  /* The same, but not drawn: a collider. */
+    /* It takes no part and is not drawn. A bake gives it the age of the surface nearest to it. */
+    EAVES_ROLE_LOWER_DETAIL
 } eaves_role;
 
 /* One placement of a mesh. Each instance weathers on its own. */
@@ -164,26 +172,61 @@ EAVES_API eaves_status eaves_scene_assign_role(eaves_scene *scene, const char *g
                                                eaves_role role, uint32_t *match_count,
                                                eaves_error *error);
 
-/* A variety of a built-in kind, with its own way with water. Start from eaves_kind_preset. */
+/* A kind of the host's own, or a variety of a built-in one. Start from eaves_kind_preset. */
 typedef struct eaves_kind_def {
     uint32_t struct_size;
     float manning_n;
-    const char *name;      /* The kind that it looks and ages like. */
+    const char *name;
+    const char *like;      /* The built-in kind whose rules and plain look it takes. */
+    const char *metal;     /* What corrodes: steel, zinc, copper or NULL. */
     float relief_m;        /* The depth of the seeded hollows in level ground. */
     float retention_kg_m2; /* The film that clings to a level face. */
     float sorptivity;      /* Capillary uptake, in kg m^-2 s^-1/2. */
     float capacity_kg_m2;  /* The most that soaks in. */
     float seepage_per_s;   /* The share of that which goes deeper, out of the scene. */
-    uint32_t reserved;
+    float paint_life_s;    /* In the open; 0 is bare. */
+    float porosity;        /* 0 to 1: how far it darkens when wet, and holds stains. */
+    float fertility;       /* 0 to 1, for moss and algae. */
+    float run_m;           /* How far a trickle gets, on average, before it soaks in or dries. */
+    float permanence;      /* 0 for what renews itself and so gathers no age. */
 } eaves_kind_def;
 EAVES_DECLARE_DEF(eaves_kind_def)
 
 EAVES_API eaves_status eaves_kind_preset(const char *name, eaves_kind_def *def, eaves_error *error);
+/* Makes its name known, unless an earlier kind has that name. */
+EAVES_API eaves_status eaves_scene_add_kind(eaves_scene *scene, const eaves_kind_def *def,
+                                            eaves_error *error);
 EAVES_API eaves_status eaves_scene_assign_own_kind(eaves_scene *scene, const char *glob,
                                                    const eaves_kind_def *def, uint32_t *match_count,
                                                    eaves_error *error);
 
-/* The material kinds, from index 0; NULL past the last. */
+/* Kinds within one material: each place takes the kind of the nearest colour, if any is near. */
+typedef struct eaves_id_map_def {
+    uint32_t struct_size;
+    uint32_t color_count;   /* 1 to 32. */
+    const uint32_t *colors; /* 0xRRGGBB, in sRGB. */
+    const char *const *kinds;
+    eaves_texture_id texture; /* Null reads the vertex colours, which then tint nothing. */
+} eaves_id_map_def;
+EAVES_DECLARE_DEF(eaves_id_map_def)
+
+typedef enum eaves_map {
+    EAVES_MAP_BASE_COLOR,
+    EAVES_MAP_METALLIC_ROUGHNESS,
+    EAVES_MAP_NORMAL,
+    EAVES_MAP_OCCLUSION,
+    EAVES_MAP_EMISSIVE
+} eaves_map;
+
+/* Each refuses a glob that matches nothing with the UVs, or the colours, that it needs. */
+EAVES_API eaves_status eaves_scene_assign_id_map(eaves_scene *scene, const char *glob,
+                                                 const eaves_id_map_def *def, eaves_error *error);
+/* The map's factors become 1. */
+EAVES_API eaves_status eaves_scene_assign_texture(eaves_scene *scene, const char *glob,
+                                                  eaves_map map, eaves_texture_id texture,
+                                                  eaves_error *error);
+
+/* The built-in kinds, from index 0; NULL past the last. */
 EAVES_API const char *eaves_kind_name(uint32_t index);
 
 EAVES_API eaves_status eaves_scene_get_info(const eaves_scene *scene, eaves_scene_info *info,

@@ -41,6 +41,9 @@ typedef struct eaves_climate_def {
     float so2_kg_m2_s;   /* Deposition. */
     float chloride_kg_m2_s;
     float dust_kg_m2_s;
+    float wind_steadiness; /* Up to 0.9. At 0 rain and sun come from every side alike. */
+    float sunshine_share;  /* Of the daylight hours. */
+    float latitude_rad;
 } eaves_climate_def;
 EAVES_DECLARE_DEF(eaves_climate_def)
 

@@ -2,6 +2,7 @@
 #ifndef EAVES_WORLD_H
 #define EAVES_WORLD_H
 
+#include <eaves/ageing.h>
 #include <eaves/scene.h>
 #include <eaves/weather.h>
 
@@ -61,6 +62,17 @@ typedef struct eaves_ledger {
 } eaves_ledger;
 EAVES_DECLARE_DEF(eaves_ledger)
 
+/* made = held + lost. */
+typedef struct eaves_substance_ledger {
+    uint32_t struct_size;
+    uint32_t reserved;
+    double made_kg; /* With what emitters brought to the surface. */
+    double held_kg;
+    double lost_kg; /* Washed out of the scene, or decayed. */
+    double mean_cover;
+} eaves_substance_ledger;
+EAVES_DECLARE_DEF(eaves_substance_ledger)
+
 typedef struct eaves_world_info {
     uint32_t struct_size;
     uint32_t cell_count;
@@ -88,6 +100,7 @@ typedef struct eaves_probe {
     double snow_kg_m2, snow_depth_m;
     double corrosion_m; /* Metal lost. */
     double dirt, rust, patina, moss;
+    double covers[EAVES_MOST_SUBSTANCES]; /* In the order of eaves_scene_substance_name. */
 } eaves_probe;
 EAVES_DECLARE_DEF(eaves_probe)
 
@@ -122,7 +135,8 @@ EAVES_API eaves_status eaves_world_create(const eaves_scene *scene, const eaves_
                                           eaves_error *error);
 EAVES_API void eaves_world_destroy(eaves_world *world);
 
-/* Ages the surface further. climate may be NULL. Failure changes nothing. */
+/* Ages the surface further; a later call in the same climate is quicker. climate may be NULL.
+ * Failure changes nothing. */
 EAVES_API eaves_status eaves_world_age(eaves_world *world, const eaves_ageing_def *def,
                                        const eaves_climate_def *climate, const eaves_job_def *job,
                                        eaves_error *error);
@@ -160,10 +174,9 @@ EAVES_API eaves_status eaves_world_add_instance(eaves_world *world, eaves_mesh_i
                                                 const eaves_job_def *job, eaves_instance_id *id,
                                                 eaves_error *error);
 /* For an added instance, or one with EAVES_ROLE_MOVABLE. It must keep its size and shape. A tilt
- * of 2 degrees finds its routes again; any other move takes no time. */
+ * of 2 degrees makes its next step find its routes again. */
 EAVES_API eaves_status eaves_world_move_instance(eaves_world *world, eaves_instance_id instance,
-                                                 const double transform[16],
-                                                 const eaves_job_def *job, eaves_error *error);
+                                                 const double transform[16], eaves_error *error);
 /* What it held counts as drained. Adding or removing renumbers the cells of moving objects. */
 EAVES_API eaves_status eaves_world_remove_instance(eaves_world *world, eaves_instance_id instance,
                                                    eaves_error *error);
@@ -182,6 +195,10 @@ EAVES_API eaves_status eaves_world_get_info(const eaves_world *world, eaves_worl
 EAVES_API eaves_status eaves_world_get_ledger(const eaves_world *world, eaves_ledger *ledger,
                                               eaves_error *error);
 
+EAVES_API eaves_status eaves_world_get_substance_ledger(const eaves_world *world,
+                                                        uint32_t substance,
+                                                        eaves_substance_ledger *ledger,
+                                                        eaves_error *error);
 /* Of the clock and of every cell's water and age. */
 EAVES_API uint64_t eaves_world_state_hash(const eaves_world *world);
 

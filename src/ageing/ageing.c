@@ -21,10 +21,12 @@ static float *copy_field(ea_job *job, ea_heap *heap, const float *field, uint32_
                  : EA_NEW(job, heap, float, count);
 }
 
-static void release_fields(ea_heap *heap, ea_age *age)
+void ea_release_age(ea_heap *heap, const ea_age *age)
 {
     ea_release(heap, age->metal_lost_um);
-    for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++)
+    ea_release(heap, age->catchments_m);
+    ea_release(heap, age->trails.at);
+    for (uint32_t substance = 0; substance < EAVES_MOST_SUBSTANCES; substance++)
         ea_release(heap, age->stocks_kg_m2[substance]);
 }
 
@@ -32,25 +34,23 @@ static bool prepare(ea_run *run)
 {
     ea_job *job = run->job;
     const uint32_t count = run->surface->cell_count;
-    const ea_chemistry *chemistry = &run->age->chemistry;
+    const ea_chemistry *chemistry = run->age->chemistry;
     for (uint32_t substance = 0; substance < chemistry->substance_count; substance++) {
-        if (chemistry->substances[substance].travel_m == 0)
-            continue;
-        if (run->carried_count == EA_MOST_CARRIED)
-            return ea_fail(job, EAVES_ERROR_LIMIT, "tons carry at most %d substances",
-                           EA_MOST_CARRIED);
-        run->carried[run->carried_count++] = substance;
+        const bool is_carried =
+            run->age->stocks_kg_m2[substance] && chemistry->substances[substance].travel_m > 0;
+        run->slots[substance] = is_carried ? run->carried_count : EA_NONE;
+        if (is_carried)
+            run->carried[run->carried_count++] = substance;
     }
-    const size_t lane_length = (size_t)count * run->carried_count;
+    const size_t lane_length = (size_t)count * EA_LOAD_WIDTH;
     const size_t affordable = LEAST_LANES + SPARE_LANE_BYTES / (lane_length * sizeof(int64_t) + 1);
     run->lane_count =
         affordable < job->def.thread_count ? (uint32_t)affordable : job->def.thread_count;
     run->lanes = EA_NEW(job, &run->scratch, int64_t, lane_length * run->lane_count);
     run->passed_water = EA_NEW(job, &run->scratch, int64_t, count);
-    run->catchments_m = EA_NEW(job, &run->scratch, float, count);
-    run->own_loss_um = EA_NEW(job, &run->scratch, float, count);
-    run->counters = EA_NEW(job, &run->scratch, ea_counter, count);
-    return ea_ok(job) && ea_aim_tons(run);
+    run->counters = EA_NEW(job, &run->scratch, ea_counter,
+                           count * ea_block_count(run->carried_count, EA_LOAD_WIDTH));
+    return ea_ok(job) && ea_find_creases(run);
 }
 
 static bool iterate(ea_run *run, const eaves_ageing_def *def)
@@ -69,25 +69,30 @@ static bool iterate(ea_run *run, const eaves_ageing_def *def)
     return true;
 }
 
-bool ea_age_surface(ea_job *job, ea_heap *heap, const ea_surface *surface,
-                    const eaves_ageing_def *def, const eaves_climate_def *climate, uint64_t seed,
-                    ea_age *age)
+bool ea_age_surface(ea_job *job, ea_heap *heap, const ea_survey *survey,
+                    const eaves_ageing_def *def, uint64_t seed, const ea_age *age, ea_age *older)
 {
-    ea_age older = *age;
-    older.metal_lost_um = copy_field(job, heap, age->metal_lost_um, surface->cell_count);
-    for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++)
-        older.stocks_kg_m2[substance] =
-            copy_field(job, heap, age->stocks_kg_m2[substance], surface->cell_count);
+    const uint32_t count = survey->surface->cell_count;
     ea_run run = {.job = job,
                   .scratch = ea_heap_for(job),
-                  .surface = surface,
-                  .climate = *climate,
+                  .surface = survey->surface,
+                  .survey = survey,
                   .seed = ea_hash64(seed, age->ton_count),
-                  .age = &older};
-    const bool is_done = ea_ok(job) && prepare(&run) && iterate(&run, def);
+                  .age = older};
+    ea_open_rule_book(survey, age, &run.book);
+    *older = *age;
+    memset(&older->trails, 0, sizeof older->trails);
+    older->climate_key = survey->climate_key;
+    older->climate_ton_count = age->climate_key == survey->climate_key ? age->climate_ton_count : 0;
+    older->metal_lost_um = copy_field(job, heap, age->metal_lost_um, count);
+    older->catchments_m =
+        copy_field(job, heap, older->climate_ton_count ? age->catchments_m : NULL, count);
+    for (uint32_t substance = 0; substance < EAVES_MOST_SUBSTANCES; substance++)
+        if (run.book.possible >> substance & 1)
+            older->stocks_kg_m2[substance] =
+                copy_field(job, heap, age->stocks_kg_m2[substance], count);
+    if (ea_ok(job) && prepare(&run) && iterate(&run, def))
+        ea_record_trails(&run, heap);
     ea_heap_clear(&run.scratch);
-    release_fields(heap, is_done ? age : &older);
-    if (is_done)
-        *age = older;
-    return is_done;
+    return ea_ok(job);
 }

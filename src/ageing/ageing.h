@@ -2,33 +2,46 @@
 #ifndef EA_AGEING_AGEING_H
 #define EA_AGEING_AGEING_H
 
-#include "ageing/chemistry.h"
-#include "surface/surface.h"
+#include "ageing/survey.h"
 
 #include <eaves/world.h>
 
+typedef enum ea_motion { EA_STRAIGHT, EA_BOUNCING, EA_FLOWING, EA_SETTLED } ea_motion;
+
+/* A stretch of a ton's path. */
+typedef struct ea_trail {
+    ea_vec3 from, to;
+    uint32_t motion; /* ea_motion. */
+} ea_trail;
+
 typedef struct ea_age {
-    ea_chemistry chemistry;
+    const ea_chemistry *chemistry; /* The scene's. */
     double years;
     uint64_t ton_count, interaction_count, ray_count;
-    float *metal_lost_um; /* NULL, like the stocks, until some time has passed. */
-    float *stocks_kg_m2[EA_MOST_SUBSTANCES];
+    float *metal_lost_um;                       /* NULL until some time has passed. */
+    float *stocks_kg_m2[EAVES_MOST_SUBSTANCES]; /* NULL for what nothing has made. */
     /* What was made equals what the stocks hold plus what was lost. */
-    double made_kg[EA_MOST_SUBSTANCES], lost_kg[EA_MOST_SUBSTANCES];
+    double made_kg[EAVES_MOST_SUBSTANCES], lost_kg[EAVES_MOST_SUBSTANCES];
+
+    /* Upstream area per width, averaged over the tons of the last climate. */
+    float *catchments_m;
+    uint64_t climate_key, climate_ton_count;
+
+    EA_LIST(ea_trail) trails; /* Of a few of the last tons. */
 } ea_age;
 
-/* Failure leaves *age as it was. */
-bool ea_age_surface(ea_job *job, ea_heap *heap, const ea_surface *surface,
-                    const eaves_ageing_def *def, const eaves_climate_def *climate, uint64_t seed,
-                    ea_age *age);
+/* Fills *older, on the heap, and leaves *age as it was. Release one of the two, even on failure. */
+bool ea_age_surface(ea_job *job, ea_heap *heap, const ea_survey *survey,
+                    const eaves_ageing_def *def, uint64_t seed, const ea_age *age, ea_age *older);
+void ea_release_age(ea_heap *heap, const ea_age *age);
 
 /* 0 to 1. */
 static inline float ea_cover(const ea_age *age, uint32_t substance, uint32_t cell)
 {
-    if (!age->metal_lost_um || age->stocks_kg_m2[substance][cell] == 0)
+    const ea_substance *row = &age->chemistry->substances[substance];
+    if (!age->stocks_kg_m2[substance] || age->stocks_kg_m2[substance][cell] == 0)
         return 0;
-    return 1 - expf(-age->stocks_kg_m2[substance][cell] /
-                    age->chemistry.substances[substance].cover_kg_m2);
+    return 1 - ea_decayed(row->strength * age->stocks_kg_m2[substance][cell] / row->cover_kg_m2);
 }
 
 #endif

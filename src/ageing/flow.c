@@ -8,6 +8,7 @@ static const float RIVULET_SPACING_M = 0.022f;
 static const float RIVULET_SPACING_CELLS = 3.5f;
 static const float HOLLOW_SPACING_M = 0.45f;
 static const float CREEP_REACH_M = 0.15f;
+static const float CREASE_RUN_M = 1; /* How far a trickle stays in a corner, on average. */
 static const float WANDER = 0.55f;
 /* They keep their courses for some years, and then find others. */
 static const double RIVULET_LIFE_YEARS = 7;
@@ -123,12 +124,42 @@ static ea_flow_step step_from_drip(const ea_surface *surface, uint32_t cell)
     return step;
 }
 
-static ea_flow_step step_from(const ea_surface *surface, uint32_t cell, float shift)
+/* A pool's water leaves by its lake's outlet. */
+static uint32_t outlet_of(const ea_routes *routes, uint32_t leaf)
 {
+    uint32_t low = 0;
+    for (uint32_t high = routes->lake_count; high - low > 1;) {
+        const uint32_t middle = (low + high) / 2;
+        *(routes->lakes[middle].first_hollow <= leaf ? &low : &high) = middle;
+    }
+    return routes->lakes[low].outlet;
+}
+
+static ea_flow_step step_along_crease(const ea_surface *surface, uint32_t cell, uint32_t along)
+{
+    const uint32_t away = ea_main_receiver(&surface->routes, cell);
+    const float staying = 1 - ea_min(ea_cell_size_m(surface, cell) / CREASE_RUN_M, 0.5f);
+    return (ea_flow_step){{along, away < EA_OFF_SCENE ? away : along, EA_NONE},
+                          {(uint16_t)(staying * 65535) | 1, 65535},
+                          0};
+}
+
+static ea_flow_step step_from(const ea_run *run, uint32_t cell, float shift)
+{
+    const ea_surface *surface = run->surface;
     const uint32_t begin = surface->routes.receiver_begin[cell];
     const uint32_t end = surface->routes.receiver_begin[cell + 1];
-    if (begin == end || surface->drips[cell] != EA_NONE)
+    if (surface->drips[cell] != EA_NONE)
         return step_from_drip(surface, cell);
+    if (run->crease_ways[cell] != EA_NONE)
+        return step_along_crease(surface, cell, run->crease_ways[cell]);
+    if (begin == end) {
+        const uint32_t leaf = surface->routes.leaves[cell];
+        return (ea_flow_step){
+            {leaf == EA_NONE ? EA_NONE : outlet_of(&surface->routes, leaf), EA_NONE, EA_NONE},
+            {0, 0},
+            0};
+    }
     if (surface->routes.receivers[begin].cell == EA_OFF_SCENE)
         return (ea_flow_step){{EA_OFF_SCENE, EA_NONE, EA_NONE}, {0, 0}, 0};
 
@@ -164,24 +195,28 @@ static void plan_steps(void *data, ea_range range)
     const float shift = (float)(years / RIVULET_LIFE_YEARS);
     for (uint32_t cell = range.begin; cell < range.end; cell++)
         if (run->iteration == 0 || can_change_course(run->surface, cell))
-            run->flow[cell] = step_from(run->surface, cell, shift);
+            run->flow[cell] = step_from(run, cell, shift);
 }
 
 /* A crust holds water back, so the aged surface alters what follows. */
 static void plan_stopping(void *data, ea_range range)
 {
     const ea_run *run = data;
-    const ea_chemistry *chemistry = &run->age->chemistry;
-    for (uint32_t cell = range.begin; cell < range.end; cell++) {
-        float drag = 1;
-        for (uint32_t substance = 0; substance < chemistry->substance_count; substance++) {
-            const ea_substance *row = &chemistry->substances[substance];
-            drag += 3 * row->layer.relief *
-                    ea_min(run->age->stocks_kg_m2[substance][cell] / row->cover_kg_m2, 1);
-        }
-        run->flow[cell].stopping =
-            drag * ea_cell_size_m(run->surface, cell) / ea_cell_kind(run->surface, cell)->run_m;
+    const ea_surface *surface = run->surface;
+    const ea_chemistry *chemistry = run->age->chemistry;
+    for (uint32_t cell = range.begin; cell < range.end; cell++)
+        run->flow[cell].stopping = 1 + 3 * ea_pooling(surface, cell);
+    for (uint32_t substance = 0; substance < chemistry->substance_count; substance++) {
+        const ea_substance *row = &chemistry->substances[substance];
+        const float *stocks_kg_m2 = run->age->stocks_kg_m2[substance];
+        for (uint32_t cell = range.begin; stocks_kg_m2 && row->layer.relief > 0 && cell < range.end;
+             cell++)
+            run->flow[cell].stopping +=
+                3 * row->layer.relief * ea_min(stocks_kg_m2[cell] * (1 / row->cover_kg_m2), 1);
     }
+    for (uint32_t cell = range.begin; cell < range.end; cell++)
+        run->flow[cell].stopping *=
+            ea_cell_size_m(surface, cell) / ea_cell_kind(surface, cell)->run_m;
 }
 
 bool ea_plan_flow(ea_run *run)

@@ -7,13 +7,13 @@
 #ifndef EA_AGEING_RUN_H
 #define EA_AGEING_RUN_H
 
-#include "ageing/ageing.h"
+#include "ageing/rules.h"
 #include "base/hash.h"
 #include "base/parallel.h"
 
 #include <stdatomic.h>
 
-enum { EA_MOST_CARRIED = 4, EA_TON_BLOCK = 256, EA_CHUNK_WORDS = 16384, EA_MOST_PATH_CELLS = 2000 };
+enum { EA_LOAD_WIDTH = 4, EA_TON_BLOCK = 256, EA_CHUNK_WORDS = 16384, EA_MOST_PATH_CELLS = 2000 };
 
 /* Amounts that threads add up are integers, so that their order cannot matter. This many units
  * stand for all of an iteration's rain, or all of a substance that it moves. */
@@ -36,10 +36,10 @@ typedef struct ea_path_chunk {
     uint32_t words[EA_CHUNK_WORDS];
 } ea_path_chunk;
 
-/* What a cell trades with a passing ton. */
+/* What a cell trades with a passing ton. The paths are replayed for each such group of slots. */
 typedef struct ea_counter {
-    float offers[EA_MOST_CARRIED]; /* Units of substance for each unit of water. */
-    float keeps[EA_MOST_CARRIED];  /* The share of a load that stays. */
+    float offers[EA_LOAD_WIDTH]; /* Units of substance for each unit of water. */
+    float keeps[EA_LOAD_WIDTH];  /* The share of a load that stays. */
 
 } ea_counter;
 
@@ -47,13 +47,12 @@ typedef struct ea_run {
     ea_job *job;
     ea_heap scratch;
     const ea_surface *surface;
-    eaves_climate_def climate;
+    const ea_survey *survey;
+    ea_rule_book book;
     uint64_t seed;
     ea_age *age;
 
-    float *rain_shares; /* Straight from the sky, as a share of the rain on level ground. */
-    double *aim;        /* The running share of tons that go to each cell. */
-    double catchment_m2;
+    uint32_t *crease_ways; /* The next cell along the foot of a wall, or EA_NONE. */
     ea_flow_step *flow;
 
     uint32_t iteration;
@@ -67,18 +66,32 @@ typedef struct ea_run {
     uint32_t lane_count;
     int64_t *lanes;
     int64_t *passed_water;
-    float *catchments_m; /* Upstream area per width, averaged over the iterations so far. */
-    float *own_loss_um;  /* The part of the metal lost that this run has caused. */
 
-    uint32_t carried[EA_MOST_CARRIED]; /* The substances that tons can carry. */
+    /* The substances that tons can carry have slots. */
+    uint32_t slots[EAVES_MOST_SUBSTANCES], carried[EAVES_MOST_SUBSTANCES];
     uint32_t carried_count;
-    double kg_per_unit[EA_MOST_CARRIED];
+    double kg_per_unit[EAVES_MOST_SUBSTANCES];
     ea_counter *counters;
 } ea_run;
 
+static inline ea_counter *ea_counters(const ea_run *run, uint32_t group)
+{
+    return run->counters + (size_t)group * run->surface->cell_count;
+}
+
+/* 0 to 1: how surely water stands on a cell, when its hollow is full. */
+static inline float ea_pooling(const ea_surface *surface, uint32_t cell)
+{
+    const uint32_t leaf = surface->routes.leaves[cell];
+    return leaf == EA_NONE
+               ? 0
+               : ea_saturate((surface->routes.hollows[leaf].spill_m - surface->heights_m[cell]) /
+                             0.006f);
+}
+
 static inline int64_t *ea_lane(const ea_run *run, uint32_t worker)
 {
-    return run->lanes + (size_t)worker * run->surface->cell_count * run->carried_count;
+    return run->lanes + (size_t)worker * run->surface->cell_count * EA_LOAD_WIDTH;
 }
 
 /* The sum over the lanes at one index, which is left at 0. */
@@ -96,12 +109,11 @@ static inline int64_t ea_drain_lanes(const ea_run *run, size_t index)
 bool ea_for_in_lanes(ea_run *run, const char *stage, size_t count, uint32_t block_size,
                      ea_range_fn *work, void *data);
 
-/* The velocity of one shower out of the climate's many, for a point of the unit square. */
-ea_vec3 ea_climate_rain_velocity(const eaves_climate_def *climate, float speed_rank, float turn);
-
-bool ea_aim_tons(ea_run *run);
+bool ea_find_creases(ea_run *run);
 bool ea_plan_flow(ea_run *run);
 bool ea_trace_tons(ea_run *run);
+/* Traces a few of the iteration's tons again, to be drawn. */
+bool ea_record_trails(ea_run *run, ea_heap *heap);
 bool ea_react(ea_run *run);
 bool ea_trade(ea_run *run);
 

@@ -4,9 +4,10 @@
 #include "surface/lookup.h"
 
 static const float GRAVITY_M_S2 = 9.81f;
-static const float BOUNCE_CHANCE = 0.16f;
-static const float STRAIGHT_CHANCE = 0.03f;
-enum { PARABOLA_LEGS = 4 };
+/* On a face that is hard and clean. */
+static const float BOUNCE_CHANCE = 0.24f;
+static const float STRAIGHT_CHANCE = 0.045f;
+enum { PARABOLA_LEGS = 4, TRAIL_TONS = 1200, EMITTER_TRAIL_TONS = 60 };
 
 typedef struct tracer {
     ea_run *run;
@@ -18,19 +19,30 @@ typedef struct ton {
     ea_random random;
     ea_vec3 velocity_m_s;
     uint64_t ray_count;
+    ea_run *recorder; /* NULL unless its trail is wanted, */
+    ea_heap *heap;    /* on this heap. */
 } ton;
 
+static void note_trail(const ton *flier, ea_vec3 from, ea_vec3 to, ea_motion motion)
+{
+    if (flier->recorder)
+        (void)EA_PUSH(flier->recorder->job, flier->heap, flier->recorder->age->trails,
+                      (ea_trail){from, to, motion});
+}
+
 /* Moves *point along step. False if it met nothing; otherwise *cell is what it met, or EA_NONE. */
-static bool fly(ton *flier, ea_vec3 *point, ea_vec3 step, float reach, uint32_t *cell)
+static bool fly(ton *flier, ea_vec3 *point, ea_vec3 step, float reach, ea_motion motion,
+                uint32_t *cell)
 {
     ea_hit hit;
     flier->ray_count++;
-    if (!ea_ray_hit(flier->surface->rays, *point, step, reach, &hit)) {
-        *point = ea_add(*point, step);
-        return false;
-    }
-    *cell = ea_cell_at(flier->surface, &hit.point);
-    return true;
+    const bool is_hit = ea_ray_hit(flier->surface->rays, *point, step, reach, &hit);
+    const ea_vec3 end = ea_madd(*point, step, is_hit ? hit.distance : 1);
+    if (is_hit || motion == EA_BOUNCING)
+        note_trail(flier, *point, end, motion);
+    *point = end;
+    *cell = is_hit ? ea_cell_at(flier->surface, &hit.point) : *cell;
+    return is_hit;
 }
 
 /* A splash rises a hand's breadth or two. Ends on a cell, or at EA_OFF_SCENE or EA_NONE. */
@@ -49,7 +61,7 @@ static uint32_t bounce(ton *flier, uint32_t from)
         /* The first leg keeps its heading, so that it clears the face that it leaves. */
         const float seconds = leg ? leg_s : leg_s / 3;
         if (fly(flier, &point, ea_scale(velocity, seconds), leg + 1 < PARABOLA_LEGS ? 1 : FLT_MAX,
-                &cell))
+                EA_BOUNCING, &cell))
             break;
         velocity.y -= GRAVITY_M_S2 * (seconds + leg_s) / 2;
     }
@@ -65,8 +77,16 @@ static uint32_t glance(ton *flier, uint32_t from)
     uint32_t cell = EA_OFF_SCENE;
     flier->velocity_m_s = ea_madd(ea_flatten(flier->velocity_m_s, normal), normal,
                                   0.1f * ea_length(flier->velocity_m_s));
-    fly(flier, &point, flier->velocity_m_s, FLT_MAX, &cell);
+    fly(flier, &point, flier->velocity_m_s, FLT_MAX, EA_STRAIGHT, &cell);
     return cell;
+}
+
+/* Pores, crusts and pools swallow a splash. */
+static float springiness(const ea_run *run, uint32_t cell)
+{
+    const ea_kind *kind = ea_cell_kind(run->surface, cell);
+    const float drag = run->flow[cell].stopping * kind->run_m / ea_cell_size_m(run->surface, cell);
+    return (1 - 0.35f * kind->porosity) / drag;
 }
 
 /* Writes the cells visited, and returns their count with EA_PATH_SETTLED. */
@@ -83,13 +103,16 @@ static uint32_t follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *p
         if (run_left < 0)
             break;
         if (has_landed) {
-            const float chance = ea_random_unit(&flier->random);
+            float chance = ea_random_unit(&flier->random);
+            if (chance < BOUNCE_CHANCE + STRAIGHT_CHANCE)
+                chance /= springiness(run, cell);
             if (chance < BOUNCE_CHANCE + STRAIGHT_CHANCE) {
                 cell = chance < BOUNCE_CHANCE ? bounce(flier, cell) : glance(flier, cell);
                 continue;
             }
         }
         const ea_flow_step *step = &run->flow[cell];
+        const uint32_t from = cell;
         has_landed = step->thresholds[0] == 0;
         draw += 2654435769u;
         if (has_landed) {
@@ -99,6 +122,10 @@ static uint32_t follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *p
             cell =
                 step->next[(draw >> 16 > step->thresholds[0]) + (draw >> 16 > step->thresholds[1])];
         }
+        if (flier->recorder && cell < EA_OFF_SCENE)
+            note_trail(flier, ea_lifted(run->surface, from), ea_lifted(run->surface, cell),
+                       has_landed && run->surface->drips[from] != EA_NONE ? EA_STRAIGHT
+                                                                          : EA_FLOWING);
     }
     return cell == EA_OFF_SCENE ? count : count | EA_PATH_SETTLED;
 }
@@ -108,7 +135,7 @@ static uint32_t cell_aimed_at(const ea_run *run, double mark, uint32_t low)
     uint32_t stride = 1;
     const uint32_t count = run->surface->cell_count;
     while (stride > 0) {
-        const bool is_short = low + stride < count && run->aim[low + stride] <= mark;
+        const bool is_short = low + stride < count && run->survey->aim[low + stride] <= mark;
         low += is_short ? stride : 0;
         stride = is_short ? stride * 2 : stride / 2;
     }
@@ -127,15 +154,30 @@ static ea_path_chunk *room_for_path(ea_run *run, ea_path_chunk *chunk)
     return &run->chunks[index];
 }
 
+static double spacing_of(const ea_run *run)
+{
+    return run->survey->aim[run->surface->cell_count] / run->ton_count;
+}
+
+/* Tons land on an even lattice along the cells, which shifts with each iteration. Returns the cell,
+ * which is not before `earlier`. */
+static uint32_t launch(const ea_run *run, uint32_t index, uint32_t earlier, ton *flier)
+{
+    const uint32_t shift = (uint32_t)run->seed + run->iteration * 2654435769u;
+    flier->random = (ea_random){ea_hash64(run->seed + run->iteration, index), 0};
+    flier->velocity_m_s = ea_climate_rain_velocity(
+        &run->survey->climate, (float)((index * 3242174889u + shift) >> 8) * 0x1p-24f,
+        (float)((index * 2447445413u + shift) >> 8) * 0x1p-24f);
+    return cell_aimed_at(run, (index + shift * 0x1p-32) * spacing_of(run), earlier);
+}
+
 static void trace_block(void *data, ea_range range)
 {
     tracer *trace = data;
     ea_run *run = trace->run;
-    const ea_surface *surface = run->surface;
-    const double spacing = run->aim[surface->cell_count] / run->ton_count;
-    const uint64_t key = ea_hash64(run->seed, run->iteration);
-    const uint32_t shift = (uint32_t)run->seed + run->iteration * 2654435769u;
-    ton flier = {.surface = surface};
+    const ea_survey *survey = run->survey;
+    const double units_per_m2 = spacing_of(run) / survey->catchment_m2 * EA_WHOLE_UNITS;
+    ton flier = {.surface = run->surface};
     int64_t *lane = ea_lane(run, range.worker);
     ea_path_chunk *chunk = NULL;
     uint32_t cell = 0;
@@ -143,15 +185,10 @@ static void trace_block(void *data, ea_range range)
         chunk = room_for_path(run, chunk);
         if (!chunk)
             return;
-        cell = cell_aimed_at(run, (index + shift * 0x1p-32) * spacing, cell);
-        flier.random = (ea_random){ea_hash64(key, index), 0};
-        flier.velocity_m_s = ea_climate_rain_velocity(
-            &run->climate, (float)((index * 3242174889u + shift) >> 8) * 0x1p-24f,
-            (float)((index * 2447445413u + shift) >> 8) * 0x1p-24f);
-        /* Its cell's rain, over the tons that the cell can expect. */
-        const int64_t water =
-            1 + (int64_t)(sqrtf(run->rain_shares[cell]) * surface->areas_m2[cell] * spacing /
-                          run->catchment_m2 * EA_WHOLE_UNITS);
+        cell = launch(run, index, cell, &flier);
+        /* Its cell's water, over the tons that the cell can expect. */
+        const int64_t water = 1 + (int64_t)(ea_inflow_m2(survey, cell) * units_per_m2 /
+                                            fmax(survey->aim[cell + 1] - survey->aim[cell], 1e-9));
         uint32_t *words = chunk->words + chunk->word_count;
         uint32_t *path = words + EA_PATH_HEADER_WORDS;
         words[EA_PATH_LENGTH] = follow(run, &flier, cell, path);
@@ -184,7 +221,7 @@ static bool grow_chunks(ea_run *run)
 
 bool ea_trace_tons(ea_run *run)
 {
-    const uint32_t ton_count = run->catchment_m2 > 0 ? run->ton_count : 0;
+    const uint32_t ton_count = run->survey->catchment_m2 > 0 ? run->ton_count : 0;
     for (bool needs_room = !run->chunks; !needs_room || grow_chunks(run); needs_room = true) {
         tracer trace = {run, 0};
 
@@ -199,4 +236,43 @@ bool ea_trace_tons(ea_run *run)
         }
     }
     return false;
+}
+
+static void note_emitted_leg(void *data, ea_vec3 from, ea_vec3 to)
+{
+    note_trail(data, from, to, EA_BOUNCING);
+}
+
+static void record_path(const ea_run *run, ton *flier, uint32_t cell)
+{
+    uint32_t path[EA_MOST_PATH_CELLS];
+    const uint32_t length = follow(run, flier, cell, path);
+    if (length > EA_PATH_SETTLED) {
+        const ea_vec3 end = ea_lifted(run->surface, path[length - EA_PATH_SETTLED - 1]);
+        note_trail(flier, end, end, EA_SETTLED);
+    }
+}
+
+bool ea_record_trails(ea_run *run, ea_heap *heap)
+{
+    const ea_survey *survey = run->survey;
+    const ea_chemistry *chemistry = run->age->chemistry;
+    const float fall_m = 0.012f * ea_length(ea_box_size(run->surface->detail_bounds));
+    const uint32_t ton_count = survey->catchment_m2 > 0 ? run->ton_count : 0;
+    ton flier = {.surface = run->surface, .recorder = run, .heap = heap};
+    for (uint32_t index = 0; index < ton_count; index += ton_count / TRAIL_TONS + 1) {
+        const uint32_t cell = launch(run, index, 0, &flier);
+        const ea_vec3 landing = ea_lifted(run->surface, cell);
+        if (survey->rain_shares[cell] > 0)
+            note_trail(&flier, ea_madd(landing, ea_normalize(flier.velocity_m_s), -fall_m), landing,
+                       EA_STRAIGHT);
+        record_path(run, &flier, cell);
+    }
+    for (uint32_t index = 0; index < chemistry->emitter_count; index++) {
+        const ea_emitter *emitter = &chemistry->emitters[index];
+        const double *areas_m2 = ea_measure_emitter(run->job, &run->scratch, run->surface, emitter);
+        for (uint32_t i = 0; areas_m2 && i < EMITTER_TRAIL_TONS; i++)
+            ea_emit_ton(survey, emitter, areas_m2, i, note_emitted_leg, &flier);
+    }
+    return ea_ok(run->job);
 }

@@ -1,16 +1,25 @@
-/* The stages of a bake: lay the patches out in one atlas, paint it, and write it into glTF. */
+/* The stages of a bake: choose each material's way, lay its patches out on sheets, paint those,
+ * and write them into glTF. */
 #ifndef EA_BAKE_BAKE_H
 #define EA_BAKE_BAKE_H
 
 #include "io/gltf_writer.h"
 #include "world/world.h"
 
-/* A patch's rectangle of the atlas. */
+#include <eaves/io.h>
+
+/* A patch that is painted. Those of the lower levels of detail come after the surface's own. */
 typedef struct ea_island {
-    uint32_t x, y, width, height; /* With its padding. */
-    uint32_t face;                /* A sheet has one texture, which shows its more open face. */
-    float texel_m;
-    /* From the mesh's own space to texels, with y down. */
+    const ea_patch *patch;
+    const uint32_t *triangles;
+    uint32_t chart; /* EA_NONE on a lower level of detail, which has no cells. */
+    uint32_t sheet; /* EA_NONE if it is not painted. */
+    uint32_t face;  /* An open patch has one texture, which shows its more open face. */
+    float cell_m;
+    _Atomic bool shows; /* In an overlay: some texel of it is not clear. */
+
+    /* Its rectangle of an atlas, with the padding, and the way there from the mesh's own space. */
+    uint32_t x, y, width, height;
     ea_vec3 x_axis, y_axis;
     float x_offset, y_offset;
 } ea_island;
@@ -22,63 +31,159 @@ typedef enum ea_baked_map {
     EA_BAKED_MAPS
 } ea_baked_map;
 
+static inline const char *ea_baked_map_name(int map)
+{
+    return map == EA_BAKED_COLOR   ? "base_color"
+           : map == EA_BAKED_METAL ? "metallic_roughness"
+                                   : "normal";
+}
+
+/* One set of textures. */
+typedef struct ea_sheet {
+    eaves_bake_mode mode;
+    char name[64];
+    uint32_t width, height;
+    uint32_t uv_set; /* In place. */
+    bool has_alpha, averages;
+    double cell_count, source_texel_count;
+    uint32_t textures[EA_BAKED_MAPS]; /* In the glTF. */
+} ea_sheet;
+
+/* What a material's UVs are like, over each mesh that uses it, counted once. */
+typedef struct ea_uv_survey {
+    uint32_t set;
+    bool is_missing, is_tiled, is_tinted;
+    double area_m2, collapsed_m2; /* Of the surface; and of that with next to no room in them. */
+    double used_share, overlapping_share; /* Of the unit square; and of what is used. */
+    double source_texel_count;            /* That its finest texture spreads over the surface. */
+    uint32_t source_width, source_height;
+} ea_uv_survey;
+
+/* Materials that differ only in their kinds. Its index is their edition. */
+typedef struct ea_group {
+    eaves_bake_mode mode;
+    const char *reason;
+    bool is_used, has_cells;
+    uint32_t copy_count; /* The most times that one of its meshes is baked. */
+    uint32_t first_sheet;
+    double cell_count;
+    ea_uv_survey uvs;
+} ea_group;
+
+/* What becomes of an instance. */
+typedef struct ea_casting {
+    uint32_t model; /* The instance whose result it shares; usually itself. */
+    uint32_t copy;  /* Which of its mesh's results that is. */
+    uint32_t written_mesh;
+} ea_casting;
+
+/* After the substances' masks. */
+enum { EA_WETNESS_MASK = EAVES_MOST_SUBSTANCES, EA_SNOW_MASK, EA_MASK_COUNT };
+
+/* The pixels of the sheet that is being painted. */
+typedef struct ea_canvas {
+    const ea_sheet *sheet;
+    uint32_t index;
+    ea_image maps[EA_BAKED_MAPS];
+    bool *is_painted;
+    uint16_t *masks[EA_MASK_COUNT];               /* To be written; or NULL. */
+    uint16_t *given_masks[EAVES_MOST_SUBSTANCES]; /* In place of the world's age; or NULL. */
+    float given_strengths[EAVES_MOST_SUBSTANCES];
+    uint16_t *guide;
+} ea_canvas;
+
 typedef struct ea_bake {
     ea_job *job;
     ea_heap heap;
     const eaves_world *world;
-    uint32_t size, padding;
-    ea_island *islands; /* One a patch. */
-    ea_image maps[EA_BAKED_MAPS];
-    bool *is_painted;
+    const eaves_scene *scene;
+    eaves_bake_def def;
+
+    ea_surface lower_details; /* Only their patches. */
+    ea_casting *castings;
+    ea_group *groups;
+    ea_island *islands;
+    uint32_t island_count;
+    EA_LIST(ea_sheet) sheets;
+    float **tangents; /* By mesh: 4 a vertex, for one that is baked in place; or NULL. */
+
+    uint32_t substance_count; /* Those that show. */
+    uint32_t substances[EAVES_MOST_SUBSTANCES];
+    uint16_t *covers;         /* By cell, and then by those. */
+    ea_finish *mean_finishes; /* By material, for those under an overlay. */
+    bool has_water;
 
     ea_gltf_writer writer;
-    uint32_t textures[EA_BAKED_MAPS];
-    uint32_t *written_materials; /* By scene material and by the UV set that set 0 moved to. */
+    json_t *written; /* The glTF's new materials and textures, by what they were made from. */
+    json_t *manifest, *given_manifest;
 } ea_bake;
 
-bool ea_lay_out(ea_bake *bake);
-bool ea_paint(ea_bake *bake);
-bool ea_fill_unpainted(ea_bake *bake);
+bool ea_plan_bake(ea_bake *bake);
+bool ea_survey_uvs(ea_bake *bake, uint32_t edition);
+bool ea_lay_out(ea_bake *bake, uint32_t sheet);
+bool ea_make_tangents(ea_bake *bake, uint32_t mesh, uint32_t uv_set);
+bool ea_paint(ea_bake *bake, ea_heap *heap, const ea_canvas *canvas);
 bool ea_write_nodes(ea_bake *bake);
+
+/* Gives unpainted texels the values round them, so that mipmaps draw in no black. Safe from
+ * any thread. */
+size_t ea_fill_spare_bytes(const ea_sheet *sheet);
+void ea_fill_unpainted(const ea_canvas *canvas, uint8_t *rgba, uint16_t *mask, uint8_t *spare);
+
+/* The folders of masks. */
+bool ea_open_maps(ea_bake *bake);
+bool ea_read_given_masks(ea_bake *bake, ea_heap *heap, ea_canvas *canvas);
+bool ea_write_masks(ea_bake *bake, const ea_canvas *canvas, const ea_bytes textures[EA_BAKED_MAPS]);
+bool ea_write_manifest(ea_bake *bake);
 
 /* The index of a new glTF mesh for this instance, or EA_NONE if it has no area. */
 uint32_t ea_write_mesh(ea_bake *bake, uint32_t instance);
 
 enum { EA_MOST_UV_SETS = 16 };
 
-/* The atlas takes UV set 0, since some engines read no other. Textures that we leave alone
- * follow their coordinates to moved_uv_set; *keeps_old_uvs says whether there are any. */
-uint32_t ea_write_material(ea_bake *bake, uint32_t index, uint32_t moved_uv_set,
-                           bool *keeps_old_uvs);
+/* An atlas takes UV set 0, since some engines read no other. Textures that we leave alone follow
+ * their coordinates to moved_uv_set; *keeps_old_uvs says whether there are any. */
+uint32_t ea_write_baked_material(ea_bake *bake, uint32_t material, uint32_t sheet,
+                                 uint32_t moved_uv_set, bool *keeps_old_uvs);
+/* As it was, but for what the user attached to it. */
+uint32_t ea_write_plain_material(ea_bake *bake, uint32_t material);
+uint32_t ea_write_overlay_material(ea_bake *bake, uint32_t sheet);
 
-static inline ea_vec3 ea_island_point(const ea_island *island, ea_vec3 mesh_point)
+static inline bool ea_is_baked(eaves_role role)
 {
-    return ea_v3(ea_dot(island->x_axis, mesh_point) + island->x_offset,
-                 ea_dot(island->y_axis, mesh_point) + island->y_offset, 0);
+    return role == EAVES_ROLE_FIXED || role == EAVES_ROLE_LOWER_DETAIL;
 }
 
-/* The atlas's tangent frame at a unit normal, in the mesh's own space. */
-static inline ea_vec3 ea_island_tangent(const ea_island *island, ea_vec3 normal, float *handedness)
+static inline ea_group *ea_group_of(const ea_bake *bake, uint32_t material)
 {
-    ea_vec3 tangent = ea_cross(ea_normalize(island->y_axis), normal);
-    tangent = ea_length(tangent) > 1e-3f ? ea_normalize(tangent) : ea_tangent(normal);
-    tangent = ea_scale(tangent, ea_dot(tangent, island->x_axis) < 0 ? -1.0f : 1.0f);
-    *handedness = ea_dot(ea_cross(normal, tangent), island->y_axis) > 0 ? -1.0f : 1.0f;
-    return tangent;
+    return &bake->groups[bake->scene->materials.at[material].edition];
 }
 
-/* Of unit length, in the mesh's own space; the triangle's own where the vertex has none. */
-static inline ea_vec3 ea_corner_normal(const ea_mesh *mesh, uint32_t triangle, uint32_t corner,
-                                       bool *is_flat)
+/* NULL for a triangle without area. */
+static inline ea_island *ea_island_of(const ea_bake *bake, uint32_t instance, uint32_t triangle)
 {
-    const uint32_t vertex = ea_mesh_corners(mesh, triangle)[corner];
-    *is_flat = !mesh->normals || ea_length(mesh->normals[vertex]) < 1e-6f;
-    if (!*is_flat)
-        return ea_normalize(mesh->normals[vertex]);
-    const ea_triangle corners = ea_mesh_triangle(mesh, triangle);
-    const ea_vec3 area = ea_triangle_area_vector(&corners);
-    return ea_largest(area) > 0 ? ea_normalize(ea_scale(area, 1 / ea_largest(area)))
-                                : ea_v3(0, 1, 0);
+    const bool is_lower = bake->scene->instances.at[instance].role == EAVES_ROLE_LOWER_DETAIL;
+    const uint32_t word =
+        ea_chart_word(is_lower ? &bake->lower_details : &bake->world->surface, instance, triangle);
+    return word == EA_NONE ? NULL
+                           : &bake->islands[(word & ~EA_CHART_FLIPPED) +
+                                            (is_lower ? bake->world->surface.patches.count : 0)];
 }
+
+/* The triangle in texels, with y down. */
+ea_triangle ea_flat_triangle_of(const ea_bake *bake, const ea_island *island, uint32_t triangle);
+
+/* Of unit length, in the mesh's own space, as the glTF will have them. */
+typedef struct ea_corner_frame {
+    ea_vec3 normal, tangent;
+    float handedness;
+    bool is_flat; /* The vertex has no normal, so this is the triangle's. */
+} ea_corner_frame;
+
+/* With no atlas's island, the tangent follows the mesh's own UVs. */
+ea_corner_frame ea_frame_at(const ea_bake *bake, const ea_island *island, uint32_t mesh,
+                            uint32_t triangle, uint32_t corner);
+/* 1 if an island shows the triangle's front, and otherwise -1. */
+float ea_side_shown(const ea_bake *bake, const ea_island *island, uint32_t triangle);
 
 #endif

@@ -1,62 +1,90 @@
-/* Gives the atlas's unpainted texels the colours round them, so that mipmaps draw in no black. */
+/* Pushes the painted texels down a pyramid of means, and pulls the gaps back up from it. */
 #include "bake/bake.h"
 
 #include <string.h>
 
-enum { MOST_LEVELS = 16, CHANNELS = 4 };
+enum { MOST_LEVELS = 16 };
 
+/* A texel is four bytes, or one 16-bit value. */
 typedef struct level {
-    size_t size;
-    uint8_t *rgba;
+    size_t width, height;
+    uint8_t *texels;
     bool *is_known;
 } level;
 
-static void average_down(const level *fine, const level *coarse)
+static inline void average_down(const level *fine, const level *coarse, size_t texel_bytes)
 {
-    for (size_t texel = 0; texel < coarse->size * coarse->size; texel++) {
-        unsigned sums[CHANNELS] = {0};
-        unsigned count = 0;
-        for (size_t corner = 0; corner < 4; corner++) {
-            const size_t x = texel % coarse->size * 2 + corner % 2;
-            const size_t y = texel / coarse->size * 2 + corner / 2;
-            if (x >= fine->size || y >= fine->size || !fine->is_known[y * fine->size + x])
-                continue;
-            for (size_t channel = 0; channel < CHANNELS; channel++)
-                sums[channel] += fine->rgba[(y * fine->size + x) * CHANNELS + channel];
-            count++;
+    for (size_t y = 0, texel = 0; y < coarse->height; y++) {
+        for (size_t x = 0; x < coarse->width; x++, texel++) {
+            /* Each byte of a texel is summed in 16 bits of its own. */
+            uint64_t sums = 0;
+            unsigned count = 0;
+            for (size_t row = 2 * y; row < 2 * y + 2 && row < fine->height; row++) {
+                for (size_t column = 2 * x; column < 2 * x + 2 && column < fine->width; column++) {
+                    const size_t from = row * fine->width + column;
+                    uint32_t bits = 0;
+                    memcpy(&bits, fine->texels + from * texel_bytes, texel_bytes);
+                    const uint64_t spread =
+                        texel_bytes == 2
+                            ? bits
+                            : (bits & 0x00FF00FFu) | (uint64_t)(bits & 0xFF00FF00u) << 24;
+                    sums += fine->is_known[from] ? spread : 0;
+                    count += fine->is_known[from];
+                }
+            }
+            const uint64_t share = count ? (65536 + count - 1) / count : 0;
+            uint32_t mean = texel_bytes == 2 ? (uint32_t)(count ? sums / count : 0) : 0;
+            for (unsigned lane = 0; texel_bytes == 4 && lane < 4; lane++)
+                mean |= (uint32_t)(((sums >> 16 * lane & 0xFFFF) + count / 2) * share >> 16)
+                        << (lane % 2 * 16 + lane / 2 * 8);
+            memcpy(coarse->texels + texel * texel_bytes, &mean, texel_bytes);
+            coarse->is_known[texel] = count > 0;
         }
-        coarse->is_known[texel] = count > 0;
-        for (size_t channel = 0; count && channel < CHANNELS; channel++)
-            coarse->rgba[texel * CHANNELS + channel] =
-                (uint8_t)((sums[channel] + count / 2) / count);
     }
 }
 
-static void fill_up(const level *fine, const level *coarse)
+static inline void fill_up(const level *fine, const level *coarse, size_t texel_bytes)
 {
-    for (size_t y = 0; y < fine->size; y++)
-        for (size_t x = 0; x < fine->size; x++)
-            if (!fine->is_known[y * fine->size + x])
-                memcpy(fine->rgba + (y * fine->size + x) * CHANNELS,
-                       coarse->rgba + (y / 2 * coarse->size + x / 2) * CHANNELS, CHANNELS);
+    for (size_t y = 0; y < fine->height; y++)
+        for (size_t x = 0; x < fine->width; x++)
+            if (!fine->is_known[y * fine->width + x])
+                memcpy(fine->texels + (y * fine->width + x) * texel_bytes,
+                       coarse->texels + (y / 2 * coarse->width + x / 2) * texel_bytes, texel_bytes);
 }
 
-bool ea_fill_unpainted(ea_bake *bake)
+size_t ea_fill_spare_bytes(const ea_sheet *sheet)
 {
-    level levels[MOST_LEVELS] = {{bake->size, NULL, bake->is_painted}};
+    size_t texel_count = 0;
+    for (size_t width = sheet->width, height = sheet->height; width * height > 1;) {
+        width = (width + 1) / 2;
+        height = (height + 1) / 2;
+        texel_count += width * height;
+    }
+    return texel_count * (4 + sizeof(bool));
+}
+
+static inline __attribute__((always_inline)) void fill(level finest, size_t texel_bytes,
+                                                       uint8_t *spare)
+{
+    level levels[MOST_LEVELS] = {finest};
     size_t count = 1;
-    for (; levels[count - 1].size > 1; count++) {
-        const size_t size = (levels[count - 1].size + 1) / 2;
-        levels[count] = (level){size, ea_allocate(bake->job, &bake->heap, size * size, CHANNELS),
-                                EA_NEW(bake->job, &bake->heap, bool, size *size)};
+    for (; levels[count - 1].width * levels[count - 1].height > 1; count++) {
+        const size_t width = (levels[count - 1].width + 1) / 2;
+        const size_t height = (levels[count - 1].height + 1) / 2;
+        levels[count] =
+            (level){width, height, spare, (bool *)(spare + width * height * texel_bytes)};
+        spare += width * height * (texel_bytes + sizeof(bool));
+        average_down(&levels[count - 1], &levels[count], texel_bytes);
     }
-    for (int map = 0; map < EA_BAKED_MAPS && ea_ok(bake->job); map++) {
-        levels[0].rgba = bake->maps[map].rgba;
-        for (size_t i = 1; i < count; i++)
-            average_down(&levels[i - 1], &levels[i]);
-        for (size_t i = count - 1; i > 0; i--)
-            fill_up(&levels[i - 1], &levels[i]);
-        ea_report(bake->job, "padding", (map + 1.0) / EA_BAKED_MAPS);
-    }
-    return ea_ok(bake->job);
+    for (size_t i = count - 1; i > 0; i--)
+        fill_up(&levels[i - 1], &levels[i], texel_bytes);
+}
+
+void ea_fill_unpainted(const ea_canvas *canvas, uint8_t *rgba, uint16_t *mask, uint8_t *spare)
+{
+    const ea_sheet *sheet = canvas->sheet;
+    if (rgba)
+        fill((level){sheet->width, sheet->height, rgba, canvas->is_painted}, 4, spare);
+    else
+        fill((level){sheet->width, sheet->height, (uint8_t *)mask, canvas->is_painted}, 2, spare);
 }

@@ -1,12 +1,12 @@
-/* Packs the patches into the atlas, as large as they will go. Texels follow the cells' density,
- * so far ground and hidden faces take little room. */
+/* Packs a sheet's islands into an atlas, as large as they will go. Texels follow the cells'
+ * density, so far ground and hidden faces take little room. */
 #include "bake/bake.h"
 
 #include <stdlib.h>
 
 typedef struct box {
     float width, height; /* In cells, lying on its longer side. */
-    uint32_t patch;
+    uint32_t island;
 } box;
 
 typedef struct rectangle {
@@ -19,39 +19,32 @@ static int compare_heights(const void *left, const void *right)
     const box *b = right;
     if (a->height != b->height)
         return a->height > b->height ? -1 : 1;
-    return (a->patch > b->patch) - (a->patch < b->patch);
+    return (a->island > b->island) - (a->island < b->island);
 }
 
-static uint32_t more_open_face(const ea_surface *surface, const ea_chart *chart)
-{
-    double light[2] = {0, 0};
-    for (uint32_t index = 0; index < 2 * chart->tiles_u * chart->tiles_v; index++) {
-        const ea_tile tile = surface->tiles[chart->first_tile + index];
-        const uint32_t count = tile.width ? (tile.width + 2) * (tile.height + 2) : 0;
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t cell = surface->texels[tile.first_texel + i];
-            light[index % 2] += cell == EA_NONE ? 0 : (double)surface->sky_views[cell] / count;
-        }
-    }
-    return light[1] > 1.2 * light[0];
-}
+typedef struct packer {
+    ea_bake *bake;
+    uint32_t size, padding, count;
+    box *boxes;
+} packer;
 
-static uint32_t side_of(const ea_bake *bake, float cells, float texels_a_cell)
+static uint32_t side_of(const packer *atlas, float cells, float texels_a_cell)
 {
-    return (uint32_t)ea_min(ceilf(cells * texels_a_cell) + (float)(2 * bake->padding),
-                            (float)bake->size);
+    return (uint32_t)ea_min(ceilf(cells * texels_a_cell) + (float)(2 * atlas->padding),
+                            (float)atlas->size);
 }
 
 /* Tallest first. Each box goes in the lowest gap that holds it, and cuts what is left in two. */
-static bool pack(const ea_bake *bake, const box *boxes, float texels_a_cell)
+static bool pack(const packer *atlas, float texels_a_cell)
 {
+    const box *boxes = atlas->boxes;
     enum { MOST_GAPS = 256 };
-    rectangle gaps[MOST_GAPS] = {{.width = bake->size, .height = bake->size}};
+    rectangle gaps[MOST_GAPS] = {{.width = atlas->size, .height = atlas->size}};
     size_t gap_count = 1;
-    for (size_t i = 0; i < bake->world->surface.patches.count; i++) {
-        ea_island *island = &bake->islands[boxes[i].patch];
-        island->width = side_of(bake, boxes[i].width, texels_a_cell);
-        island->height = side_of(bake, boxes[i].height, texels_a_cell);
+    for (size_t i = 0; i < atlas->count; i++) {
+        ea_island *island = &atlas->bake->islands[boxes[i].island];
+        island->width = side_of(atlas, boxes[i].width, texels_a_cell);
+        island->height = side_of(atlas, boxes[i].height, texels_a_cell);
         rectangle *best = NULL;
         rectangle *smallest = gaps;
         for (rectangle *gap = gaps; gap < gaps + gap_count; gap++) {
@@ -71,7 +64,7 @@ static bool pack(const ea_bake *bake, const box *boxes, float texels_a_cell)
                                   .height = island->height};
         best->y += island->height;
         best->height -= island->height;
-        if (best->height <= 2 * bake->padding)
+        if (best->height <= 2 * atlas->padding)
             *best = beside;
         else
             *(gap_count < MOST_GAPS ? &gaps[gap_count++] : smallest) = beside;
@@ -79,67 +72,67 @@ static bool pack(const ea_bake *bake, const box *boxes, float texels_a_cell)
     return true;
 }
 
-static void map_island(const ea_bake *bake, uint32_t index)
+static void map_island(const packer *atlas, ea_island *island)
 {
-    const ea_patch *patch = &bake->world->surface.patches.at[index];
-    const ea_chart *chart = &bake->world->surface.charts[index];
-    ea_island *island = &bake->islands[index];
+    const ea_patch *patch = island->patch;
+    const ea_affine *map = &atlas->bake->world->placement.instances[patch->instance].to_placed;
     const bool is_turned = patch->height_m > patch->width_m;
-    const float width = (float)(island->width - 2 * bake->padding);
-    const float height = (float)(island->height - 2 * bake->padding);
-    const float left = (float)(island->x + bake->padding);
-    const float top = (float)(island->y + bake->padding);
-    const float u_scale = (is_turned ? height : width) / (float)chart->tiles_u;
-    const float v_scale = (is_turned ? width : height) / (float)chart->tiles_v;
-    island->texel_m = ea_max(patch->width_m, patch->height_m) / width;
-    if (is_turned) {
-        island->x_axis = ea_scale(chart->v_axis, v_scale);
-        island->x_offset = left + chart->v_offset * v_scale;
-        island->y_axis = ea_scale(chart->u_axis, u_scale);
-        island->y_offset = top + chart->u_offset * u_scale;
-    } else {
-        island->x_axis = ea_scale(chart->u_axis, u_scale);
-        island->x_offset = left + chart->u_offset * u_scale;
-        island->y_axis = ea_scale(chart->v_axis, -v_scale);
-        island->y_offset = top + height - chart->v_offset * v_scale;
-    }
+    const float width = (float)(island->width - 2 * atlas->padding);
+    const float height = (float)(island->height - 2 * atlas->padding);
+    const ea_vec3 x_axis = is_turned ? ea_scale(patch->v_axis, width / patch->height_m)
+                                     : ea_scale(patch->u_axis, width / patch->width_m);
+    const ea_vec3 y_axis = is_turned ? ea_scale(patch->u_axis, height / patch->width_m)
+                                     : ea_scale(patch->v_axis, -height / patch->height_m);
+    const ea_vec3 mesh_origin = ea_sub(map->origin, patch->corner);
+    island->x_axis = ea_affine_pull(map, x_axis);
+    island->y_axis = ea_affine_pull(map, y_axis);
+    island->x_offset = (float)(island->x + atlas->padding) + ea_dot(mesh_origin, x_axis);
+    island->y_offset = (float)(island->y + atlas->padding) + ea_dot(mesh_origin, y_axis) +
+                       (is_turned ? 0 : height);
 }
 
-bool ea_lay_out(ea_bake *bake)
+bool ea_lay_out(ea_bake *bake, uint32_t sheet)
 {
-    const ea_surface *surface = &bake->world->surface;
-    const uint32_t count = (uint32_t)surface->patches.count;
-    box *boxes = EA_NEW(bake->job, &bake->heap, box, count);
-    bake->islands = EA_NEW(bake->job, &bake->heap, ea_island, count);
-    if (!ea_ok(bake->job))
+    packer atlas = {.bake = bake,
+                    .size = bake->sheets.at[sheet].width,
+                    .boxes = EA_NEW(bake->job, &bake->heap, box, bake->island_count)};
+    if (!atlas.boxes)
         return false;
     double cell_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const ea_patch *patch = &surface->patches.at[i];
-        bake->islands[i].face = more_open_face(surface, &surface->charts[i]);
-        const float cell_m = patch->cell_sizes_m[bake->islands[i].face];
-        boxes[i] = (box){ea_max(ea_max(patch->width_m, patch->height_m) / cell_m, 1e-6f),
-                         ea_max(ea_min(patch->width_m, patch->height_m) / cell_m, 1e-6f), i};
-        cell_count += (double)boxes[i].width * boxes[i].height;
+    for (uint32_t i = 0; i < bake->island_count; i++) {
+        const ea_island *island = &bake->islands[i];
+        const ea_patch *patch = island->patch;
+        if (island->sheet != sheet)
+            continue;
+        const box own = {ea_max(ea_max(patch->width_m, patch->height_m) / island->cell_m, 1e-6f),
+                         ea_max(ea_min(patch->width_m, patch->height_m) / island->cell_m, 1e-6f),
+                         i};
+        atlas.boxes[atlas.count++] = own;
+        cell_count += (double)own.width * own.height;
     }
-    qsort(boxes, count, sizeof *boxes, compare_heights);
-
+    qsort(atlas.boxes, atlas.count, sizeof(box), compare_heights);
     /* Wide padding keeps mipmaps clean, but must not crowd out the islands themselves. */
-    const double side_an_island = bake->size / sqrt(count);
-    bake->padding = side_an_island > 48 ? 4 : side_an_island > 12 ? 2 : 1;
+    while (atlas.size < bake->def.texture_size && atlas.size < 24 * sqrt(atlas.count))
+        atlas.size = (uint32_t)fmin(2.0 * atlas.size, bake->def.texture_size);
+    bake->sheets.at[sheet].width = bake->sheets.at[sheet].height = atlas.size;
+    const double side_an_island = atlas.size / sqrt(atlas.count);
+    atlas.padding = side_an_island > 120  ? 8
+                    : side_an_island > 48 ? 4
+                    : side_an_island > 12 ? 2
+                                          : 1;
     float fitting = 1e-12f;
-    float failing = (float)(1.5 * bake->size / sqrt(cell_count));
-    if (!pack(bake, boxes, fitting))
+    float failing = (float)(1.5 * atlas.size / sqrt(cell_count));
+    if (!pack(&atlas, fitting))
         return ea_fail(
             bake->job, EAVES_ERROR_LIMIT,
-            "the surface has %u islands, too many for a texture of %u; use a larger size", count,
-            bake->size);
+            "the surface has %u islands, too many for a texture of %u; use a larger size",
+            atlas.count, atlas.size);
     for (int halving = 0; halving < 9; halving++) {
         const float middle = (fitting + failing) / 2;
-        *(pack(bake, boxes, middle) ? &fitting : &failing) = middle;
+        *(pack(&atlas, middle) ? &fitting : &failing) = middle;
     }
-    pack(bake, boxes, fitting);
-    for (uint32_t i = 0; i < count; i++)
-        map_island(bake, i);
+    pack(&atlas, fitting);
+    for (uint32_t i = 0; i < atlas.count; i++)
+        map_island(&atlas, &bake->islands[atlas.boxes[i].island]);
     return ea_report(bake->job, "layout", 1);
 }

@@ -1,44 +1,79 @@
-/* The glTF meshes of a bake. Vertices are split along the atlas's seams, and a split vertex
- * copies every attribute, joints and morph targets included. */
+/* The glTF meshes of a bake. Vertices are split along an atlas's seams, and a split vertex copies
+ * every attribute, joints and morph targets included. */
 #include "bake/bake.h"
 #include "base/table.h"
 
 #include <stdio.h>
 
+/* An overlay stands this share of a cell off its surface. */
+static const float OVERLAY_LIFT = 0.03f;
+
 typedef struct splitter {
     ea_bake *bake;
-    uint32_t instance;
+    uint32_t instance, material;
     const ea_mesh *mesh;
     ea_gltf_primitive range;
+    eaves_bake_mode mode; /* Only an atlas and an overlay follow the islands. */
     uint32_t vertex_count, index_count;
     uint32_t *sources; /* Each new vertex's old one, within the primitive. */
     uint32_t *indices;
-    ea_vec3 *normals;
+    ea_vec3 *normals, *lifted;
     float *tangents, *uvs;
 } splitter;
 
-static void add_corner(splitter *split, ea_table *table, uint32_t triangle, uint32_t corner,
-                       uint32_t patch)
+static uint32_t mesh_index(const splitter *split)
 {
-    const ea_island *island = &split->bake->islands[patch];
+    return split->bake->scene->instances.at[split->instance].mesh;
+}
+
+static void set_tangent(float *tangents, size_t vertex, ea_corner_frame frame)
+{
+    memcpy(&tangents[vertex * 4], &frame.tangent, sizeof frame.tangent);
+    tangents[vertex * 4 + 3] = frame.handedness;
+}
+
+static ea_vec3 lift(const splitter *split, const ea_island *island, uint32_t triangle,
+                    ea_vec3 position, ea_vec3 normal)
+{
+    const ea_affine *map = &split->bake->world->placement.instances[split->instance].to_placed;
+    const ea_triangle own = ea_mesh_triangle(split->mesh, triangle);
+    const float facing = ea_dot(ea_triangle_area_vector(&own), normal) < 0 ? -1.0f : 1.0f;
+    const float lift_m = OVERLAY_LIFT * ea_min(island->cell_m, 0.3f);
+    return ea_madd(ea_add(position, split->mesh->origin), normal,
+                   facing * ea_side_shown(split->bake, island, triangle) * lift_m /
+                       ea_max(ea_length(ea_affine_vector(map, normal)), 1e-12f));
+}
+
+static void add_corner(splitter *split, ea_table *table, const ea_island *island, uint32_t triangle,
+                       uint32_t corner)
+{
+    const ea_bake *bake = split->bake;
     const uint32_t source = ea_mesh_corners(split->mesh, triangle)[corner];
-    bool is_flat;
-    const ea_vec3 normal = ea_corner_normal(split->mesh, triangle, corner, &is_flat);
-    uint64_t key = (uint64_t)patch << 32 | source;
-    if (is_flat)
-        key = ea_hash_bytes(key, &normal, sizeof normal);
+    const ea_corner_frame frame = ea_frame_at(bake, island, mesh_index(split), triangle, corner);
+    uint64_t key = (uint64_t)(island ? island - bake->islands : 0) << 32 | source;
+    if (frame.is_flat)
+        key = ea_hash_bytes(key, &frame.normal, sizeof frame.normal);
     const size_t vertex = ea_table_intern(table, key, split->vertex_count);
     split->indices[split->index_count++] = (uint32_t)vertex;
     if (vertex < split->vertex_count)
         return;
     split->vertex_count++;
     split->sources[vertex] = source - split->range.first_vertex;
-    split->normals[vertex] = normal;
-    const ea_vec3 tangent = ea_island_tangent(island, normal, &split->tangents[vertex * 4 + 3]);
-    memcpy(&split->tangents[vertex * 4], &tangent, sizeof tangent);
-    const ea_vec3 texel = ea_island_point(island, split->mesh->positions[source]);
-    split->uvs[vertex * 2] = texel.x / (float)split->bake->size;
-    split->uvs[vertex * 2 + 1] = texel.y / (float)split->bake->size;
+    split->normals[vertex] = frame.normal;
+    set_tangent(split->tangents, vertex, frame);
+    if (!island)
+        return;
+    const ea_vec3 texel = ea_flat_triangle_of(bake, island, triangle).corners[corner];
+    split->uvs[vertex * 2] = texel.x / (float)bake->sheets.at[island->sheet].width;
+    split->uvs[vertex * 2 + 1] = texel.y / (float)bake->sheets.at[island->sheet].height;
+    if (split->lifted)
+        split->lifted[vertex] =
+            lift(split, island, triangle, split->mesh->positions[source], frame.normal);
+}
+
+static bool follows_islands(const splitter *split)
+{
+    return split->mode == EAVES_BAKE_ATLAS || split->mode == EAVES_BAKE_OVERLAY;
 }
 
 static bool split_vertices(splitter *split)
@@ -46,20 +81,24 @@ static bool split_vertices(splitter *split)
     ea_job *job = split->bake->job;
     ea_heap *heap = &split->bake->heap;
     const size_t most = (size_t)split->range.triangle_count * 3;
+    const bool is_overlay = split->mode == EAVES_BAKE_OVERLAY;
     split->sources = EA_NEW(job, heap, uint32_t, most);
     split->indices = EA_NEW(job, heap, uint32_t, most);
     split->normals = EA_NEW(job, heap, ea_vec3, most);
     split->tangents = EA_NEW(job, heap, float, most * 4);
     split->uvs = EA_NEW(job, heap, float, most * 2);
+    split->lifted = is_overlay ? EA_NEW(job, heap, ea_vec3, most) : NULL;
     ea_table table;
     if (!ea_ok(job) || !ea_table_create(job, heap, most, &table))
         return false;
     for (uint32_t i = 0; i < split->range.triangle_count; i++) {
         const uint32_t triangle = split->range.first_triangle + i;
-        const uint32_t word =
-            ea_chart_word(&split->bake->world->surface, split->instance, triangle);
-        for (uint32_t corner = 0; corner < 3 && word != EA_NONE; corner++)
-            add_corner(split, &table, triangle, corner, word & ~EA_CHART_FLIPPED);
+        const ea_island *island =
+            follows_islands(split) ? ea_island_of(split->bake, split->instance, triangle) : NULL;
+        if (follows_islands(split) && (!island || (is_overlay && !island->shows)))
+            continue;
+        for (uint32_t corner = 0; corner < 3; corner++)
+            add_corner(split, &table, island, triangle, corner);
     }
     ea_release(heap, table.slots);
     return split->index_count > 0;
@@ -108,50 +147,39 @@ static json_t *copy_attributes(const splitter *split, json_t *old, const char *c
     const char *name;
     json_t *reference;
     json_object_foreach (old, name, reference)
-        if (!is_any_of(name, left_out) && strncmp(name, "COLOR_", strlen("COLOR_")) != 0)
+        if (!is_any_of(name, left_out))
             copy_attribute(split, attributes, name, reference);
     return attributes;
 }
 
-static json_t *rewrite_primitive(const splitter *split, const json_t *old)
+/* A copy of `old` on the split vertices. An atlas has the vertex colours multiplied in. */
+static json_t *split_primitive(const splitter *split, const json_t *old)
 {
-    static const char *const replaced[] = {"NORMAL", "TANGENT", "TEXCOORD_0", NULL};
-    ea_bake *bake = split->bake;
-    ea_gltf_writer *writer = &bake->writer;
-    json_t *old_attributes = json_object_get(old, "attributes");
-    json_t *attributes = copy_attributes(split, old_attributes, replaced);
-    set_accessor(split, attributes, "NORMAL",
-                 ea_float_accessor(split->normals, split->vertex_count, 3));
-    set_accessor(split, attributes, "TANGENT",
-                 ea_float_accessor(split->tangents, split->vertex_count, 4));
-    set_accessor(split, attributes, "TEXCOORD_0",
-                 ea_float_accessor(split->uvs, split->vertex_count, 2));
+    static const char *const replaced[] = {"POSITION", "TEXCOORD_0", "COLOR_0",
+                                           "NORMAL",   "TANGENT",    NULL};
+    ea_gltf_writer *writer = &split->bake->writer;
+    const size_t first_replaced = split->lifted ? 0 : follows_islands(split) ? 1 : 3;
+    json_t *attributes =
+        copy_attributes(split, json_object_get(old, "attributes"), replaced + first_replaced);
+    const uint32_t count = split->vertex_count;
+    set_accessor(split, attributes, "NORMAL", ea_float_accessor(split->normals, count, 3));
+    if (split->mode != EAVES_BAKE_UNCHANGED || split->mesh->tangents)
+        set_accessor(split, attributes, "TANGENT", ea_float_accessor(split->tangents, count, 4));
+    if (follows_islands(split))
+        set_accessor(split, attributes, "TEXCOORD_0", ea_float_accessor(split->uvs, count, 2));
+    if (split->lifted)
+        set_accessor(split, attributes, "POSITION", ea_float_accessor(split->lifted, count, 3));
 
-    char free_name[32];
-    uint32_t free_set = 0;
-    do
-        snprintf(free_name, sizeof free_name, "TEXCOORD_%u", ++free_set);
-    while (json_object_get(attributes, free_name) && free_set + 1 < EA_MOST_UV_SETS);
-    const json_t *old_uvs = json_object_get(old_attributes, "TEXCOORD_0");
-    bool keeps_old_uvs;
-    const uint32_t material =
-        ea_write_material(bake,
-                          ea_triangle_material(bake->world->placement.scene, split->instance,
-                                               split->range.first_triangle),
-                          old_uvs ? free_set : 0, &keeps_old_uvs);
-    if (keeps_old_uvs && old_uvs)
-        copy_attribute(split, attributes, free_name, old_uvs);
-
-    /* Compressed twins and material variants describe the primitive as it was. */
+    /* A compressed twin describes the primitive as it was. */
     json_t *primitive = json_deep_copy(old);
     json_object_del(json_object_get(primitive, "extensions"), "KHR_draco_mesh_compression");
-    json_object_del(json_object_get(primitive, "extensions"), "KHR_materials_variants");
     json_object_del(primitive, "mode");
     json_object_del(primitive, "targets");
     const json_t *targets = json_object_get(old, "targets");
+    static const char *const unmorphed[] = {"TEXCOORD_0", "COLOR_0", "TANGENT", NULL};
     for (size_t i = 0; i < json_array_size(targets); i++)
         ea_gltf_append(writer, primitive, "targets",
-                       copy_attributes(split, json_array_get(targets, i), replaced + 1));
+                       copy_attributes(split, json_array_get(targets, i), unmorphed));
     const ea_accessor indices = {(const uint8_t *)split->indices,
                                  4,
                                  split->index_count,
@@ -163,33 +191,131 @@ static json_t *rewrite_primitive(const splitter *split, const json_t *old)
     ea_gltf_set(writer, primitive, "attributes", attributes);
     ea_gltf_set_index(writer, primitive, "indices",
                       ea_gltf_add_accessor(writer, &indices, EA_ROLE_INDICES));
-    ea_gltf_set_index(writer, primitive, "material", material);
     return primitive;
 }
 
-static void add_primitive(ea_bake *bake, uint32_t instance, json_t *mesh, const json_t *old,
-                          ea_gltf_primitive range)
+/* The file's own vertices, which gain tangents if they have normals and none. */
+static json_t *keep_primitive(splitter *split, const json_t *old)
 {
+    ea_bake *bake = split->bake;
+    json_t *primitive = json_deep_copy(old);
+    json_t *attributes = json_object_get(primitive, "attributes");
+    ea_accessor normals;
+    if (split->mode != EAVES_BAKE_IN_PLACE || json_object_get(attributes, "TANGENT") ||
+        !json_object_get(attributes, "NORMAL") ||
+        !ea_gltf_accessor(bake->job, &bake->heap, bake->writer.root, bake->writer.views.at,
+                          json_object_get(attributes, "NORMAL"), &normals))
+        return primitive;
+    float *tangents = EA_NEW(bake->job, &bake->heap, float, (size_t)4 * normals.count);
+    for (size_t vertex = 0; tangents && vertex < normals.count; vertex++)
+        set_tangent(tangents, vertex, (ea_corner_frame){.tangent = {1, 0, 0}, .handedness = 1});
+    for (uint32_t corner = 0; tangents && corner < 3 * split->range.triangle_count; corner++) {
+        const uint32_t triangle = split->range.first_triangle + corner / 3;
+        set_tangent(tangents,
+                    ea_mesh_corners(split->mesh, triangle)[corner % 3] - split->range.first_vertex,
+                    ea_frame_at(bake, NULL, mesh_index(split), triangle, corner % 3));
+    }
+    set_accessor(split, attributes, "TANGENT", ea_float_accessor(tangents, normals.count, 4));
+    return primitive;
+}
+
+static uint32_t material_in_atlas(const splitter *split, uint32_t sheet, const json_t *old,
+                                  json_t *primitive)
+{
+    json_t *attributes = json_object_get(primitive, "attributes");
+    const json_t *old_uvs = json_object_get(json_object_get(old, "attributes"), "TEXCOORD_0");
+    char free_name[32];
+    uint32_t free_set = 0;
+    do
+        snprintf(free_name, sizeof free_name, "TEXCOORD_%u", ++free_set);
+    while (json_object_get(attributes, free_name) && free_set + 1 < EA_MOST_UV_SETS);
+    bool keeps_old_uvs;
+    const uint32_t material = ea_write_baked_material(split->bake, split->material, sheet,
+                                                      old_uvs ? free_set : 0, &keeps_old_uvs);
+    if (keeps_old_uvs)
+        copy_attribute(split, attributes, free_name, old_uvs);
+    return material;
+}
+
+static uint32_t material_of(const splitter *split, const json_t *old, json_t *primitive)
+{
+    ea_bake *bake = split->bake;
+    const ea_group *group = ea_group_of(bake, split->material);
+    bool unused;
+    switch (split->mode) {
+    case EAVES_BAKE_ATLAS:
+        return material_in_atlas(split, group->first_sheet, old, primitive);
+    case EAVES_BAKE_OVERLAY:
+        return ea_write_overlay_material(bake, group->first_sheet);
+    case EAVES_BAKE_IN_PLACE:
+        return ea_write_baked_material(bake, split->material,
+                                       group->first_sheet +
+                                           bake->castings[split->instance].copy % group->copy_count,
+                                       0, &unused);
+    default:
+        return ea_write_plain_material(bake, split->material);
+    }
+}
+
+static void add_version(splitter split, bool is_from_file, const json_t *old, json_t *mesh)
+{
+    ea_gltf_writer *writer = &split.bake->writer;
+    const bool keeps_vertices = is_from_file && !follows_islands(&split);
+    if (!keeps_vertices && !split_vertices(&split))
+        return;
+    json_t *primitive = keeps_vertices ? keep_primitive(&split, old) : split_primitive(&split, old);
+    /* A variant's material would hide the age, and colours that named kinds would tint it. */
+    if (split.mode != EAVES_BAKE_UNCHANGED)
+        json_object_del(json_object_get(primitive, "extensions"), "KHR_materials_variants");
+    if (!ea_is_tinted(&split.bake->scene->materials.at[split.material], split.mesh))
+        json_object_del(json_object_get(primitive, "attributes"), "COLOR_0");
+    if (!keeps_vertices || json_object_get(old, "material") ||
+        ea_is_baked(split.bake->scene->instances.at[split.instance].role))
+        ea_gltf_set_index(writer, primitive, "material", material_of(&split, old, primitive));
+    ea_gltf_append(writer, mesh, "primitives", primitive);
+}
+
+/* Overlays come in a second pass, so that the mesh's own primitives keep their indices. */
+static void add_primitive(ea_bake *bake, uint32_t instance, const json_t *old,
+                          ea_gltf_primitive range, bool is_overlay, json_t *mesh)
+{
+    const eaves_scene *scene = bake->scene;
+    const ea_gltf *source = scene->source;
+    if (range.triangle_count == 0) {
+        if (!is_overlay)
+            ea_gltf_append(&bake->writer, mesh, "primitives", json_deep_copy(old));
+        return;
+    }
     splitter split = {.bake = bake,
                       .instance = instance,
-                      .mesh = ea_instance_mesh(bake->world->placement.scene, instance),
+                      .material = ea_triangle_material(scene, instance, range.first_triangle),
+                      .mesh = ea_instance_mesh(scene, instance),
                       .range = range};
-    if (range.triangle_count == 0)
-        ea_gltf_append(&bake->writer, mesh, "primitives", json_deep_copy(old));
-    else if (split_vertices(&split))
-        ea_gltf_append(&bake->writer, mesh, "primitives", rewrite_primitive(&split, old));
+    const ea_group *group = ea_group_of(bake, split.material);
+    const bool is_baked = ea_is_baked(scene->instances.at[instance].role) && group->is_used;
+    const bool has_overlay = is_baked && group->mode == EAVES_BAKE_OVERLAY;
+    split.mode = is_baked && has_overlay == is_overlay ? group->mode : EAVES_BAKE_UNCHANGED;
+    if (has_overlay || !is_overlay)
+        add_version(split, source && mesh_index(&split) < source->meshes.count, old, mesh);
 }
 
 /* A primitive for a mesh that came from no glTF file, as if it had. */
 static json_t *describe(ea_bake *bake, const ea_mesh *mesh)
 {
     const splitter whole = {.bake = bake};
-    ea_vec3 *positions = EA_NEW(bake->job, &bake->heap, ea_vec3, mesh->vertex_count);
-    for (uint32_t vertex = 0; positions && vertex < mesh->vertex_count; vertex++)
+    const size_t count = mesh->vertex_count;
+    ea_vec3 *positions = EA_NEW(bake->job, &bake->heap, ea_vec3, count);
+    float *colors = EA_NEW(bake->job, &bake->heap, float, mesh->colors ? 4 * count : 0);
+    for (size_t vertex = 0; positions && vertex < count; vertex++)
         positions[vertex] = ea_add(mesh->positions[vertex], mesh->origin);
+    for (size_t i = 0; colors && mesh->colors && i < 4 * count; i++)
+        colors[i] = ea_saturate(mesh->colors[i]);
     json_t *attributes = json_object();
     set_accessor(&whole, attributes, "POSITION",
                  ea_float_accessor(positions, mesh->vertex_count, 3));
+    if (mesh->colors)
+        set_accessor(&whole, attributes, "COLOR_0",
+                     ea_float_accessor(colors, mesh->vertex_count, 4));
     for (int set = 0; set < 2; set++)
         if (mesh->uvs[set])
             set_accessor(&whole, attributes, set ? "TEXCOORD_1" : "TEXCOORD_0",
@@ -199,25 +325,27 @@ static json_t *describe(ea_bake *bake, const ea_mesh *mesh)
 
 uint32_t ea_write_mesh(ea_bake *bake, uint32_t instance)
 {
-    const eaves_scene *scene = bake->world->placement.scene;
-    const ea_gltf *source = scene->source;
-    const uint32_t index = scene->instances.at[instance].mesh;
-    const ea_mesh *mesh = &scene->meshes.at[index];
+    const ea_gltf *source = bake->scene->source;
+    const uint32_t index = bake->scene->instances.at[instance].mesh;
+    const ea_mesh *mesh = &bake->scene->meshes.at[index];
     json_t *json;
     if (source && index < source->meshes.count) {
         const json_t *old = ea_gltf_at(&bake->writer, "meshes", source->meshes.at[index].index);
         const json_t *primitives = json_object_get(old, "primitives");
         json = json_deep_copy(old);
         json_object_del(json, "primitives");
-        for (size_t i = 0; i < json_array_size(primitives); i++)
-            add_primitive(bake, instance, json, json_array_get(primitives, i),
-                          source->meshes.at[index].primitives[i]);
+        for (int is_overlay = 0; is_overlay < 2; is_overlay++)
+            for (size_t i = 0; i < json_array_size(primitives); i++)
+                add_primitive(bake, instance, json_array_get(primitives, i),
+                              source->meshes.at[index].primitives[i], is_overlay, json);
     } else {
         json_t *old = describe(bake, mesh);
         json = json_pack("{s:o}", "name", ea_json_name(mesh->name));
-        for (const ea_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
-            add_primitive(bake, instance, json, old,
-                          (ea_gltf_primitive){0, part->first_triangle, part->triangle_count});
+        for (int is_overlay = 0; is_overlay < 2; is_overlay++)
+            for (const ea_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
+                add_primitive(bake, instance, old,
+                              (ea_gltf_primitive){0, part->first_triangle, part->triangle_count},
+                              is_overlay, json);
         json_decref(old);
     }
     if (json_object_get(json, "primitives"))

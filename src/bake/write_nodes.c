@@ -38,6 +38,17 @@ static void keep_only_shown_scene(ea_gltf_writer *writer)
     ea_gltf_set_index(writer, writer->root, "scene", 0);
 }
 
+/* What is baked in place on request keeps the file's own units and up axis, unless something has
+ * been added since that stands in the new ones. */
+static ea_node node_as_written(const ea_bake *bake, ea_node node)
+{
+    bool keeps_units = bake->def.mode == EAVES_BAKE_IN_PLACE && node.is_added_root;
+    for (size_t i = 0; keeps_units && i < bake->scene->instances.count; i++)
+        keeps_units = bake->scene->instances.at[i].node.parent != EA_NONE;
+    node.to_parent = keeps_units ? (ea_matrix){EA_IDENTITY} : node.to_parent;
+    return node;
+}
+
 static void write_tree(ea_bake *bake, uint32_t *written)
 {
     ea_gltf_writer *writer = &bake->writer;
@@ -46,7 +57,9 @@ static void write_tree(ea_bake *bake, uint32_t *written)
     const size_t source_count = source ? source->nodes.count : 0;
     for (size_t node = 0; node < scene->nodes.count; node++)
         written[node] =
-            node < source_count ? source->nodes.at[node] : add_node(writer, &scene->nodes.at[node]);
+            node < source_count
+                ? source->nodes.at[node]
+                : add_node(writer, (ea_node[]){node_as_written(bake, scene->nodes.at[node])});
     if (source_count && scene->nodes.at[0].parent != EA_NONE)
         keep_only_shown_scene(writer);
     json_object_del(shown_scene(writer), "nodes");
@@ -63,7 +76,10 @@ static void write_instance(ea_bake *bake, const uint32_t *written, uint32_t inst
     const ea_gltf *source = bake->world->placement.scene->source;
     const ea_node *node = &bake->world->placement.scene->instances.at[instance].node;
     const bool is_from_file = source && instance < source->is_gpu_instance.count;
-    const uint32_t mesh = ea_write_mesh(bake, instance);
+    ea_casting *model = &bake->castings[bake->castings[instance].model];
+    if (model->model == instance)
+        model->written_mesh = ea_write_mesh(bake, instance);
+    const uint32_t mesh = model->written_mesh;
     if (mesh == EA_NONE)
         return;
     uint32_t holder = is_from_file ? written[node->parent] : EA_NONE;
@@ -86,13 +102,12 @@ bool ea_write_nodes(ea_bake *bake)
     ea_job *job = bake->job;
     const eaves_scene *scene = bake->world->placement.scene;
     uint32_t *written = EA_NEW(job, &bake->heap, uint32_t, scene->nodes.count);
-    bake->written_materials =
-        EA_NEW(job, &bake->heap, uint32_t, scene->materials.count * EA_MOST_UV_SETS);
+
     if (ea_ok(job))
         write_tree(bake, written);
     for (uint32_t instance = 0; instance < bake->world->placement.instance_count && ea_ok(job);
          instance++)
-        if (scene->instances.at[instance].role == EAVES_ROLE_FIXED &&
+        if (scene->instances.at[instance].role != EAVES_ROLE_SCENERY &&
             ea_report(job, "meshes", instance / (double)scene->instances.count))
             write_instance(bake, written, instance);
     return ea_ok(job);

@@ -41,7 +41,8 @@ bool ea_grow(ea_job *job, ea_heap *heap, void *items_address, size_t *capacity, 
 /* Makes room for `extra` more items. */
 #define EA_RESERVE(job, heap, list, extra)                                                         \
     ((list).count + (extra) <= (list).capacity ||                                                  \
-     ea_grow(job, heap, &(list).at, &(list).capacity, (list).count + (extra), sizeof *(list).at))
+     ea_grow(job, heap, &(list).at, &(list).capacity, (list).count + (extra),                      \
+             sizeof(__typeof__(*(list).at))))
 
 #define EA_PUSH(job, heap, list, ...)                                                              \
     (EA_RESERVE(job, heap, list, 1) && ((list).at[(list).count] = (__VA_ARGS__), ++(list).count))

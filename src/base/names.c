@@ -20,3 +20,13 @@ bool ea_find_name(ea_job *job, const char *what, const char *name, const void *r
     return ea_fail(job, EAVES_ERROR_ARGUMENT, "unknown %s '%.80s'; choose from %s", what,
                    name ? name : "", known);
 }
+
+bool ea_check_plain_name(ea_job *job, const char *what, const char *name)
+{
+    const size_t length = name ? strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-") : 0;
+    return (length > 0 && length <= EA_LONGEST_NAME && !name[length]) ||
+           ea_fail(
+               job, EAVES_ERROR_ARGUMENT,
+               "%s needs a name of up to %d lower-case letters, digits and hyphens, not '%.60s'",
+               what, EA_LONGEST_NAME, name ? name : "");
+}

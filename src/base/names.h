@@ -4,6 +4,11 @@
 
 #include "base/job.h"
 
+enum { EA_LONGEST_NAME = 40 };
+
+/* For names that may become part of a file's: lower-case letters, digits and hyphens. */
+bool ea_check_plain_name(ea_job *job, const char *what, const char *name);
+
 /* Each row starts with a `const char *`. The failure lists the names there are. */
 bool ea_find_name(ea_job *job, const char *what, const char *name, const void *rows,
                   size_t row_count, size_t row_bytes, uint32_t *index);

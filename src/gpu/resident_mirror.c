@@ -7,20 +7,24 @@
 /* Film moves one cell a sub-step, so sub-steps are as short as film at this speed needs. */
 static const float FILM_SPEED_M_S = 0.25f;
 
+static void add_device_buffer(ea_job *job, eaves_resident *resident, uint32_t binding, size_t bytes)
+{
+    resident->buffers[binding] = ea_device_buffer(job, &resident->owner, "water's cells", bytes);
+    if (ea_ok(job))
+        ea_bind_buffer(resident->device, resident->set, binding,
+                       binding == EA_WATER_FORCING ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                                                   : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                       &resident->buffers[binding]);
+}
+
 /* Returns the twin's zeroed bytes, or NULL. */
 static void *add_buffer(ea_job *job, eaves_resident *resident, uint32_t binding, size_t count,
                         size_t item_bytes)
 {
-    resident->buffers[binding] =
-        ea_device_buffer(job, &resident->owner, "water's cells", count * item_bytes);
+    add_device_buffer(job, resident, binding, count * item_bytes);
     resident->twins[binding] = ea_host_buffer(job, &resident->owner, count * item_bytes);
-    if (!ea_ok(job))
-        return NULL;
-    ea_bind_buffer(resident->device, resident->set, binding,
-                   binding == EA_WATER_FORCING ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
-                                               : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                   &resident->buffers[binding]);
-    return memset(resident->twins[binding].mapped, 0, resident->twins[binding].bytes);
+    return ea_ok(job) ? memset(resident->twins[binding].mapped, 0, resident->twins[binding].bytes)
+                      : NULL;
 }
 
 static void add_copy(ea_job *job, eaves_resident *resident, uint32_t binding, const void *items,
@@ -182,7 +186,8 @@ bool ea_mirror_world(ea_job *job, eaves_resident *resident)
     add_buffer(job, resident, EA_WATER_TOTALS, EA_TOTAL_SLOTS, sizeof(ea_totals));
     add_buffer(job, resident, EA_WATER_SNOW_CHANGES, count, sizeof(ea_snowpack));
     add_buffer(job, resident, EA_WATER_DRIFT, 2, sizeof(int64_t));
-    add_buffer(job, resident, EA_WATER_OPENNESS, EA_CACHED_DIRECTIONS, resident->openness_stride);
+    add_device_buffer(job, resident, EA_WATER_OPENNESS,
+                      (size_t)EA_CACHED_DIRECTIONS * resident->openness_stride);
     const size_t block_count = ea_block_count(count, EA_SHADE_BLOCK);
     resident->is_block_marked = EA_NEW(job, &resident->heap, bool, block_count);
     add_buffer(job, resident, EA_WATER_SHADE, block_count, EA_SHADE_BLOCK);

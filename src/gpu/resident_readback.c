@@ -145,6 +145,20 @@ eaves_status eaves_resident_record_query(eaves_resident *resident, VkCommandBuff
     return EAVES_OK;
 }
 
+static void swap_cell(eaves_world *world, uint32_t cell, ea_fetched_cell *fetched)
+{
+    ea_water *water = &world->water;
+    const uint32_t leaf = world->surface.routes.leaves[cell];
+    const ea_fetched_cell own = {{water->film[cell], water->absorbed[cell]},
+                                 {water->snow.mass ? water->snow.mass[cell] : 0,
+                                  water->snow.mass ? water->snow.volume[cell] : 0},
+                                 {.level_m = ea_pool_level_m(water, &world->surface, cell)}};
+    take_cell(water, cell, fetched->stores, fetched->snow);
+    if (leaf != EA_NONE)
+        water->pools[leaf].level_m = fetched->pool.level_m;
+    *fetched = own;
+}
+
 eaves_status eaves_resident_collect_query(eaves_resident *resident, uint32_t slot_index,
                                           const eaves_query_def *def, eaves_error *error)
 {
@@ -154,13 +168,12 @@ eaves_status eaves_resident_collect_query(eaves_resident *resident, uint32_t slo
     if (!ea_check_range(&job, "slot", slot_index, 0, EAVES_QUERY_SLOTS - 1))
         return job.status;
     const ea_query_slot *slot = &resident->query_slots[slot_index];
-    const ea_fetched_cell *fetched = slot->fetched.mapped;
-    eaves_world *world = resident->world;
-    for (uint32_t i = 0; i < slot->cell_count; i++) {
-        const uint32_t leaf = world->surface.routes.leaves[slot->cells[i]];
-        take_cell(&world->water, slot->cells[i], fetched[i].stores, fetched[i].snow);
-        if (leaf != EA_NONE)
-            world->water.pools[leaf].level_m = fetched[i].pool.level_m;
-    }
-    return eaves_world_query(world, def, error);
+    /* The fetched cells are newer than the world's ledger, so they are only lent to it. */
+    ea_fetched_cell *fetched = slot->fetched.mapped;
+    for (uint32_t i = 0; i < slot->cell_count; i++)
+        swap_cell(resident->world, slot->cells[i], &fetched[i]);
+    const eaves_status status = eaves_world_query(resident->world, def, error);
+    for (uint32_t i = slot->cell_count; i-- > 0;)
+        swap_cell(resident->world, slot->cells[i], &fetched[i]);
+    return status;
 }

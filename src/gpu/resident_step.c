@@ -3,17 +3,18 @@
 #include "base/parallel.h"
 #include "gpu/resident.h"
 
-#include <string.h>
-
 enum { GROUPS_A_ROW = 32768, SUBSTEPS_A_SUBMISSION = 256, MOST_SUBSTEPS = 1 << 24 };
 
 _Static_assert(EA_FULLY_OPEN == 16 && EA_FACES_AWAY == 255, "water.glsl repeats these");
 
-static void copy_up(const eaves_resident *resident, VkCommandBuffer commands, uint32_t binding,
-                    VkBufferCopy range)
+/* Written into the command buffer, so that frames in flight share no staging memory. */
+static void update(const eaves_resident *resident, uint32_t binding, size_t offset,
+                   const void *bytes, size_t size)
 {
-    vkCmdCopyBuffer(commands, resident->twins[binding].handle, resident->buffers[binding].handle, 1,
-                    &range);
+    const size_t most = 65536;
+    for (size_t done = 0; done < size; done += most)
+        vkCmdUpdateBuffer(resident->commands, resident->buffers[binding].handle, offset + done,
+                          size - done < most ? size - done : most, (const char *)bytes + done);
 }
 
 void ea_record_upload(eaves_resident *resident, VkCommandBuffer commands)
@@ -21,9 +22,10 @@ void ea_record_upload(eaves_resident *resident, VkCommandBuffer commands)
     if (resident->is_uploaded)
         return;
     for (uint32_t binding = 0; binding < EA_WATER_BINDING_COUNT; binding++)
-        if (binding != EA_WATER_OPENNESS)
-            copy_up(resident, commands, binding,
-                    (VkBufferCopy){.size = resident->buffers[binding].bytes});
+        if (resident->twins[binding].handle)
+            vkCmdCopyBuffer(commands, resident->twins[binding].handle,
+                            resident->buffers[binding].handle, 1,
+                            &(VkBufferCopy){.size = resident->buffers[binding].bytes});
     ea_barrier(commands);
     resident->is_uploaded = true;
 }
@@ -41,26 +43,14 @@ static ea_gpu_exposure upload_exposure(eaves_resident *resident, const ea_exposu
             slot++;
         const size_t offset = (size_t)slot * resident->openness_stride;
         if (resident->uploaded_directions[slot] != slots[slot].direction) {
-            memcpy((uint8_t *)resident->twins[EA_WATER_OPENNESS].mapped + offset,
-                   slots[slot].openness, resident->world->surface.cell_count);
-            copy_up(resident, resident->commands, EA_WATER_OPENNESS,
-                    (VkBufferCopy){offset, offset, resident->openness_stride});
+            update(resident, EA_WATER_OPENNESS, offset, slots[slot].openness,
+                   resident->openness_stride);
             resident->uploaded_directions[slot] = slots[slot].direction;
         }
         described.first_words[i] = (uint32_t)(offset / 4);
         described.weights[i] = exposure->weights[i];
     }
     return described;
-}
-
-/* Written into the command buffer, so that frames in flight share no staging memory. */
-static void update(const eaves_resident *resident, uint32_t binding, size_t offset,
-                   const void *bytes, size_t size)
-{
-    const size_t most = 65536;
-    for (size_t done = 0; done < size; done += most)
-        vkCmdUpdateBuffer(resident->commands, resident->buffers[binding].handle, offset + done,
-                          size - done < most ? size - done : most, (const char *)bytes + done);
 }
 
 /* Only the runs of blocks that are, or were, in a mover's shade. */
@@ -181,10 +171,7 @@ bool ea_record_step(ea_job *job, void *self, const ea_forcing *forcing, const ea
     upload_forcing(resident, forcing, shelters, forcing->step_s / count);
     for (uint32_t substep = 0; substep < count; substep++) {
         record_substep(resident, shelters->wind.count > 0);
-        /* A long step ends a submission too, since the next may reuse the staged shelter. */
-        const bool is_due = ++resident->unsubmitted_count >= SUBSTEPS_A_SUBMISSION ||
-                            (count > 1 && substep + 1 == count);
-        if (!resident->is_own_commands || !is_due)
+        if (!resident->is_own_commands || ++resident->unsubmitted_count < SUBSTEPS_A_SUBMISSION)
             continue;
         resident->unsubmitted_count = 0;
         if (!ea_submit_and_wait(job, resident->device) || !ea_begin_commands(job, resident->device))

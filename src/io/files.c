@@ -128,3 +128,21 @@ char *ea_path_beside(ea_job *job, ea_heap *heap, const char *model_path, const c
         snprintf(path, size, "%.*s%s", (int)folder_length, model_path, name);
     return path;
 }
+
+eaves_status eaves_make_folder(const char *path, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    char partial[PATH_MAX];
+    if (!path || !*path || strlen(path) >= sizeof partial)
+        return ea_refuse(&job, "need a folder's path");
+    for (size_t length = 1; length <= strlen(path) && ea_ok(&job); length++) {
+        struct stat found;
+        if (path[length] != '/' && path[length] != '\0')
+            continue;
+        snprintf(partial, sizeof partial, "%.*s", (int)length, path);
+        if ((stat(partial, &found) != 0 || !S_ISDIR(found.st_mode)) && mkdir(partial, 0777) != 0)
+            fail_with_errno(&job, "make the folder");
+    }
+    ea_name_failure(&job, path);
+    return job.status;
+}

@@ -113,6 +113,8 @@ static void read_factors(const json_t *material, eaves_material_def *def)
     def->occlusion_strength =
         share_of(json_object_get(material, "occlusionTexture"), "strength", 1);
     def->alpha_cutoff = share_of(material, "alphaCutoff", 0.5);
+    def->is_decal =
+        json_is_true(json_object_get(json_object_get(material, "extras"), "eaves_overlay"));
     const char *mode = ea_json_text(material, "alphaMode");
     def->alpha_mode = strcmp(mode, "MASK") == 0    ? EAVES_ALPHA_MASK
                       : strcmp(mode, "BLEND") == 0 ? EAVES_ALPHA_BLEND

@@ -111,6 +111,20 @@ static bool warn_of(ea_job *job, eaves_scene *scene, const char *name, const ea_
                                                  name, attempt->error->message);
 }
 
+bool ea_decode_image(ea_job *job, ea_heap *heap, ea_bytes encoded, ea_image *image)
+{
+    const char *type = ea_image_mime_type(encoded);
+    if (type && strcmp(type, "image/png") == 0)
+        decode_png(job, heap, encoded, image);
+    else if (type && strcmp(type, "image/jpeg") == 0)
+        decode_jpeg(job, heap, encoded, image);
+    else if (type && strcmp(type, "image/webp") == 0)
+        decode_webp(job, heap, encoded, image);
+    else
+        ea_record_failure(job, EAVES_ERROR_UNSUPPORTED, "it is not PNG, JPEG or WebP");
+    return ea_ok(job);
+}
+
 bool ea_add_encoded_image(ea_job *job, eaves_scene *scene, const char *name, ea_bytes encoded,
                           eaves_image_id *id)
 {
@@ -118,16 +132,8 @@ bool ea_add_encoded_image(ea_job *job, eaves_scene *scene, const char *name, ea_
     ea_job attempt = {.def = job->def, .error = &cause};
     ea_heap scratch = ea_heap_for(job);
     ea_image image = {0};
-    const char *type = ea_image_mime_type(encoded);
     *id = (eaves_image_id){0};
-    if (type && strcmp(type, "image/png") == 0)
-        decode_png(&attempt, &scratch, encoded, &image);
-    else if (type && strcmp(type, "image/jpeg") == 0)
-        decode_jpeg(&attempt, &scratch, encoded, &image);
-    else if (type && strcmp(type, "image/webp") == 0)
-        decode_webp(&attempt, &scratch, encoded, &image);
-    else
-        ea_record_failure(&attempt, EAVES_ERROR_UNSUPPORTED, "it is not PNG, JPEG or WebP");
+    ea_decode_image(&attempt, &scratch, encoded, &image);
     if (ea_ok(&attempt)) {
         eaves_image_def def = eaves_image_def_default();
         def.width = image.width;

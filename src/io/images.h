@@ -8,6 +8,8 @@
 /* From the content, since names and labels are often wrong. NULL if we cannot tell. */
 const char *ea_image_mime_type(ea_bytes encoded);
 
+bool ea_decode_image(ea_job *job, ea_heap *heap, ea_bytes encoded, ea_image *image);
+
 /* A picture that cannot be decoded is a warning and a null id, since the model is still of use. */
 bool ea_add_encoded_image(ea_job *job, eaves_scene *scene, const char *name, ea_bytes encoded,
                           eaves_image_id *id);

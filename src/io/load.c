@@ -1,4 +1,5 @@
 /* Chooses a reader by the file's extension. */
+#include "io/asset_roles.h"
 #include "io/assimp_reader.h"
 #include "io/gltf.h"
 #include "io/truncation.h"
@@ -42,7 +43,8 @@ static bool load(ea_job *job, const char *path, eaves_scene *scene)
         if (strcasecmp(extension, format->extension) == 0)
             return check_content(job, path, format) && format->read(job, path, scene) &&
                    (scene->instances.count > 0 ||
-                    ea_fail(job, EAVES_ERROR_FORMAT, "the file has no triangles"));
+                    ea_fail(job, EAVES_ERROR_FORMAT, "the file has no triangles")) &&
+                   ea_find_asset_roles(job, scene);
     return ea_fail(job, EAVES_ERROR_FORMAT,
                    "unknown kind of file; scenes are .gltf, .glb, .obj, .fbx, .ply or .stl");
 }

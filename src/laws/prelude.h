@@ -41,7 +41,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define EA_LAW static inline
+#define EA_LAW static inline __attribute__((always_inline))
 #define EA_STRUCT(name)                                                                            \
     typedef struct name name;                                                                      \
     struct name
@@ -152,6 +152,17 @@ EA_LAW float ea_smoothstep(float from, float to, float value)
 {
     float t = ea_saturate((value - from) / (to - from));
     return t * t * (3.0f - 2.0f * t);
+}
+
+/* exp(-amount), for an amount of 0 or more, to six figures and with no call. */
+EA_LAW float ea_decayed(float amount)
+{
+    float halvings = ea_min(amount * 1.442695f, 120.0f);
+    int32_t whole = EA_INT(halvings);
+    float x = (halvings - EA_FLOAT(whole)) * 0.6931472f;
+    float series = 1.0f / 24.0f - x * (1.0f / 120.0f - x * (1.0f / 720.0f - x * (1.0f / 5450.0f)));
+    series = 1.0f - x * (1.0f - x * (0.5f - x * (1.0f / 6.0f - x * series)));
+    return series * ea_bits_float(EA_UINT(127 - whole) << 23);
 }
 
 /* a + b * factor */

@@ -52,6 +52,7 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, float ice_m, float lown
     ea_vec3 snow_normal = ea_sub(ea_madd(smooth_normal, ea_v3(0.0f, 1.0f, 0.0f), 0.3f),
                                  ea_flatten(slope, smooth_normal));
     look.color = ea_mix3(look.color, ea_v3(0.84f, 0.87f, 0.9f), cover);
+    look.hidden = ea_mix(look.hidden, 1.0f, cover);
     look.metallic *= 1.0f - cover;
     look.roughness = ea_mix(look.roughness, 0.62f, cover);
     look.normal = ea_normalize(ea_mix3(look.normal, ea_normalize(snow_normal),

@@ -1,8 +1,6 @@
 /* From a view and the world's weather to a frame's constants. */
 #include "render/frame.h"
 
-#include <string.h>
-
 static const double CLOUD_SCALE_M = 1500;
 
 static void aim_camera(const ea_placement *placement, const eaves_view_def *view,
@@ -54,7 +52,8 @@ static float snow_cover(const eaves_world *world)
     return covered / total;
 }
 
-ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view)
+ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view,
+                       const ea_diagnostic *diagnostic)
 {
     const eaves_world *world = renderer->world;
     ea_frame frame = {.renderer = renderer,
@@ -66,14 +65,14 @@ ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *vie
                                     .relief_seed = world->surface.relief_seed,
                                     .mean_albedo = renderer->mean_albedo}};
     ea_gpu_frame *constants = &frame.constants;
-    while (strcmp(eaves_diagnostic_name(constants->diagnostic), view->diagnostic) != 0)
-        constants->diagnostic++;
+    constants->diagnostic = diagnostic->shading;
     /* Lying snow is what most light bounces off. */
     constants->mean_albedo = ea_mix3(constants->mean_albedo, ea_v3(0.6f, 0.62f, 0.66f),
                                      view->shows_weather ? snow_cover(world) : 0);
-    constants->substance_count = world->age.years > 0 ? world->age.chemistry.substance_count : 0;
-    for (uint32_t substance = 0; substance < constants->substance_count; substance++)
-        constants->layers[substance] = world->age.chemistry.substances[substance].layer;
+    constants->cover_words = world->age.years > 0 ? ea_cover_words(world) : 0;
+    constants->grain_scale = ea_grain_scale(world);
+    for (uint32_t substance = 0; substance < world->age.chemistry->substance_count; substance++)
+        constants->layers[substance] = world->age.chemistry->substances[substance].layer;
     aim_camera(&world->placement, view, constants);
     describe_weather(world, view, constants);
     if (constants->diagnostic != EA_VIEW_FINAL)

@@ -16,7 +16,8 @@ typedef struct ea_frame {
 /* theirs is checked and completed. */
 bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *view);
 
-ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view);
+ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view,
+                       const ea_diagnostic *diagnostic);
 void ea_choose_sample(ea_gpu_frame *constants, uint32_t index);
 
 /* A square depth map that looks along -toward_source and covers a disc round centre. */
@@ -25,6 +26,8 @@ ea_projection ea_parallel_view(ea_box bounds, ea_vec3 toward_source, ea_vec3 cen
 ea_box ea_drawn_bounds(const eaves_world *world);
 void ea_plan_shadows(const eaves_world *world, ea_gpu_frame *constants);
 void ea_plan_rain(const eaves_world *world, const eaves_view_def *view, ea_frame *frame);
+
+void ea_draw_trails(const eaves_world *world, const ea_gpu_frame *constants, uint8_t *rgba);
 
 typedef enum ea_pass_turn { EA_BEFORE_SAMPLES, EA_EACH_SAMPLE, EA_AFTER_SAMPLES } ea_pass_turn;
 

@@ -106,7 +106,6 @@ eaves_status eaves_view_frame_world(eaves_view_def *their_view, const eaves_worl
     const ea_vec3 on_axis = ea_madd(ea_scale(right, across.centre), up, rise);
     ea_to_world(&world->placement, ea_madd(on_axis, backward, back), view.eye_m);
     ea_to_world(&world->placement, ea_madd(on_axis, backward, middle), view.target_m);
-    view.diagnostic = their_view->diagnostic;
     EA_WRITE_DEF(&job, eaves_view_def, &view, their_view);
     return job.status;
 }

@@ -1,11 +1,21 @@
-/* Draws a diagnostic's colour scale and its labels onto a finished picture. */
+/* Draws a diagnostic's colour scale, or its keys, onto a finished picture. */
 #include "base/color.h"
 #include "render/diagnostics.h"
 #include "render/shaders/layout.h"
 
+#include <ctype.h>
 #include <string.h>
 
-enum { PANEL_WIDTH = 136, PANEL_HEIGHT = 27, BAR_LEFT = 10, BAR_WIDTH = 116, ADVANCE = 4 };
+enum {
+    PANEL_WIDTH = 136,
+    SCALE_HEIGHT = 27,
+    KEY_HEIGHT = 7,
+    MOST_KEYS = 16,
+    PANEL_HEIGHT = 4 + MOST_KEYS * KEY_HEIGHT,
+    BAR_LEFT = 10,
+    BAR_WIDTH = 116,
+    ADVANCE = 4
+};
 
 static const char letters[] = "0123456789.,%/ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -18,40 +28,81 @@ static const uint16_t glyphs[] = {075557, 026227, 071747, 071317, 055711, 074717
 _Static_assert(EA_COUNT(glyphs) + 1 == sizeof letters, "a glyph a letter");
 
 typedef struct panel {
+    size_t width, height; /* In use. */
     uint8_t rgb[PANEL_HEIGHT][PANEL_WIDTH][3];
 } panel;
 
 static void write_text(panel *canvas, size_t left, size_t top, const char *text)
 {
-    for (; *text; text++, left += ADVANCE) {
-        const char *letter = strchr(letters, *text);
+    for (; *text && left + ADVANCE <= PANEL_WIDTH; text++, left += ADVANCE) {
+        const char *letter = strchr(letters, toupper((unsigned char)*text));
         for (size_t dot = 0; letter && dot < 15; dot++)
             if (glyphs[letter - letters] >> (14 - dot) & 1)
                 memset(canvas->rgb[top + dot / 3][left + dot % 3], 255, 3);
     }
 }
 
-void ea_draw_legend(const ea_diagnostic *diagnostic, uint8_t *rgba, uint32_t width, uint32_t height)
+static void fill(panel *canvas, size_t left, size_t top, size_t width, size_t height, ea_vec3 color)
 {
-    const size_t zoom = 1 + (width / 2 < height ? width / 2 : height) / 300;
-    if (!diagnostic->value_at || width < 2 * PANEL_WIDTH || height < 4 * PANEL_HEIGHT)
-        return;
-    panel canvas = {0};
-    write_text(&canvas, BAR_LEFT, 3, diagnostic->title);
-    for (size_t x = 0; x < BAR_WIDTH; x++) {
-        const ea_vec3 color = ea_diagnostic_ramp((float)x / (BAR_WIDTH - 1));
-        for (size_t y = 10; y < 17; y++)
+    for (size_t y = top; y < top + height; y++)
+        for (size_t x = left; x < left + width; x++)
             for (uint32_t channel = 0; channel < 3; channel++)
-                canvas.rgb[y][BAR_LEFT + x][channel] =
+                canvas->rgb[y][x][channel] =
                     ea_unit_to_byte(ea_linear_to_srgb(ea_component(color, channel)));
-    }
+}
+
+static void draw_scale(panel *canvas, const ea_diagnostic *diagnostic)
+{
+    write_text(canvas, BAR_LEFT, 3, diagnostic->title);
+    for (size_t x = 0; x < BAR_WIDTH; x++)
+        fill(canvas, BAR_LEFT + x, 10, 1, 7, ea_diagnostic_ramp((float)x / (BAR_WIDTH - 1)));
     for (size_t tick = 0; tick < EA_COUNT(diagnostic->ticks); tick++)
-        write_text(&canvas,
+        write_text(canvas,
                    BAR_LEFT + tick * BAR_WIDTH / 4 - strlen(diagnostic->ticks[tick]) * ADVANCE / 2,
                    19, diagnostic->ticks[tick]);
+    canvas->width = PANEL_WIDTH;
+    canvas->height = SCALE_HEIGHT;
+}
 
-    const size_t top = height - PANEL_HEIGHT * zoom;
-    for (size_t y = 0; y < PANEL_HEIGHT * zoom; y++)
-        for (size_t x = 0; x < PANEL_WIDTH * zoom; x++)
+static void add_key(panel *canvas, ea_key key)
+{
+    const size_t top = canvas->height ? canvas->height - 1 : 3;
+    if (top + KEY_HEIGHT >= PANEL_HEIGHT)
+        return;
+    fill(canvas, 3, top, 5, 5, key.color);
+    write_text(canvas, 11, top, key.name);
+    canvas->width = (size_t)fmin(
+        fmax((double)canvas->width, (double)(13 + strlen(key.name) * ADVANCE)), PANEL_WIDTH);
+    canvas->height = top + KEY_HEIGHT + 1;
+}
+
+static void add_kinds(panel *canvas, const eaves_world *world)
+{
+    const ea_kinds kinds = world->placement.scene->kinds;
+    bool is_present[UINT8_MAX + 1] = {false};
+    for (size_t body = 0; body < ea_body_count(world); body++)
+        for (uint32_t cell = 0; cell < ea_body(world, body)->surface.cell_count; cell++)
+            is_present[ea_body(world, body)->surface.kinds[cell]] = true;
+    for (uint32_t kind = 0; kind < kinds.count; kind++)
+        if (is_present[kind])
+            add_key(canvas, (ea_key){kinds.at[kind].name, ea_category_color(kind)});
+}
+
+void ea_draw_legend(const ea_diagnostic *diagnostic, const eaves_world *world, uint8_t *rgba,
+                    uint32_t width, uint32_t height)
+{
+    const size_t zoom = 1 + (width / 2 < height ? width / 2 : height) / 300;
+    panel canvas = {0};
+    if (diagnostic->shading == EA_VIEW_SCALE)
+        draw_scale(&canvas, diagnostic);
+    if (diagnostic->shading == EA_VIEW_KINDS)
+        add_kinds(&canvas, world);
+    for (int motion = 0; diagnostic->has_trails && motion < EA_MOTION_COUNT; motion++)
+        add_key(&canvas, ea_motion_keys[motion]);
+    if (width < 2 * PANEL_WIDTH || height < 4 * SCALE_HEIGHT || height < canvas.height * zoom)
+        return;
+    const size_t top = height - canvas.height * zoom;
+    for (size_t y = 0; y < canvas.height * zoom; y++)
+        for (size_t x = 0; x < canvas.width * zoom; x++)
             memcpy(rgba + ((top + y) * width + x) * 4, canvas.rgb[y / zoom][x / zoom], 3);
 }

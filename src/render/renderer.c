@@ -89,15 +89,16 @@ static bool run_sample(ea_job *job, const ea_frame *frame, double *pass_seconds)
 
 /* One submission a sample, so that a slow device still reports progress and can be cancelled. */
 static bool draw(ea_job *job, eaves_renderer *renderer, const eaves_view_def *their_view,
-                 double *pass_seconds)
+                 double *pass_seconds, uint8_t *rgba)
 {
     eaves_view_def view;
+    ea_diagnostic diagnostic;
     if (!ea_read_view(job, their_view, &view) ||
+        !ea_find_diagnostic(job, renderer->world, view.diagnostic, &diagnostic) ||
         !ea_size_targets(job, renderer, (VkExtent2D){view.width, view.height}))
         return false;
-    ea_frame frame = ea_plan_frame(renderer, &view);
-    if (!ea_update_bodies(job, renderer) ||
-        !ea_update_cells(job, renderer, &ea_diagnostics[frame.constants.diagnostic]))
+    ea_frame frame = ea_plan_frame(renderer, &view, &diagnostic);
+    if (!ea_update_bodies(job, renderer) || !ea_update_cells(job, renderer, &diagnostic))
         return false;
     for (uint32_t sample = 0; sample < view.sample_count; sample++) {
         ea_choose_sample(&frame.constants, sample);
@@ -105,6 +106,12 @@ static bool draw(ea_job *job, eaves_renderer *renderer, const eaves_view_def *th
             !run_sample(job, &frame, pass_seconds))
             return false;
     }
+    if (!rgba)
+        return true;
+    memcpy(rgba, renderer->targets.readback.mapped, (size_t)view.width * view.height * 4);
+    if (diagnostic.has_trails)
+        ea_draw_trails(renderer->world, &frame.constants, rgba);
+    ea_draw_legend(&diagnostic, renderer->world, rgba, view.width, view.height);
     return true;
 }
 
@@ -116,13 +123,7 @@ eaves_status eaves_renderer_draw(eaves_renderer *renderer, const eaves_view_def 
         return job.status;
     if (!renderer || !rgba)
         return ea_refuse(&job, "need a renderer and somewhere to put the picture");
-    const ea_targets *targets = &renderer->targets;
-    if (draw(&job, renderer, view, NULL)) {
-        memcpy(rgba, targets->readback.mapped,
-               (size_t)targets->size.width * targets->size.height * 4);
-        ea_draw_legend(renderer->bodies.cells_diagnostic, rgba, targets->size.width,
-                       targets->size.height);
-    }
+    draw(&job, renderer, view, NULL, rgba);
     return job.status;
 }
 
@@ -133,7 +134,7 @@ eaves_status eaves_renderer_time_passes(eaves_renderer *renderer, const eaves_vi
     if (!renderer || !report)
         return ea_refuse(&job, "need a renderer and a function to report to");
     double pass_seconds[EA_PASS_COUNT] = {0};
-    draw(&job, renderer, view, pass_seconds);
+    draw(&job, renderer, view, pass_seconds, NULL);
     for (int index = 0; index < EA_PASS_COUNT && ea_ok(&job); index++)
         report(user, ea_passes[index].name, pass_seconds[index]);
     return job.status;

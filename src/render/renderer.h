@@ -44,9 +44,9 @@ typedef struct ea_bodies {
     bool is_whole;
     uint64_t roster_revision;
     EA_LIST(ea_draw) draws;
-    ea_buffer draw_buffer, cells;
+    ea_buffer draw_buffer, cells, covers;
     /* Which state the cells on the device stand for. */
-    const ea_diagnostic *cells_diagnostic; /* NULL while there are none. */
+    const char *cells_diagnostic; /* NULL while there are none. */
     uint64_t cells_revision;
 } ea_bodies;
 
@@ -96,6 +96,11 @@ bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer);
 bool ea_update_bodies(ea_job *job, eaves_renderer *renderer);
 bool ea_update_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic);
 bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size);
+
+static inline uint32_t ea_cover_words(const eaves_world *world)
+{
+    return (world->age.chemistry->substance_count + 3) / 4;
+}
 
 static inline bool ea_bind_storage(const ea_job *job, const eaves_renderer *renderer,
                                    uint32_t binding, ea_buffer buffer)

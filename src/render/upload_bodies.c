@@ -85,7 +85,10 @@ static bool upload_atlas(ea_job *job, eaves_renderer *renderer)
                       &(part_source){renderer->world, part});
         ea_bind_storage(job, renderer, parts[part].binding, buffer);
     }
-    return ea_ok(job);
+    bodies->covers =
+        ea_device_buffer(job, &bodies->owner, "cells' ages",
+                         counts.of[CELLS] * sizeof(uint32_t) * ea_cover_words(renderer->world));
+    return ea_bind_storage(job, renderer, EA_BIND_COVERS, bodies->covers);
 }
 
 static int compare_draws(const void *left, const void *right)
@@ -107,7 +110,8 @@ static bool list_body_draws(ea_job *job, eaves_renderer *renderer, uint32_t body
     for (uint32_t index = 0; index < scene->instances.count; index++) {
         const ea_instance *instance = &scene->instances.at[index];
         const ea_mesh *mesh = &scene->meshes.at[instance->mesh];
-        for (uint32_t part = 0; instance->role != EAVES_ROLE_MOVABLE && part < mesh->part_count;
+        for (uint32_t part = 0; instance->role != EAVES_ROLE_MOVABLE &&
+                                ea_is_drawn(instance->role) && part < mesh->part_count;
              part++) {
             const uint32_t material = instance->part_materials[part];
             const ea_draw draw = {body,
@@ -118,7 +122,7 @@ static bool list_body_draws(ea_job *job, eaves_renderer *renderer, uint32_t body
                                   mesh->parts[part].triangle_count,
                                   first_word,
                                   scene->materials.at[material].alpha_mode != EAVES_ALPHA_OPAQUE,
-                                  instance->role == EAVES_ROLE_SCENERY};
+                                  !ea_is_simulated(instance->role)};
             if (!EA_PUSH(job, &renderer->heap, renderer->bodies.draws, draw))
                 return false;
         }
@@ -134,7 +138,8 @@ static ea_gpu_draw describe_draw(const eaves_renderer *renderer, const ea_draw *
     const ea_affine to_placed =
         mover ? ea_affine_product(&mover->to_parent, &placed->to_placed) : placed->to_placed;
     const ea_affine for_normals = ea_affine_for_normals(&to_placed);
-    ea_gpu_draw own = renderer->mesh_draws[placement->scene->instances.at[draw->instance].mesh];
+    const ea_instance *instance = &placement->scene->instances.at[draw->instance];
+    ea_gpu_draw own = renderer->mesh_draws[instance->mesh];
     memcpy(own.to_placed, &to_placed, sizeof own.to_placed);
     memcpy(own.to_rest, mover ? &mover->rest_to_placed : &to_placed, sizeof own.to_rest);
     memcpy(own.for_normals, &for_normals, sizeof own.for_normals);
@@ -142,7 +147,11 @@ static ea_gpu_draw describe_draw(const eaves_renderer *renderer, const ea_draw *
     own.material = draw->material;
     own.texture_set = draw->texture_set;
     own.is_scenery = draw->is_scenery;
-    own.stand_in_cell = renderer->stand_ins[draw->material];
+    own.stand_in_cell =
+        instance->role == EAVES_ROLE_SCENERY ? renderer->stand_ins[draw->material] : EA_NONE;
+    if (!ea_is_tinted(&placement->scene->materials.at[draw->material],
+                      &placement->scene->meshes.at[instance->mesh]))
+        own.colors = EA_NONE;
     return own;
 }
 

@@ -1,15 +1,9 @@
 /* A view's defaults and limits. */
 #include "base/def.h"
-#include "base/names.h"
 #include "render/frame.h"
 
 EA_DEFINE_DEF(eaves_view_def, .width = 1280, .height = 720, .sample_count = 8, .eye_m = {0, 2, 10},
               .vertical_fov_rad = EA_PI / 4, .particle_count = 150000, .shows_weather = 1)
-
-const char *eaves_diagnostic_name(uint32_t index)
-{
-    return index < EA_DIAGNOSTIC_COUNT ? ea_diagnostics[index].name : NULL;
-}
 
 bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *view)
 {
@@ -29,8 +23,5 @@ bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *vie
     }
     if (ea_ok(job) && gap_m < 1e-9)
         return ea_fail(job, EAVES_ERROR_ARGUMENT, "the eye and the target are the same point");
-    uint32_t index;
-    view->diagnostic = view->diagnostic ? view->diagnostic : ea_diagnostics[EA_VIEW_FINAL].name;
-    return ea_ok(job) && ea_find_name(job, "diagnostic", view->diagnostic, ea_diagnostics,
-                                      EA_DIAGNOSTIC_COUNT, sizeof *ea_diagnostics, &index);
+    return ea_ok(job);
 }

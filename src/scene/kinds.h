@@ -22,6 +22,7 @@ typedef struct ea_kind {
     float cell_scale; /* Coarser cells where fine ones would not show. */
     ea_vec3 color;    /* The look of a surface that brings none. */
     float metallic, roughness;
+    const char *like; /* The built-in kind whose rules it follows too, or NULL. */
 } ea_kind;
 
 typedef struct ea_kinds {
@@ -30,7 +31,7 @@ typedef struct ea_kinds {
 } ea_kinds;
 
 ea_kinds ea_built_in_kinds(void);
-/* As the last row. It keeps the name of the kind that it is a variety of. */
+/* As the last row. */
 bool ea_add_kind(ea_job *job, ea_heap *heap, const eaves_kind_def *def, ea_kinds *kinds);
 bool ea_find_kind(ea_job *job, ea_kinds kinds, const char *name, uint32_t *index);
 

@@ -1,15 +1,14 @@
 #include "scene/materials.h"
+#include "base/color.h"
 #include "base/def.h"
 #include "scene/textures.h"
-
-#include <fnmatch.h>
 
 EA_DEFINE_DEF(eaves_material_def, .base_color = {1, 1, 1, 1}, .roughness = 0.8f, .normal_scale = 1,
               .occlusion_strength = 1, .alpha_cutoff = 0.5f)
 
 /* A plain grey scan that the user calls bronze should look like bronze. */
-static void set_kind(const eaves_scene *scene, ea_material *material, uint32_t kind,
-                     ea_kind_origin origin)
+void ea_set_kind(const eaves_scene *scene, ea_material *material, uint32_t kind,
+                 ea_kind_origin origin)
 {
     const ea_kind *row = &scene->kinds.at[kind];
     const bool is_plain = material->textures[EA_MAP_BASE_COLOR] == EA_NONE &&
@@ -23,22 +22,22 @@ static void set_kind(const eaves_scene *scene, ea_material *material, uint32_t k
                            : material->authored;
 }
 
-static void guess_kind(const eaves_scene *scene, ea_material *material)
+void ea_guess_kind(const eaves_scene *scene, ea_material *material)
 {
     const uint32_t named = ea_kind_from_name(scene->kinds, material->name);
     if (named != EA_NONE) {
-        set_kind(scene, material, named, EA_KIND_FROM_NAME);
+        ea_set_kind(scene, material, named, EA_KIND_FROM_NAME);
         return;
     }
-    const ea_rgba base = ea_map_mean(scene, material, EA_MAP_BASE_COLOR);
-    const ea_vec3 packed = ea_map_mean(scene, material, EA_MAP_METALLIC_ROUGHNESS).rgb;
+    const ea_rgba base = eaves_internal_map_mean(scene, material, EA_MAP_BASE_COLOR);
+    const ea_vec3 packed = eaves_internal_map_mean(scene, material, EA_MAP_METALLIC_ROUGHNESS).rgb;
     const ea_finish *authored = &material->authored;
     const float alpha =
         material->alpha_mode == EAVES_ALPHA_BLEND ? material->alpha * base.alpha : 1;
-    set_kind(scene, material,
-             ea_kind_from_look(scene->kinds, ea_mul(authored->color, base.rgb), alpha,
-                               authored->metallic * packed.z, authored->roughness * packed.y),
-             EA_KIND_FROM_LOOK);
+    ea_set_kind(scene, material,
+                ea_kind_from_look(scene->kinds, ea_mul(authored->color, base.rgb), alpha,
+                                  authored->metallic * packed.z, authored->roughness * packed.y),
+                EA_KIND_FROM_LOOK);
 }
 
 static bool check_material(ea_job *job, const eaves_material_def *def)
@@ -61,6 +60,8 @@ static bool add_material(ea_job *job, eaves_scene *scene, const eaves_material_d
 {
     ea_material material = {
         .original = (uint32_t)scene->materials.count,
+        .edition = (uint32_t)scene->materials.count,
+        .is_decal = def->is_decal != 0,
         .is_placeholder = is_placeholder,
         .authored = {{def->base_color[0], def->base_color[1], def->base_color[2]},
                      def->metallic,
@@ -86,9 +87,9 @@ static bool add_material(ea_job *job, eaves_scene *scene, const eaves_material_d
     if (!material.name)
         return false;
     if (def->kind)
-        set_kind(scene, &material, kind, EA_KIND_GIVEN);
+        ea_set_kind(scene, &material, kind, EA_KIND_GIVEN);
     else
-        guess_kind(scene, &material);
+        ea_guess_kind(scene, &material);
     return EA_PUSH(job, &scene->heap, scene->materials, material);
 }
 
@@ -125,14 +126,14 @@ static bool switch_to_variant(ea_job *job, eaves_scene *scene, uint32_t *slot, u
     ea_material variant = scene->materials.at[*slot];
     for (size_t i = variant.original; i < scene->materials.count; i++) {
         const ea_material *other = &scene->materials.at[i];
-        if (other->original == variant.original && other->kind == kind &&
+        if (other->edition == variant.edition && !other->id_map && other->kind == kind &&
             other->kind_origin == origin) {
             *slot = (uint32_t)i;
             return true;
         }
     }
     variant.use_count = 0;
-    set_kind(scene, &variant, kind, origin);
+    ea_set_kind(scene, &variant, kind, origin);
     if (!EA_PUSH(job, &scene->heap, scene->materials, variant))
         return false;
     *slot = (uint32_t)scene->materials.count - 1;
@@ -169,88 +170,27 @@ bool ea_dress_instance(ea_job *job, eaves_scene *scene, ea_instance *instance)
     return true;
 }
 
-static bool matches(const char *glob, const char *name)
+static uint32_t kind_from_ids(const eaves_scene *scene, const ea_id_map *map, const ea_mesh *mesh,
+                              uint32_t triangle, ea_barycentric at)
 {
-    return fnmatch(glob, name, 0) == 0;
-}
-
-static bool object_matches(const eaves_scene *scene, const ea_instance *instance, const char *glob)
-{
-    if (matches(glob, instance->node.name) || matches(glob, scene->meshes.at[instance->mesh].name))
-        return true;
-    for (uint32_t node = instance->node.parent; node != EA_NONE;
-         node = scene->nodes.at[node].parent)
-        if (matches(glob, scene->nodes.at[node].name))
-            return true;
-    return false;
-}
-
-static void assign_kind(ea_job *job, eaves_scene *scene, const char *glob, uint32_t kind,
-                        uint32_t *match_count)
-{
-    /* Room for a copy of every material, so that nothing can fail half way. */
-    if (!EA_RESERVE(job, &scene->heap, scene->materials, scene->materials.count))
-        return;
-    uint32_t matched = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const ea_instance *instance = &scene->instances.at[i];
-        const bool is_whole = object_matches(scene, instance, glob);
-        for (uint32_t part = 0; part < scene->meshes.at[instance->mesh].part_count; part++) {
-            uint32_t *slot = &instance->part_materials[part];
-            if (!is_whole && !matches(glob, scene->materials.at[*slot].name))
-                continue;
-            scene->materials.at[*slot].use_count--;
-            switch_to_variant(job, scene, slot, kind, EA_KIND_GIVEN);
-            scene->materials.at[*slot].use_count++;
-            matched++;
+    ea_vec3 color = {-1, -1, -1};
+    if (map->texture != EA_NONE) {
+        color = ea_sample_texture(scene, map->texture, mesh, triangle, at, false);
+    } else if (mesh->colors) {
+        const uint32_t corner = at.u + at.v < 1 - ea_max(at.u, at.v) ? 0 : at.u > at.v ? 1 : 2;
+        const float *linear = mesh->colors + (size_t)4 * ea_mesh_corners(mesh, triangle)[corner];
+        color = ea_v3(ea_linear_to_srgb(linear[0]), ea_linear_to_srgb(linear[1]),
+                      ea_linear_to_srgb(linear[2]));
+    }
+    uint32_t kind = EA_NONE;
+    float least = 0.3f;
+    for (uint32_t id = 0; id < map->count; id++) {
+        if (ea_distance(color, map->colors[id]) < least) {
+            least = ea_distance(color, map->colors[id]);
+            kind = map->kinds[id];
         }
     }
-    if (match_count)
-        *match_count = matched;
-}
-
-eaves_status eaves_scene_assign_kind(eaves_scene *scene, const char *glob, const char *kind_name,
-                                     uint32_t *match_count, eaves_error *error)
-{
-    ea_job job = ea_quick_job(error);
-    uint32_t kind;
-    if (!scene || !glob)
-        return ea_refuse(&job, "need a scene and a glob");
-    if (ea_find_kind(&job, scene->kinds, kind_name, &kind))
-        assign_kind(&job, scene, glob, kind, match_count);
-    return job.status;
-}
-
-eaves_status eaves_scene_assign_own_kind(eaves_scene *scene, const char *glob,
-                                         const eaves_kind_def *def, uint32_t *match_count,
-                                         eaves_error *error)
-{
-    ea_job job = ea_quick_job(error);
-    if (!scene || !glob)
-        return ea_refuse(&job, "need a scene and a glob");
-    if (ea_add_kind(&job, &scene->heap, def, &scene->kinds))
-        assign_kind(&job, scene, glob, scene->kinds.count - 1, match_count);
-    return job.status;
-}
-
-eaves_status eaves_scene_assign_role(eaves_scene *scene, const char *glob, eaves_role role,
-                                     uint32_t *match_count, eaves_error *error)
-{
-    ea_job job = ea_quick_job(error);
-    if (!scene || !glob)
-        return ea_refuse(&job, "need a scene and a glob");
-    if (!ea_check_range(&job, "role", role, 0, EA_LAST_ROLE))
-        return job.status;
-    uint32_t matched = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        if (object_matches(scene, &scene->instances.at[i], glob)) {
-            scene->instances.at[i].role = role;
-            matched++;
-        }
-    }
-    if (match_count)
-        *match_count = matched;
-    return EAVES_OK;
+    return kind;
 }
 
 uint32_t ea_kind_at(const eaves_scene *scene, uint32_t instance, uint32_t triangle,
@@ -258,6 +198,12 @@ uint32_t ea_kind_at(const eaves_scene *scene, uint32_t instance, uint32_t triang
 {
     const ea_material *material =
         &scene->materials.at[ea_triangle_material(scene, instance, triangle)];
+    const uint32_t marked = material->id_map
+                                ? kind_from_ids(scene, material->id_map,
+                                                ea_instance_mesh(scene, instance), triangle, at)
+                                : EA_NONE;
+    if (marked != EA_NONE)
+        return marked;
     if (material->kind_origin == EA_KIND_GIVEN ||
         material->textures[EA_MAP_METALLIC_ROUGHNESS] == EA_NONE)
         return material->kind;

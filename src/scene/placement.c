@@ -22,7 +22,7 @@ static void place_instance(ea_placement *placement, uint32_t index)
         farthest_m = ea_max(farthest_m, ea_largest(point));
     }
     placed->precision_m = 8 * FLT_EPSILON * farthest_m;
-    if (placement->scene->instances.at[index].role == EAVES_ROLE_FIXED)
+    if (ea_is_simulated(placement->scene->instances.at[index].role))
         for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
             placement->area_m2 += ea_length(ea_placed_area_vector(placement, index, triangle));
 }

@@ -16,7 +16,7 @@ typedef struct ea_placement {
     const eaves_scene *scene;
     double origin_m[3];
     ea_box bounds;  /* Scenery included. */
-    double area_m2; /* Of the fixed instances. */
+    double area_m2; /* Of the simulated instances. */
     uint32_t instance_count, triangle_count;
     ea_placed_instance *instances;
 } ea_placement;

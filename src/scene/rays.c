@@ -7,6 +7,7 @@
 #endif
 
 #include <stdio.h>
+#include <string.h>
 
 static bool check_embree(ea_job *job, RTCDevice device)
 {
@@ -33,14 +34,32 @@ static void attach(RTCScene scene, RTCGeometry geometry, uint32_t id)
     rtcReleaseGeometry(geometry);
 }
 
-static RTCScene build_mesh(RTCDevice device, const ea_mesh *mesh)
+/* Embree skips triangles whose corners are one vertex. */
+static const uint32_t *without_decals(ea_job *job, ea_heap *heap, const eaves_scene *scene,
+                                      const ea_mesh *mesh)
+{
+    uint32_t *indices = mesh->indices;
+    for (const ea_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        if (!scene->materials.at[part->material].is_decal)
+            continue;
+        if (indices == mesh->indices)
+            indices = ea_duplicate(job, heap, indices, (size_t)mesh->triangle_count * 3 + 1,
+                                   sizeof *indices);
+        if (indices)
+            memset(indices + (size_t)part->first_triangle * 3, 0,
+                   (size_t)part->triangle_count * 3 * sizeof *indices);
+    }
+    return indices;
+}
+
+static RTCScene build_mesh(RTCDevice device, const ea_mesh *mesh, const uint32_t *indices)
 {
     RTCScene scene = new_scene(device);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                mesh->positions, 0, sizeof(ea_vec3), mesh->vertex_count);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices,
-                               0, 3 * sizeof(uint32_t), mesh->triangle_count);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, indices, 0,
+                               3 * sizeof(uint32_t), mesh->triangle_count);
     attach(scene, geometry, 0);
     rtcCommitScene(scene);
     return scene;
@@ -75,11 +94,15 @@ bool ea_rays_create(ea_job *job, ea_heap *heap, const ea_placement *placement, e
     rays->top = new_scene(rays->device);
     for (uint32_t instance = 0; instance < placement->instance_count; instance++) {
         ea_affine map = placement->instances[instance].to_placed;
-        if (scene->instances.at[instance].role != EAVES_ROLE_FIXED || !make_invertible(&map))
+        if (!ea_is_simulated(scene->instances.at[instance].role) || !make_invertible(&map))
             continue;
         const uint32_t mesh = scene->instances.at[instance].mesh;
-        if (!rays->meshes[mesh])
-            rays->meshes[mesh] = build_mesh(rays->device, &scene->meshes.at[mesh]);
+        if (!rays->meshes[mesh]) {
+            const uint32_t *indices = without_decals(job, heap, scene, &scene->meshes.at[mesh]);
+            if (!indices)
+                return false;
+            rays->meshes[mesh] = build_mesh(rays->device, &scene->meshes.at[mesh], indices);
+        }
         RTCGeometry geometry = rtcNewGeometry(rays->device, RTC_GEOMETRY_TYPE_INSTANCE);
         rtcSetGeometryInstancedScene(geometry, rays->meshes[mesh]);
         rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &map);

@@ -23,9 +23,14 @@ eaves_status eaves_scene_create(const eaves_job_def *job_def, eaves_scene **scen
         return ea_refuse(&job, "need somewhere to put the scene");
     ea_heap heap = ea_heap_for(&job);
     eaves_scene *created = EA_NEW(&job, &heap, eaves_scene, 1);
-    *scene = created;
-    if (!created)
+    ea_chemistry *chemistry = EA_NEW(&job, &heap, ea_chemistry, 1);
+    *scene = ea_ok(&job) ? created : NULL;
+    if (!ea_ok(&job)) {
+        ea_heap_clear(&heap);
         return job.status;
+    }
+    ea_set_built_in_chemistry(chemistry);
+    created->chemistry = chemistry;
     created->heap = heap;
     created->kinds = ea_built_in_kinds();
     created->placeholder_material = EA_NONE;
@@ -103,7 +108,7 @@ eaves_status eaves_scene_add_node(eaves_scene *scene, const eaves_node_def *thei
     if (!scene)
         return ea_refuse(&job, "need a scene");
     eaves_node_def def;
-    ea_node node;
+    ea_node node = {0};
     if (EA_READ_DEF(&job, eaves_node_def, &def, their_def) &&
         read_node(&job, scene, def.name, def.parent, def.transform, &node) &&
         EA_PUSH(&job, &scene->heap, scene->nodes, node) && id)
@@ -118,7 +123,7 @@ eaves_status eaves_scene_add_instance(eaves_scene *scene, const eaves_instance_d
     if (!scene)
         return ea_refuse(&job, "need a scene");
     eaves_instance_def def;
-    ea_instance instance;
+    ea_instance instance = {0};
     if (!EA_READ_DEF(&job, eaves_instance_def, &def, their_def) ||
         !ea_check_range(&job, "role", def.role, 0, EA_LAST_ROLE) ||
         !EA_RESOLVE(&job, def.mesh, scene->meshes.count, &instance.mesh))
@@ -155,7 +160,7 @@ eaves_status eaves_scene_transform(eaves_scene *scene, const double transform[16
     ea_job job = ea_quick_job(error);
     if (!scene || !transform)
         return ea_refuse(&job, "need a scene and a transform");
-    ea_node root;
+    ea_node root = {.is_added_root = true};
     if (!read_node(&job, scene, "", (eaves_node_id){0}, transform, &root) ||
         !EA_PUSH(&job, &scene->heap, scene->nodes, root))
         return job.status;

@@ -4,6 +4,7 @@
 
 #include "base/geometry.h"
 #include "base/heap.h"
+#include "scene/chemistry.h"
 #include "scene/kinds.h"
 
 #include <eaves/scene.h>
@@ -45,9 +46,22 @@ typedef struct ea_finish {
 /* Who decided a material's kind, from least to most sure. */
 typedef enum ea_kind_origin { EA_KIND_FROM_LOOK, EA_KIND_FROM_NAME, EA_KIND_GIVEN } ea_kind_origin;
 
+enum { EA_MOST_IDS = 32 };
+
+typedef struct ea_id_map {
+    uint32_t texture; /* EA_NONE reads the vertex colours. */
+    uint32_t count;
+    ea_vec3 colors[EA_MOST_IDS]; /* sRGB. */
+    uint32_t kinds[EA_MOST_IDS];
+} ea_id_map;
+
 typedef struct ea_material {
     const char *name;
-    uint32_t original; /* Itself, unless it is a copy that gives some objects another kind. */
+    uint32_t original;       /* Itself, unless it is a copy that some objects were given. */
+    uint32_t edition;        /* Copies that differ only in their kinds have the same. */
+    uint32_t attached_maps;  /* A bit for each that the original does not have. */
+    const ea_id_map *id_map; /* Or NULL. */
+    bool is_decal;
     uint32_t kind;
     ea_kind_origin kind_origin;
     uint32_t use_count;  /* Parts of instances. */
@@ -84,9 +98,26 @@ typedef struct ea_node {
     const char *name;
     uint32_t parent;
     ea_matrix to_parent, to_world;
+    bool is_added_root; /* By eaves_scene_transform. */
 } ea_node;
 
-enum { EA_LAST_ROLE = EAVES_ROLE_MOVABLE };
+static inline bool ea_is_tinted(const ea_material *material, const ea_mesh *mesh)
+{
+    return mesh->colors && !(material->id_map && material->id_map->texture == EA_NONE);
+}
+
+enum { EA_LAST_ROLE = EAVES_ROLE_LOWER_DETAIL };
+
+/* Whether it has cells and stops rays in the world's own surface. */
+static inline bool ea_is_simulated(eaves_role role)
+{
+    return role == EAVES_ROLE_FIXED || role == EAVES_ROLE_CONTEXT;
+}
+
+static inline bool ea_is_drawn(eaves_role role)
+{
+    return role != EAVES_ROLE_HIDDEN && role != EAVES_ROLE_LOWER_DETAIL;
+}
 
 typedef struct ea_instance {
     ea_node node; /* to_world includes the mesh's origin; to_parent does not. */
@@ -98,6 +129,7 @@ typedef struct ea_instance {
 struct eaves_scene {
     ea_heap heap;
     ea_kinds kinds;
+    ea_chemistry *chemistry;
     EA_LIST(ea_image) images;
     EA_LIST(ea_texture) textures;
     EA_LIST(ea_material) materials;

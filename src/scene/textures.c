@@ -68,7 +68,7 @@ static inline void add_texel(const eaves_scene *scene, const ea_image *image, ea
     sum->alpha += (float)texel[3] * (1 / 255.0f) * weight;
 }
 
-ea_rgba ea_map_mean(const eaves_scene *scene, const ea_material *material, ea_map map)
+ea_rgba eaves_internal_map_mean(const eaves_scene *scene, const ea_material *material, ea_map map)
 {
     enum { GRID = 37 };
     if (material->textures[map] == EA_NONE)
@@ -110,13 +110,12 @@ static float interpolate(const float *values, size_t width, size_t component,
            (values[corners[2] * width + component] - first) * at.v;
 }
 
-static ea_rgba sample_map(const eaves_scene *scene, const ea_material *material, ea_map map,
-                          const ea_mesh *mesh, const uint32_t corners[3], ea_barycentric at,
-                          bool blends_texels)
+static ea_rgba sample_map(const eaves_scene *scene, uint32_t index, ea_map map, const ea_mesh *mesh,
+                          const uint32_t corners[3], ea_barycentric at, bool blends_texels)
 {
-    if (material->textures[map] == EA_NONE)
+    if (index == EA_NONE)
         return white;
-    const ea_texture *texture = &scene->textures.at[material->textures[map]];
+    const ea_texture *texture = &scene->textures.at[index];
     const ea_image *image = &scene->images.at[texture->image];
     const float *uvs = mesh->uvs[texture->uv_set];
     const float *m = texture->uv_transform;
@@ -146,22 +145,30 @@ static ea_rgba sample_map(const eaves_scene *scene, const ea_material *material,
     return sum;
 }
 
+ea_vec3 ea_sample_texture(const eaves_scene *scene, uint32_t texture, const ea_mesh *mesh,
+                          uint32_t triangle, ea_barycentric at, bool blends_texels)
+{
+    return sample_map(scene, texture, EA_MAP_OCCLUSION, mesh, ea_mesh_corners(mesh, triangle), at,
+                      blends_texels)
+        .rgb;
+}
+
 ea_material_sample eaves_internal_sample_material(const eaves_scene *scene,
                                                   const ea_material *material, const ea_mesh *mesh,
                                                   uint32_t triangle, ea_barycentric at,
                                                   bool blends_texels)
 {
     const uint32_t *corners = ea_mesh_corners(mesh, triangle);
-    const ea_rgba base =
-        sample_map(scene, material, EA_MAP_BASE_COLOR, mesh, corners, at, blends_texels);
-    const ea_rgba packed =
-        sample_map(scene, material, EA_MAP_METALLIC_ROUGHNESS, mesh, corners, at, blends_texels);
+    const ea_rgba base = sample_map(scene, material->textures[EA_MAP_BASE_COLOR], EA_MAP_BASE_COLOR,
+                                    mesh, corners, at, blends_texels);
+    const ea_rgba packed = sample_map(scene, material->textures[EA_MAP_METALLIC_ROUGHNESS],
+                                      EA_MAP_METALLIC_ROUGHNESS, mesh, corners, at, blends_texels);
     ea_material_sample sample = {.finish = {ea_mul(material->finish.color, base.rgb),
                                             material->finish.metallic * packed.rgb.z,
                                             material->finish.roughness * packed.rgb.y},
                                  .alpha = material->alpha * base.alpha,
                                  .tangent_normal = {0, 0, 1}};
-    if (mesh->colors) {
+    if (ea_is_tinted(material, mesh)) {
         sample.finish.color =
             ea_mul(sample.finish.color, ea_v3(interpolate(mesh->colors, 4, 0, corners, at),
                                               interpolate(mesh->colors, 4, 1, corners, at),
@@ -169,8 +176,9 @@ ea_material_sample eaves_internal_sample_material(const eaves_scene *scene,
         sample.alpha *= interpolate(mesh->colors, 4, 3, corners, at);
     }
     if (material->textures[EA_MAP_NORMAL] != EA_NONE) {
-        const ea_vec3 stored =
-            sample_map(scene, material, EA_MAP_NORMAL, mesh, corners, at, blends_texels).rgb;
+        const ea_vec3 stored = sample_map(scene, material->textures[EA_MAP_NORMAL], EA_MAP_NORMAL,
+                                          mesh, corners, at, blends_texels)
+                                   .rgb;
         sample.tangent_normal =
             ea_v3((2 * stored.x - 1) * material->normal_scale,
                   (2 * stored.y - 1) * material->normal_scale, 2 * stored.z - 1);

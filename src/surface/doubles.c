@@ -48,12 +48,31 @@ static void consider_layer(void *data, uint32_t instance, uint32_t triangle)
     }
 }
 
+static uint32_t cell_behind(const ea_surface *surface, uint32_t cell)
+{
+    const ea_vec3 inward = ea_scale(surface->normals[cell], -ea_cell_size_m(surface, cell));
+    ea_hit hit;
+    return ea_ray_hit(surface->rays, ea_lifted(surface, cell), inward, 1, &hit)
+               ? ea_cell_at(surface, &hit.point)
+               : EA_NONE;
+}
+
+static bool is_decal(const ea_draft *draft, uint32_t cell)
+{
+    const ea_patch *patch = &draft->surface->patches.at[draft->cells[cell].chart];
+    return draft->surface->placement->scene->materials.at[patch->material].is_decal;
+}
+
 static void find_covers(void *data, ea_range range)
 {
     const finder *find = data;
     const ea_surface *surface = find->draft->surface;
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
         const uint32_t chart = find->draft->cells[cell].chart;
+        if (is_decal(find->draft, cell)) {
+            find->covers[cell] = cell_behind(surface, cell);
+            continue;
+        }
         layer_search search = {
             .surface = surface,
             .cell = cell,
@@ -80,7 +99,7 @@ bool ea_bury_doubles(ea_draft *draft)
         if (*texel != EA_NONE && find.covers[*texel] != EA_NONE)
             *texel = find.covers[*texel];
     for (uint32_t cell = 0; cell < surface->cell_count; cell++)
-        surface->is_buried[cell] |= find.covers[cell] != EA_NONE;
+        surface->is_buried[cell] |= find.covers[cell] != EA_NONE || is_decal(draft, cell);
     ea_release(&draft->scratch, find.covers);
     return true;
 }

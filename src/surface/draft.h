@@ -30,6 +30,7 @@ typedef struct ea_draft {
     ea_heap scratch; /* Freed when the build ends. */
     ea_surface *surface;
     ea_surface_options options;
+    bool is_for_lower_details;
     float rough_cell_size_m; /* A first guess, before there are tiles to count. */
     ea_tile_plan *tiles;
     uint32_t *tile_triangles;

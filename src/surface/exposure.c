@@ -96,7 +96,7 @@ static const uint8_t *openness_toward(ea_job *job, ea_heap *heap, const ea_surfa
     const float bearing_rad = (float)bearing * BEARING_STEP_RAD;
     slot->direction = 0;
     if (!slot->openness)
-        slot->openness = EA_NEW(job, heap, uint8_t, count);
+        slot->openness = EA_NEW(job, heap, uint8_t, count + 3); /* A device reads whole words. */
     tracer trace = {
         surface,
         {sinf(tilt_rad) * cosf(bearing_rad), cosf(tilt_rad), sinf(tilt_rad) * sinf(bearing_rad)},

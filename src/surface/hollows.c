@@ -193,7 +193,7 @@ bool ea_build_hollows(ea_routing *routing)
         build.next_basins[basin] = *first;
         *first = basin;
     }
-    if (routes->lake_count > 0) {
+    if (build.events.count > 0) {
         grow_trees(&build);
         qsort(build.events.at, build.events.count, sizeof(event), compare_events);
     }

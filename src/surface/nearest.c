@@ -71,3 +71,30 @@ ea_nearest ea_find_nearest(const ea_surface *surface, ea_vec3 target)
     return (ea_nearest){search.cell, search.point, search.cell != EA_NONE && is_shut_in(&search),
                         search.any};
 }
+
+typedef struct facing_search {
+    const ea_surface *surface;
+    ea_vec3 normal;
+    uint32_t cell;
+    float cost_m;
+} facing_search;
+
+static float consider_cell(void *data, uint32_t cell, float distance_m, float radius_m)
+{
+    facing_search *search = data;
+    const ea_surface *surface = search->surface;
+    const float turn = 1 - ea_dot(surface->normals[cell], search->normal);
+    const float cost_m = distance_m + 4 * turn * turn * ea_cell_size_m(surface, cell);
+    if (!surface->is_buried[cell] && cost_m < search->cost_m) {
+        search->cell = cell;
+        search->cost_m = cost_m;
+    }
+    return ea_min(radius_m, search->cost_m);
+}
+
+uint32_t eaves_internal_cell_facing(const ea_surface *surface, ea_vec3 point, ea_vec3 normal)
+{
+    facing_search search = {surface, normal, EA_NONE, FLT_MAX};
+    ea_kdtree_visit(&surface->tree, point, FLT_MAX, consider_cell, &search);
+    return search.cell;
+}

@@ -15,6 +15,10 @@ typedef struct ea_nearest {
 
 ea_nearest ea_find_nearest(const ea_surface *surface, ea_vec3 target);
 
+/* The nearest cell that faces about this way, for a mesh that only approximates the surface. */
+EA_SHARED uint32_t eaves_internal_cell_facing(const ea_surface *surface, ea_vec3 point,
+                                              ea_vec3 normal);
+
 /* A cell is on the same side if it faces about the same way, and no wall or roof is between. */
 static inline bool ea_is_same_side(const ea_surface *surface, uint32_t centre, uint32_t cell)
 {

@@ -232,6 +232,11 @@ static bool grow_instance(grower *grow)
     return true;
 }
 
+static bool is_wanted(const ea_draft *draft, eaves_role role)
+{
+    return draft->is_for_lower_details ? role == EAVES_ROLE_LOWER_DETAIL : ea_is_simulated(role);
+}
+
 bool ea_find_patches(ea_draft *draft)
 {
     ea_job *job = draft->job;
@@ -259,14 +264,16 @@ bool ea_find_patches(ea_draft *draft)
         grow.mesh = ea_instance_mesh(scene, grow.instance);
         grow.topology = topology;
         grow.charts = surface->triangle_charts + first_triangle;
-        if (scene->instances.at[grow.instance].role != EAVES_ROLE_FIXED)
+        if (!is_wanted(draft, scene->instances.at[grow.instance].role))
             memset(grow.charts, 0xFF, grow.mesh->triangle_count * sizeof *grow.charts);
         else if (ea_report(job, "charts", (double)first_triangle / placement->triangle_count) &&
                  (topology->neighbours || ea_find_topology(job, &scratch, grow.mesh, topology)))
             grow_instance(&grow);
     }
     ea_heap_clear(&scratch);
-    if (ea_ok(job) && surface->patches.count == 0)
-        return ea_fail(job, EAVES_ERROR_ARGUMENT, "the scene has no fixed triangles with any area");
+    if (ea_ok(job) && surface->patches.count == 0 && !draft->is_for_lower_details)
+        return ea_fail(
+            job, EAVES_ERROR_ARGUMENT,
+            "the scene has no triangles with any area, but for those that move or are ignored");
     return ea_ok(job);
 }

@@ -28,3 +28,11 @@ bool ea_surface_build(ea_job *job, ea_heap *heap, const ea_rays *rays, ea_surfac
     ea_heap_clear(&draft.scratch);
     return ea_ok(job) && ea_find_routes(job, heap, surface, NULL, &surface->routes);
 }
+
+bool eaves_internal_patch_lower_details(ea_job *job, ea_heap *heap, const ea_placement *placement,
+                                        ea_surface *patched)
+{
+    *patched = (ea_surface){.placement = placement};
+    return ea_find_patches(
+        &(ea_draft){.job = job, .heap = heap, .surface = patched, .is_for_lower_details = true});
+}

@@ -81,6 +81,11 @@ typedef struct ea_surface_options {
 bool ea_surface_build(ea_job *job, ea_heap *heap, const ea_rays *rays, ea_surface_options options,
                       ea_surface *surface);
 
+/* Only patches, members and triangle_charts, of the lower levels of detail. */
+EA_SHARED bool eaves_internal_patch_lower_details(ea_job *job, ea_heap *heap,
+                                                  const ea_placement *placement,
+                                                  ea_surface *patched);
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): link is a name being declared. */
 #define EA_EACH_LINK(surface, cell, link)                                                          \
     for (const ea_links *set_ = (surface)->links; set_ < (surface)->links + EA_LINK_SETS; set_++)  \

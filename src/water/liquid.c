@@ -82,7 +82,8 @@ void ea_step_liquid(ea_step *step)
         const ea_source source = water->sources.at[i];
         const double poured_kg = source.kg_s * step->forcing->step_s;
         water->totals.sourced_kg += poured_kg;
-        water->moving_kg[source.cell] += poured_kg;
+        if (!ea_hand_over(step, (ea_fall){source.cell, source.cell, source.height_m, 0, poured_kg}))
+            water->moving_kg[source.cell] += poured_kg;
     }
     for (size_t i = 0; i < water->arrivals.count; i++)
         if (water->arrivals.at[i].snow_kg_m3 == 0)

@@ -82,7 +82,9 @@ static void land_what_slid(const ea_step *step)
     for (uint32_t cell = 0; cell < step->surface->cell_count; cell++) {
         const uint32_t landing = water->snow.landings[cell];
         const double slid_kg = water->moving_kg[cell];
-        if (slid_kg <= 0 || ea_hand_over(step, cell, landing, slid_kg, packed_kg_m3))
+        if (slid_kg <= 0 ||
+            ea_hand_over(step, (ea_fall){cell, landing, step->surface->positions[cell].y,
+                                         packed_kg_m3, slid_kg}))
             continue;
         if (landing == EA_OFF_SCENE)
             water->totals.drained_kg += slid_kg;

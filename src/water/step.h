@@ -16,11 +16,9 @@ typedef struct ea_step {
     ea_air air;
 } ea_step;
 
-static inline bool ea_hand_over(const ea_step *step, uint32_t from, uint32_t to, double kg,
-                                float snow_kg_m3)
+static inline bool ea_hand_over(const ea_step *step, ea_fall fall)
 {
-    return step->handover.pass && kg > 0 &&
-           step->handover.pass(step->handover.user, from, to, kg, snow_kg_m3);
+    return step->handover.pass && fall.kg > 0 && step->handover.pass(step->handover.user, fall);
 }
 
 /* Falls, slides, drifts, settles, and melts into the film. */

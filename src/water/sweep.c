@@ -47,7 +47,8 @@ static void run_off(sweeper *sweep, uint32_t cell, float step_s)
     sweep->moving_kg[cell] -= leaving_kg;
 
     if (sweep->step->handover.pass && sweep->surface->drips[cell] != EA_NONE &&
-        ea_hand_over(sweep->step, cell, sweep->surface->drips[cell], leaving_kg, 0))
+        ea_hand_over(sweep->step, (ea_fall){cell, sweep->surface->drips[cell],
+                                            sweep->surface->positions[cell].y, 0, leaving_kg}))
         return;
 
     /* The last takes what is left, since shares in float do not add up to exactly 1. */

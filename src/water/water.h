@@ -15,6 +15,7 @@ typedef struct ea_water_flows {
 typedef struct ea_source {
     uint32_t cell;
     float kg_s;
+    float height_m; /* That it falls from. */
 } ea_source;
 
 /* Made when the weather first turns cold. */
@@ -31,12 +32,17 @@ typedef struct ea_arrival {
     double kg;
 } ea_arrival;
 
-/* Is offered all that drips or slides from one cell to another, or to EA_OFF_SCENE, and returns
- * whether another body caught it on the way. */
+/* What drips, slides or is poured from a height over one cell to another, or to EA_OFF_SCENE. */
+typedef struct ea_fall {
+    uint32_t from, to;
+    float height_m, snow_kg_m3;
+    double kg;
+} ea_fall;
+
+/* Is offered each fall, and returns whether another body caught it on the way. */
 typedef struct ea_handover {
     void *user;
-    bool (*pass)(void *user, uint32_t from, uint32_t to, double kg,
-                 float snow_kg_m3); /* Or NULL. */
+    bool (*pass)(void *user, ea_fall fall); /* Or NULL. */
 } ea_handover;
 
 typedef struct ea_water {

@@ -25,14 +25,14 @@ static const struct weather_row {
 static const struct climate_row {
     const char *name;
     float celsius, humidity_pct, rain_mm_year, wind_m_s, wind_from_deg, so2_mg_m2_day,
-        chloride_mg_m2_day, dust_mg_m2_day;
+        chloride_mg_m2_day, dust_mg_m2_day, sunshine_share, latitude_deg;
 } climates[] = {
-    {"temperate", 10, 76, 800, 3.0f, 240, 5, 5, 20},
-    {"coastal", 12, 82, 1000, 5.0f, 250, 5, 150, 15},
-    {"industrial", 11, 76, 750, 3.0f, 240, 70, 10, 70},
-    {"tropical", 27, 84, 2200, 2.5f, 90, 4, 30, 15},
-    {"desert", 24, 32, 120, 3.5f, 270, 2, 3, 90},
-    {"alpine", 2, 70, 1300, 4.0f, 290, 1, 1, 6},
+    {"temperate", 10, 76, 800, 3.0f, 240, 5, 5, 20, 0.4f, 48},
+    {"coastal", 12, 82, 1000, 5.0f, 250, 5, 150, 15, 0.4f, 48},
+    {"industrial", 11, 76, 750, 3.0f, 240, 70, 10, 70, 0.33f, 50},
+    {"tropical", 27, 84, 2200, 2.5f, 90, 4, 30, 15, 0.55f, 8},
+    {"desert", 24, 32, 120, 3.5f, 270, 2, 3, 90, 0.85f, 28},
+    {"alpine", 2, 70, 1300, 4.0f, 290, 1, 1, 6, 0.5f, 46},
 };
 
 static eaves_weather_def weather_from(const struct weather_row *row)
@@ -57,7 +57,10 @@ static eaves_climate_def climate_from(const struct climate_row *row)
                                .wind_from_rad = row->wind_from_deg * RAD_PER_DEG,
                                .so2_kg_m2_s = row->so2_mg_m2_day / MG_DAY_PER_KG_S,
                                .chloride_kg_m2_s = row->chloride_mg_m2_day / MG_DAY_PER_KG_S,
-                               .dust_kg_m2_s = row->dust_mg_m2_day / MG_DAY_PER_KG_S};
+                               .dust_kg_m2_s = row->dust_mg_m2_day / MG_DAY_PER_KG_S,
+                               .wind_steadiness = 0.55f,
+                               .sunshine_share = row->sunshine_share,
+                               .latitude_rad = row->latitude_deg * RAD_PER_DEG};
 }
 
 void eaves_weather_def_init(eaves_weather_def *def, size_t size)
@@ -121,6 +124,9 @@ bool ea_read_climate(ea_job *job, const eaves_climate_def *theirs, eaves_climate
 {
     const double most_deposit_kg_m2_s = 2e-7;
     return EA_READ_DEF(job, eaves_climate_def, def, theirs) && CHECK_AIR(job, def) &&
+           ea_check_range(job, "wind_steadiness", def->wind_steadiness, 0, 0.9) &&
+           ea_check_range(job, "sunshine_share", def->sunshine_share, 0, 1) &&
+           ea_check_range(job, "latitude_rad", def->latitude_rad, -1.571, 1.571) &&
            ea_check_range(job, "so2_kg_m2_s", def->so2_kg_m2_s, 0, most_deposit_kg_m2_s) &&
            ea_check_range(job, "chloride_kg_m2_s", def->chloride_kg_m2_s, 0,
                           most_deposit_kg_m2_s) &&

@@ -24,6 +24,12 @@ eaves_cell_blend eaves_internal_cells_under(const eaves_world *world, const eave
     return is_hit ? ea_blend_at(&(*body)->surface, &found.hit.point) : (eaves_cell_blend){0};
 }
 
+bool eaves_internal_is_in_sight(const eaves_world *world, ea_vec3 eye, ea_vec3 point)
+{
+    ea_body_hit found;
+    return !ea_hit_bodies(world, NULL, eye, ea_sub(point, eye), 0.999f, &found);
+}
+
 bool eaves_internal_check_query(ea_job *job, const eaves_query_def *def)
 {
     if (def->count > 0 && !def->points_m)

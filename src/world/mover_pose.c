@@ -78,15 +78,22 @@ bool ea_pose_mover(ea_job *job, const eaves_world *parent, ea_mover *mover,
 {
     const ea_affine posed = ea_place_matrix(&parent->placement, to_world);
     ea_affine rotation;
-    if (!find_rotation(job, &mover->rest_to_placed, &posed, &rotation) ||
-        (uprightness(&rotation, &mover->turn) < LEAST_UPRIGHTNESS &&
-         !ea_turn_mover(job, mover, &rotation,
-                        uprightness(&rotation, &mover->lit_turn) < LEAST_LIT_UPRIGHTNESS)))
+    if (!find_rotation(job, &mover->rest_to_placed, &posed, &rotation))
         return false;
     const ea_affine to_rest = ea_affine_transpose(&mover->turn);
     mover->to_world = *to_world;
+    mover->rotation = rotation;
     mover->to_parent = ea_affine_product(&rotation, &to_rest);
     mover->to_parent.origin =
         ea_sub(posed.origin, ea_affine_vector(&rotation, mover->rest_to_placed.origin));
     return true;
+}
+
+bool ea_right_mover(ea_job *job, const eaves_world *parent, ea_mover *mover)
+{
+    const ea_affine rotation = mover->rotation;
+    return uprightness(&rotation, &mover->turn) >= LEAST_UPRIGHTNESS ||
+           (ea_turn_mover(job, mover, &rotation,
+                          uprightness(&rotation, &mover->lit_turn) < LEAST_LIT_UPRIGHTNESS) &&
+            ea_pose_mover(job, parent, mover, &mover->to_world));
 }

@@ -7,11 +7,12 @@ static const double LEAST_STEP_S = 0.2;
 /* Anything faster was put there, and did not drive through the rain. */
 static const float MOST_SPEED_M_S = 100;
 
-static bool land_on(eaves_world *world, const ea_body_hit *found, double kg, float snow_kg_m3)
+static bool land_on(eaves_world *world, const ea_body_hit *found, ea_fall fall)
 {
     eaves_world *body = found->mover ? found->mover->world : world;
     const uint32_t cell = ea_cell_at(&body->surface, &found->hit.point);
-    return cell != EA_NONE && ea_water_arrive(&body->water, (ea_arrival){cell, snow_kg_m3, kg});
+    return cell != EA_NONE &&
+           ea_water_arrive(&body->water, (ea_arrival){cell, fall.snow_kg_m3, fall.kg});
 }
 
 typedef struct dripper {
@@ -19,12 +20,13 @@ typedef struct dripper {
     const ea_mover *mover;
 } dripper;
 
-static bool pass_from_mover(void *user, uint32_t from, uint32_t to, double kg, float snow_kg_m3)
+static bool pass_from_mover(void *user, ea_fall fall)
 {
     const dripper *source = user;
     const ea_surface *surface = &source->mover->world->surface;
-    if (to != EA_OFF_SCENE)
+    if (fall.to != EA_OFF_SCENE)
         return false;
+    uint32_t from = fall.from;
     /* Snow slides to the edge before it falls. */
     while (ea_main_receiver(&surface->routes, from) < EA_OFF_SCENE)
         from = ea_main_receiver(&surface->routes, from);
@@ -33,21 +35,20 @@ static bool pass_from_mover(void *user, uint32_t from, uint32_t to, double kg, f
     origin.y += 0.05f * source->mover->radius_m;
     ea_body_hit found;
     return ea_hit_bodies(source->world, source->mover, origin, ea_v3(0, -1, 0), FLT_MAX, &found) &&
-           land_on(source->world, &found, kg, snow_kg_m3);
+           land_on(source->world, &found, fall);
 }
 
-static bool pass_from_world(void *user, uint32_t from, uint32_t to, double kg, float snow_kg_m3)
+static bool pass_from_world(void *user, ea_fall fall)
 {
     eaves_world *world = user;
-    const ea_vec3 *positions = world->surface.positions;
-    const bool is_drain = world->is_drain && world->is_drain[from];
-    ea_vec3 origin = positions[to == EA_OFF_SCENE ? from : to];
-    float reach_m = to == EA_OFF_SCENE ? FLT_MAX : positions[from].y - origin.y;
-    origin.y = positions[from].y;
+    const bool is_drain = world->is_drain && world->is_drain[fall.from];
+    ea_vec3 origin = world->surface.positions[fall.to == EA_OFF_SCENE ? fall.from : fall.to];
+    float reach_m = fall.to == EA_OFF_SCENE ? FLT_MAX : fall.height_m - origin.y;
+    origin.y = fall.height_m;
     ea_body_hit found;
     return !is_drain && reach_m > 0 &&
            ea_hit_movers(world, NULL, origin, ea_v3(0, -1, 0), &reach_m, &found) &&
-           land_on(world, &found, kg, snow_kg_m3);
+           land_on(world, &found, fall);
 }
 
 ea_handover ea_handover_to_movers(eaves_world *world)
@@ -103,6 +104,8 @@ static bool prepare_all(ea_job *job, eaves_world *world, const ea_forcing *forci
     size_t cell_count = 0;
     for (size_t i = 0; i < world->movers.list.count; i++) {
         ea_mover *mover = world->movers.list.at[i];
+        if (!ea_right_mover(job, world, mover))
+            return false;
         const ea_forcing felt = forcing_felt_by(mover, *forcing);
         const uint32_t count = mover->world->surface.cell_count;
         ea_shelters shelters;

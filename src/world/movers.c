@@ -14,7 +14,12 @@ static void dress(ea_mover *mover, const eaves_scene *scene)
         mover->instance.part_materials[part] =
             mover->pattern == EA_NONE ? mesh->parts[part].material
                                       : scene->instances.at[mover->pattern].part_materials[part];
+    mover->chemistry = *scene->chemistry;
+    mover->chemistry.emitter_count = 0;
     mover->scene = *scene;
+    mover->scene.chemistry = &mover->chemistry;
+    mover->instance.node.name =
+        mover->pattern == EA_NONE ? "" : scene->instances.at[mover->pattern].node.name;
     mover->scene.instances.at = &mover->instance;
     mover->scene.instances.count = 1;
 }
@@ -29,7 +34,7 @@ static bool build_world(ea_job *job, const eaves_world *parent, ea_mover *mover)
     if (!mover->world)
         return false;
     ea_placement *placement = &mover->world->placement;
-    mover->world->age.chemistry = parent->age.chemistry;
+
     mover->radius_m = ea_length(ea_box_size(placement->bounds)) / 2;
     mover->rest = mover->world->surface;
     mover->rest_to_placed = placement->instances[0].to_placed;
@@ -48,10 +53,11 @@ ea_mover *ea_build_mover(ea_job *job, const eaves_world *parent, uint32_t mesh, 
     ea_mover *mover = EA_NEW(job, &heap, ea_mover, 1);
     if (!mover)
         return NULL;
-    *mover = (ea_mover){.heap = heap,
-                        .pattern = pattern,
-                        .instance = {{"", EA_NONE, *to_world, *to_world}, mesh},
-                        .tilted_heap = ea_heap_like(&heap)};
+    *mover =
+        (ea_mover){.heap = heap,
+                   .pattern = pattern,
+                   .instance = {.node = {"", EA_NONE, *to_world, *to_world, false}, .mesh = mesh},
+                   .tilted_heap = ea_heap_like(&heap)};
     mover->instance.part_materials =
         EA_NEW(job, &mover->heap, uint32_t, scene->meshes.at[mesh].part_count);
     if (ea_ok(job))
@@ -176,12 +182,9 @@ static ea_mover *resolve(ea_job *job, const eaves_world *world, eaves_instance_i
 }
 
 eaves_status eaves_world_move_instance(eaves_world *world, eaves_instance_id instance,
-                                       const double transform[16], const eaves_job_def *job_def,
-                                       eaves_error *error)
+                                       const double transform[16], eaves_error *error)
 {
-    ea_job job;
-    if (!ea_job_begin(&job, job_def, error))
-        return job.status;
+    ea_job job = ea_quick_job(error);
     if (!transform)
         return ea_refuse(&job, "need a transform");
     ea_mover *mover = resolve(&job, world, instance);

@@ -10,17 +10,19 @@ typedef struct ea_mover {
     uint32_t id;      /* The index that its eaves_instance_id names. */
     uint32_t pattern; /* The scene's instance whose materials it wears, or EA_NONE. */
     ea_instance instance;
-    eaves_scene scene; /* The world's, but with this instance alone. */
+    eaves_scene scene; /* The world's, but with this instance alone and no emitters. */
+    ea_chemistry chemistry;
     eaves_world *world;
     float radius_m; /* Round its frame's origin. */
 
     ea_surface rest; /* As built. Only a tilt makes the world's surface differ from it. */
     ea_affine rest_to_placed;
     ea_heap tilted_heap;
-    ea_affine turn, lit_turn; /* From rest: of its cells, and of when they last saw the sky. */
+    /* From rest: of the object, of its cells, and of when those last saw the sky. */
+    ea_affine rotation, turn, lit_turn;
 
     ea_matrix to_world;
-    ea_affine to_parent; /* From its frame to the parent's placed space; never far from upright. */
+    ea_affine to_parent; /* From its frame to the parent's placed space; upright at each step. */
     ea_vec3 stepped_at;  /* Where to_parent.origin was at its last step. */
 } ea_mover;
 
@@ -38,9 +40,11 @@ ea_mover *ea_build_mover(ea_job *job, const eaves_world *parent, uint32_t mesh, 
                          const ea_matrix *to_world);
 void ea_destroy_mover(ea_mover *mover);
 
-/* Each changes nothing if it fails. The first re-sorts the mover if it has tilted. */
+/* Each changes nothing if it fails.  */
 bool ea_pose_mover(ea_job *job, const eaves_world *parent, ea_mover *mover,
                    const ea_matrix *to_world);
+/* Finds its routes again if it has tilted. */
+bool ea_right_mover(ea_job *job, const eaves_world *parent, ea_mover *mover);
 bool ea_turn_mover(ea_job *job, ea_mover *mover, const ea_affine *turn, bool traces_sky);
 
 bool ea_add_scene_movers(ea_job *job, eaves_world *world);

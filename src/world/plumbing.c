@@ -47,7 +47,10 @@ eaves_status eaves_world_add_source(eaves_world *world, const eaves_source_def *
         check_position(&job, def.position_m) &&
         ea_check_range(&job, "flow_kg_s", def.flow_kg_s, 0, 1e9) &&
         find_landing(&job, world, def.position_m, &cell) &&
-        EA_PUSH(&job, &world->heap, world->water.sources, (ea_source){cell, def.flow_kg_s}) && id)
+        EA_PUSH(
+            &job, &world->heap, world->water.sources,
+            (ea_source){cell, def.flow_kg_s, ea_to_placed(&world->placement, def.position_m).y}) &&
+        id)
         *id = EA_ID(eaves_source_id, world->water.sources.count - 1);
     return job.status;
 }

@@ -13,8 +13,8 @@ EA_DEFINE_DEF(eaves_probe, .cell_count = 0)
 static double mask_at(const ea_age *age, const char *mask, uint32_t cell)
 {
     double bare = 1;
-    for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++) {
-        const char *name = age->chemistry.substances[substance].mask;
+    for (uint32_t substance = 0; substance < age->chemistry->substance_count; substance++) {
+        const char *name = age->chemistry->substances[substance].mask;
         if (name && strcmp(name, mask) == 0)
             bare *= 1 - ea_cover(age, substance, cell);
     }
@@ -48,6 +48,9 @@ static void average_in(const eaves_world *world, uint32_t cell, eaves_probe *pro
     };
     for (size_t i = 0; i < EA_COUNT(fields); i++)
         *fields[i].mean += (fields[i].value - *fields[i].mean) * share;
+    for (uint32_t substance = 0; substance < age->chemistry->substance_count; substance++)
+        probe->covers[substance] +=
+            (ea_cover(age, substance, cell) - probe->covers[substance]) * share;
 }
 
 /* From a body's own space. */
@@ -143,7 +146,14 @@ eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3]
     eaves_probe probe = probe_of_cell(world, body, search.cell);
     locate(world, body, search.point, surface->normals[search.cell], &probe);
     gathering gather = {ea_body(world, body), search.cell, &probe};
-    if (radius_m > 0)
+    /* A pool is as deep as it is at the point, which may be far below the cell's middle. */
+    const ea_water *water = &gather.world->water;
+    const float height_m =
+        surface->heights_m[search.cell] + search.point.y - surface->positions[search.cell].y;
+    if (radius_m == 0)
+        probe.water_depth_m += ea_max(ea_pool_level_m(water, surface, search.cell) - height_m, 0) -
+                               ea_pool_depth_m(water, surface, search.cell);
+    else
         ea_kdtree_visit(&surface->tree, search.point, (float)radius_m, gather_cell, &gather);
     if (search.is_shut_in)
         probe = probe_of_inside(world, body, &search.inside);

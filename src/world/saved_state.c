@@ -4,10 +4,11 @@
 #include "world/archive.h"
 #include "world/world.h"
 
-static const ea_archive_kind kind = {{'E', 'A', 'V', 'E', 'S', 'T', 'A', 'T'},
-                                     1,
-                                     "saved state",
-                                     "another scene, or of other cells, materials or seed"};
+static const ea_archive_kind kind = {
+    {'E', 'A', 'V', 'E', 'S', 'T', 'A', 'T'},
+    1,
+    "saved state",
+    "another scene, or of other cells, materials, substances or seed"};
 
 static uint64_t fingerprint_of(const eaves_world *world)
 {
@@ -16,14 +17,17 @@ static uint64_t fingerprint_of(const eaves_world *world)
     uint64_t hash = ea_hash_bytes(world->seed, surface->positions, count * sizeof(ea_vec3));
     hash = ea_hash_bytes(hash, surface->areas_m2, count * sizeof(float));
     hash = ea_hash_bytes(hash, surface->heights_m, count * sizeof(float));
+    for (uint32_t index = 0; index < world->age.chemistry->substance_count; index++) {
+        const char *name = world->age.chemistry->substances[index].name;
+        hash = ea_hash_bytes(hash, name, strlen(name));
+    }
     return ea_hash_bytes(hash, surface->kinds, count);
 }
 
-static void list_water(ea_archive *archive, ea_water *water, uint32_t cell_count,
-                       uint32_t *hollow_count)
+static void list_water(ea_archive *archive, ea_water *water, uint32_t cell_count, ea_routes *routes)
 {
     uint32_t has_snow = water->snow.mass != NULL;
-    EA_ARCHIVE(archive, *hollow_count);
+    EA_ARCHIVE(archive, routes->hollow_count);
     EA_ARCHIVE(archive, has_snow);
     EA_ARCHIVE(archive, water->totals);
     EA_ARCHIVE(archive, water->open_fall_kg_m2);
@@ -35,7 +39,7 @@ static void list_water(ea_archive *archive, ea_water *water, uint32_t cell_count
     EA_ARCHIVE_ARRAY(archive, water->film, cell_count);
     EA_ARCHIVE_ARRAY(archive, water->absorbed, cell_count);
     EA_ARCHIVE_ARRAY(archive, water->received_kg_m2, cell_count);
-    EA_ARCHIVE_ARRAY(archive, water->pools, *hollow_count);
+    EA_ARCHIVE_ARRAY(archive, water->pools, routes->hollow_count);
     if (has_snow) {
         EA_ARCHIVE_ARRAY(archive, water->snow.mass, cell_count);
         EA_ARCHIVE_ARRAY(archive, water->snow.volume, cell_count);
@@ -51,16 +55,24 @@ static void list_age(ea_archive *archive, ea_age *age, uint32_t cell_count)
     EA_ARCHIVE(archive, age->ray_count);
     EA_ARCHIVE(archive, age->made_kg);
     EA_ARCHIVE(archive, age->lost_kg);
+    EA_ARCHIVE(archive, age->climate_key);
+    EA_ARCHIVE(archive, age->climate_ton_count);
+    EA_ARCHIVE_LIST(archive, age->trails);
     if (age->years == 0)
         return;
     EA_ARCHIVE_ARRAY(archive, age->metal_lost_um, cell_count);
-    for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++)
-        EA_ARCHIVE_ARRAY(archive, age->stocks_kg_m2[substance], cell_count);
+    EA_ARCHIVE_ARRAY(archive, age->catchments_m, cell_count);
+    for (uint32_t substance = 0; substance < EAVES_MOST_SUBSTANCES; substance++) {
+        uint32_t is_made = age->stocks_kg_m2[substance] != NULL;
+        EA_ARCHIVE(archive, is_made);
+        if (is_made)
+            EA_ARCHIVE_ARRAY(archive, age->stocks_kg_m2[substance], cell_count);
+    }
 }
 
 static void list_body(ea_archive *archive, eaves_world *body)
 {
-    list_water(archive, &body->water, body->surface.cell_count, &body->surface.routes.hollow_count);
+    list_water(archive, &body->water, body->surface.cell_count, &body->surface.routes);
     list_age(archive, &body->age, body->surface.cell_count);
 }
 
@@ -93,14 +105,12 @@ static void write_mover(ea_archive *archive, const ea_mover *mover)
 static void release_body(ea_heap *heap, const eaves_world *body)
 {
     const ea_water *water = &body->water;
-    void *const arrays[] = {water->sources.at,      water->arrivals.at,    water->film,
-                            water->absorbed,        water->received_kg_m2, water->pools,
-                            water->snow.mass,       water->snow.volume,    water->snow.landings,
-                            body->age.metal_lost_um};
+    void *const arrays[] = {water->sources.at, water->arrivals.at,    water->film,
+                            water->absorbed,   water->received_kg_m2, water->pools,
+                            water->snow.mass,  water->snow.volume,    water->snow.landings};
     for (size_t i = 0; i < EA_COUNT(arrays); i++)
         ea_release(heap, arrays[i]);
-    for (uint32_t substance = 0; substance < body->age.chemistry.substance_count; substance++)
-        ea_release(heap, body->age.stocks_kg_m2[substance]);
+    ea_release_age(heap, &body->age);
 }
 
 static bool is_turned(const ea_affine *turn)

@@ -31,6 +31,8 @@ static uint64_t fingerprint_of(const eaves_world *world)
             const uint32_t words[] = {instance->part_materials[part], material->kind,
                                       ea_float_bits(row->relief_m), ea_float_bits(row->manning_n)};
             hash = ea_hash_bytes(hash, words, sizeof words);
+            if (material->id_map)
+                hash = ea_hash_bytes(hash, material->id_map, sizeof *material->id_map);
         }
     }
     return hash;

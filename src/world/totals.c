@@ -74,8 +74,9 @@ static uint64_t hash_body(uint64_t hash, const eaves_world *world)
     }
     if (!age->metal_lost_um)
         return hash;
-    for (uint32_t substance = 0; substance < age->chemistry.substance_count; substance++)
-        hash = ea_hash_bytes(hash, age->stocks_kg_m2[substance], count * sizeof(float));
+    for (uint32_t substance = 0; substance < EAVES_MOST_SUBSTANCES; substance++)
+        if (age->stocks_kg_m2[substance])
+            hash = ea_hash_bytes(hash, age->stocks_kg_m2[substance], count * sizeof(float));
     return ea_hash_bytes(hash, age->metal_lost_um, count * sizeof(float));
 }
 

@@ -5,7 +5,6 @@
 static const double LONGEST_RUN_S = 1e10;
 
 EA_DEFINE_DEF(eaves_world_def, .cell_budget = 1000000, .cell_size_m = 0.05f, .seed = 1, .step_s = 1)
-EA_DEFINE_DEF(eaves_ageing_def, .iteration_count = 6, .ton_count = 1200000)
 
 static bool read_world_def(ea_job *job, const eaves_world_def *theirs, eaves_world_def *def)
 {
@@ -27,7 +26,7 @@ eaves_world *ea_create_world(ea_job *job, const ea_heap *allocator, const eaves_
     world->heap = heap;
     world->seed = options.seed;
     world->options = options;
-    world->age.chemistry = ea_built_in_chemistry();
+    world->age.chemistry = scene->chemistry;
     if (ea_weather_create(job, &world->heap, options.seed, &world->weather) &&
         ea_place_scene(job, &world->heap, scene, &world->placement) &&
         ea_rays_create(job, &world->heap, &world->placement, &world->rays) &&
@@ -69,31 +68,10 @@ void eaves_world_destroy(eaves_world *world)
     if (!world)
         return;
     ea_clear_movers(&world->heap, &world->movers);
+    ea_clear_survey(&world->survey);
     ea_rays_destroy(&world->rays);
     ea_heap_clear(&world->surface.routes.heap);
     ea_heap_clear(&world->heap);
-}
-
-eaves_status eaves_world_age(eaves_world *world, const eaves_ageing_def *their_def,
-                             const eaves_climate_def *their_climate, const eaves_job_def *job_def,
-                             eaves_error *error)
-{
-    ea_job job;
-    eaves_ageing_def def;
-    eaves_climate_def climate = eaves_climate_def_default();
-    if (!ea_job_begin(&job, job_def, error) ||
-        !EA_READ_DEF(&job, eaves_ageing_def, &def, their_def) ||
-        (their_climate && !ea_read_climate(&job, their_climate, &climate)) ||
-        !ea_check_range(&job, "duration_s", def.duration_s, 0, 1e4 * EAVES_SECONDS_PER_YEAR) ||
-        !ea_check_range(&job, "iteration_count", def.iteration_count, 1, 1e4) ||
-        !ea_check_range(&job, "ton_count", (double)def.ton_count, 0, 1e12))
-        return job.status;
-    if (!world)
-        return ea_refuse(&job, "need a world");
-    if (def.duration_s > 0)
-        world->revision += ea_age_surface(&job, &world->heap, &world->surface, &def, &climate,
-                                          world->seed, &world->age);
-    return job.status;
 }
 
 eaves_status eaves_world_plan_weather(eaves_world *world, double delay_s,

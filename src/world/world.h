@@ -28,6 +28,7 @@ struct eaves_world {
     ea_water water;
     ea_backend backend;
     ea_age age;
+    ea_survey survey;
 
     ea_ticks step;
     ea_ticks now;
@@ -39,6 +40,13 @@ struct eaves_world {
 
 #define EA_NOT_WHILE_RESIDENT "need a world that is not resident on a device"
 
+/* How much finer than life a small scene's grain is. */
+static inline float ea_grain_scale(const eaves_world *world)
+{
+    return ea_clamp(sqrtf(ea_length(ea_box_size(world->surface.detail_bounds)) / 3), 0.15f, 1);
+}
+
+EA_SHARED bool eaves_internal_is_in_sight(const eaves_world *world, ea_vec3 eye, ea_vec3 point);
 EA_SHARED bool eaves_internal_check_query(ea_job *job, const eaves_query_def *def);
 EA_SHARED eaves_cell_blend eaves_internal_cells_under(const eaves_world *world,
                                                       const eaves_query_def *def, uint32_t index,

@@ -4,6 +4,7 @@
 #define EA_RENDER_LAYOUT_H
 
 #include "laws/atlas.h"
+#include "laws/layers.h"
 #include "laws/relief.h"
 #include "laws/standing.h"
 
@@ -20,33 +21,34 @@
 #define EA_BIND_TILES 8
 #define EA_BIND_TEXELS 9
 #define EA_BIND_CELLS 10
-#define EA_BIND_DAYLIGHT 11
-#define EA_BIND_SET_DISPATCHES 12
-#define EA_BIND_SET_TILES 13
-#define EA_BIND_STREAKS 14
-#define EA_BIND_PICTURE 15
+#define EA_BIND_COVERS 11
+#define EA_BIND_DAYLIGHT 12
+#define EA_BIND_SET_DISPATCHES 13
+#define EA_BIND_SET_TILES 14
+#define EA_BIND_STREAKS 15
+#define EA_BIND_PICTURE 16
 
-#define EA_BIND_COLOR 16
-#define EA_BIND_NORMAL 17
-#define EA_BIND_AMBIENT 18
-#define EA_BIND_LIT 19
-#define EA_BIND_GLOSS 20
-#define EA_BIND_LIT_SUM 21
-#define EA_BIND_GLOSS_SUM 22
-#define EA_BIND_SKY_OUT 23
-#define EA_BIND_BLURRED_SKY_OUT 24
-#define EA_BIND_BACKDROP_OUT 25
-#define EA_BIND_BLOOM_OUT 26
+#define EA_BIND_COLOR 17
+#define EA_BIND_NORMAL 18
+#define EA_BIND_AMBIENT 19
+#define EA_BIND_LIT 20
+#define EA_BIND_GLOSS 21
+#define EA_BIND_LIT_SUM 22
+#define EA_BIND_GLOSS_SUM 23
+#define EA_BIND_SKY_OUT 24
+#define EA_BIND_BLURRED_SKY_OUT 25
+#define EA_BIND_BACKDROP_OUT 26
+#define EA_BIND_BLOOM_OUT 27
 
-#define EA_BIND_VISIBILITY 27
-#define EA_BIND_DEPTH 28
-#define EA_BIND_DEPTH_MAPS 29
-#define EA_BIND_SHADOW_TEST 30
-#define EA_BIND_SKY 31
-#define EA_BIND_BLURRED_SKY 32
-#define EA_BIND_BACKDROP 33
-#define EA_BIND_BLOOM 34
-#define EA_BINDING_COUNT 35
+#define EA_BIND_VISIBILITY 28
+#define EA_BIND_DEPTH 29
+#define EA_BIND_DEPTH_MAPS 30
+#define EA_BIND_SHADOW_TEST 31
+#define EA_BIND_SKY 32
+#define EA_BIND_BLURRED_SKY 33
+#define EA_BIND_BACKDROP 34
+#define EA_BIND_BLOOM 35
+#define EA_BINDING_COUNT 36
 
 /* Set 1 is one material's textures, in the order of ea_map. */
 #define EA_BASE_COLOR_MAP 0u
@@ -70,6 +72,17 @@
 
 #define EA_VIEW_FINAL 0u
 #define EA_VIEW_CELLS 1u
+#define EA_VIEW_SCALE 2u
+#define EA_VIEW_KINDS 3u
+
+/* Hues a golden angle apart, at three depths. */
+EA_LAW ea_vec3 ea_category_color(uint32_t index)
+{
+    float hue = 2.39996f * EA_FLOAT(index);
+    ea_vec3 color = ea_v3(0.55f + 0.45f * cosf(hue), 0.55f + 0.45f * cosf(hue - 2.094f),
+                          0.55f + 0.45f * cosf(hue + 2.094f));
+    return ea_scale(ea_mul(color, color), 1.0f - 0.33f * EA_FLOAT(index % 3u));
+}
 
 /* Dark blue through teal to yellow, in linear light. */
 EA_LAW ea_vec3 ea_diagnostic_ramp(float value)
@@ -102,11 +115,12 @@ EA_STRUCT(ea_gpu_material)
     ea_vec3 u_rows[5], v_rows[5];
 };
 
+/* Beside these, each cell has cover_words: a byte a substance, holding the root of its cover. */
 EA_STRUCT(ea_gpu_cell)
 {
-    uint32_t low_covers, high_covers; /* A byte a substance, holding the root of its cover. */
-    uint32_t water;                   /* Bytes: film cover, dampness, porosity, the diagnostic. */
-    uint32_t light;                   /* Halves: the sky's visibility, the bounce view. */
+
+    uint32_t water; /* Bytes: film cover, dampness, porosity, the diagnostic. */
+    uint32_t light; /* Halves: the sky's visibility, the bounce view. */
     uint32_t snow; /* Halves: the roots of the depths of snow and of ice, over EA_DEEPEST_SNOW_M. */
     float pool_level_m;
     float relief_m;
@@ -129,13 +143,14 @@ EA_STRUCT(ea_gpu_frame)
     uint32_t width, height;
     float jitter_x, jitter_y; /* In pixels. */
     uint32_t sample_index, sample_count;
-    uint32_t diagnostic, shows_weather, substance_count, relief_seed;
+    uint32_t diagnostic, shows_weather, cover_words, relief_seed;
+    float grain_scale;
     ea_vec3 sunward;
     float cloud_cover, cloud_drift_x, cloud_drift_z;
     float extinction_per_m, gloom; /* gloom is 0 to 1: how heavy the rain clouds are. */
     ea_vec3 mean_albedo;
     ea_projection views[6];
-    ea_layer layers[EA_MOST_SUBSTANCES];
+    ea_layer layers[EA_MOST_LAYERS];
 };
 
 /* Worked out on the device. Light is already multiplied by the exposure. */

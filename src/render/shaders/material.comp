@@ -16,6 +16,8 @@ vec3 diagnostic_color(surface_state state)
         return vec3(0.2);
     if (frame.diagnostic == EA_VIEW_CELLS)
         return 0.05 + 0.8 * unpackUnorm4x8(ea_hash32(state.nearest_cell)).rgb;
+    if (frame.diagnostic == EA_VIEW_KINDS)
+        return ea_category_color(cells[state.nearest_cell].water >> 24);
     return ea_diagnostic_ramp(state.water.w);
 }
 
@@ -26,16 +28,17 @@ ea_look weather(source original, surface_state state, fragment at)
     float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
     vec3 rest_point = mat4x3(draws[at.draw].to_rest[0], draws[at.draw].to_rest[1], draws[at.draw].to_rest[2],
                              draws[at.draw].to_rest[3]) * vec4(at.mesh_point, 1.0);
-    if (frame.substance_count > 0u) {
-        ea_grain grain = ea_age_grain(rest_point, original.smooth_normal, look.normal, footprint_m);
-        /* Few are present at any one place, and a software driver pays for a branch not taken. */
-        uint present = uint(dot(step(1e-3, state.low_covers), vec4(1, 2, 4, 8)) +
-                            dot(step(1e-3, state.high_covers), vec4(16, 32, 64, 128)));
-        for (; present != 0u; present &= present - 1u) {
-            int substance = findLSB(present);
-            float cover = (substance < 4 ? state.low_covers : state.high_covers)[substance & 3];
-            look = ea_apply_layer(look, frame.layers[substance], cover, grain);
+    if (frame.cover_words > 0u) {
+        ea_grain grain = ea_age_grain(rest_point, original.smooth_normal, look.normal, footprint_m, frame.grain_scale);
+        for (uint word = 0u; word < frame.cover_words; word++) {
+            vec4 covers = covers_at(state, word);
+            /* Few are present at any one place, and a software driver pays for a branch not taken. */
+            for (uint present = uint(dot(step(2e-3, covers), vec4(1, 2, 4, 8))); present != 0u; present &= present - 1u) {
+                ea_layer layer = frame.layers[4u * word + findLSB(present)];
+                look = ea_apply_layer(look, layer, ea_break_up(layer, covers[findLSB(present)], grain), grain);
+            }
         }
+        look.normal = normalize(look.normal);
     }
     if (frame.shows_weather != 0u && state.water.y > 0.0)
         look = ea_apply_water(look, state.water.y, state.water.x, original.smooth_normal, rest_point, footprint_m);

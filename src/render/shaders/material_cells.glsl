@@ -4,9 +4,11 @@ READ_BUFFER(EA_BIND_CHARTS, ea_chart charts[]);
 READ_BUFFER(EA_BIND_TILES, ea_tile tiles[]);
 READ_BUFFER(EA_BIND_TEXELS, uint texels[]);
 READ_BUFFER(EA_BIND_CELLS, ea_gpu_cell cells[]);
+READ_BUFFER(EA_BIND_COVERS, uint cover_words[]);
 
 struct surface_state {
-    vec4 low_covers, high_covers;
+    uvec4 corner_cells;
+    vec4 corner_weights;
     vec4 water; /* Film cover, dampness, porosity, the diagnostic. */
     vec2 light;
     vec3 depths_m; /* Snow, ice, relief. */
@@ -16,15 +18,13 @@ struct surface_state {
     float nearest_weight;
 };
 
-void blend_in(inout surface_state state, uint index, float weight)
+void blend_in(inout surface_state state, uint corner, uint index, float weight)
 {
     ea_gpu_cell cell = cells[index];
-    vec4 low = unpackUnorm4x8(cell.low_covers);
-    vec4 high = unpackUnorm4x8(cell.high_covers);
+    state.corner_cells[corner] = index;
+    state.corner_weights[corner] = weight;
     state.weight += weight;
     float share = weight / state.weight;
-    state.low_covers = mix(state.low_covers, low * low, share);
-    state.high_covers = mix(state.high_covers, high * high, share);
     state.water = mix(state.water, unpackUnorm4x8(cell.water), share);
     state.light = mix(state.light, unpackUnorm2x16(cell.light), share);
     vec2 roots = unpackUnorm2x16(cell.snow);
@@ -38,10 +38,10 @@ void blend_in(inout surface_state state, uint index, float weight)
 
 surface_state state_at(uint draw, uint triangle, vec3 mesh_point, bool is_back, vec3 normal)
 {
-    surface_state state = surface_state(vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.25), vec3(0.0), -1e30, 0.0, EA_NONE, 0.0);
+    surface_state state = surface_state(uvec4(0u), vec4(0.0), vec4(0.0), vec2(0.25), vec3(0.0), -1e30, 0.0, EA_NONE, 0.0);
     if (draws[draw].is_scenery != 0u) {
         if (draws[draw].stand_in_cell != EA_NONE)
-            blend_in(state, draws[draw].stand_in_cell, 1.0);
+            blend_in(state, 0u, draws[draw].stand_in_cell, 1.0);
         state.light = vec2(1.0, 0.5 - 0.5 * normal.y);
         state.depths_m.xy *= ea_smoothstep(0.5, 0.87, normal.y);
         state.pool_level_m = -1e30;
@@ -57,7 +57,18 @@ surface_state state_at(uint draw, uint triangle, vec3 mesh_point, bool is_back, 
     for (uint corner = 0u; corner < 4u && tile.width != 0u; corner++) {
         uint cell = texels[ea_quad_texel(quad, corner)];
         if (cell != EA_NONE)
-            blend_in(state, cell, ea_quad_weight(quad, corner));
+            blend_in(state, corner, cell, ea_quad_weight(quad, corner));
     }
     return state;
+}
+
+/* Of four substances. */
+vec4 covers_at(surface_state state, uint word)
+{
+    vec4 sum = vec4(0.0);
+    for (uint corner = 0u; corner < 4u; corner++) {
+        vec4 roots = unpackUnorm4x8(cover_words[state.corner_cells[corner] * frame.cover_words + word]);
+        sum += state.corner_weights[corner] * roots * roots;
+    }
+    return sum / max(state.weight, 1e-9);
 }

@@ -135,7 +135,7 @@ source read_source(fragment at)
     float side = dot(normal, at.face_normal) < 0.0 ? -1.0 : 1.0;
     result.smooth_normal = normal * side;
     result.look = ea_look(materials[at.material].color, result.smooth_normal,
-                          materials[at.material].metallic, materials[at.material].roughness, 0.0);
+                          materials[at.material].metallic, materials[at.material].roughness, 0.0, 0.0);
     result.emissive = materials[at.material].emissive;
     result.occlusion = 1.0;
 

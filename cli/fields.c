@@ -1,0 +1,99 @@
+#include "fields.h"
+
+#include "outcome.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool read_hex_color(const char *text, uint32_t *rgb)
+{
+    if (!text || text[0] != '#' || strlen(text) != 7 ||
+        strspn(text + 1, "0123456789abcdefABCDEF") != 6)
+        return false;
+    *rgb = (uint32_t)strtoul(text + 1, NULL, 16);
+    return true;
+}
+
+static bool read_triple(const json_t *value, double triple[3])
+{
+    for (size_t i = 0; i < 3; i++) {
+        triple[i] = json_number_value(json_array_get(value, i));
+        if (!json_is_number(json_array_get(value, i)) || fabs(triple[i]) > 1e12)
+            return false;
+    }
+    return json_array_size(value) == 3;
+}
+
+static bool read_color(const json_t *value, double linear[3])
+{
+    uint32_t rgb;
+    if (!read_hex_color(json_string_value(value), &rgb))
+        return read_triple(value, linear);
+    for (int i = 0; i < 3; i++) {
+        const double encoded = (rgb >> (16 - 8 * i) & 255) / 255.0;
+        linear[i] = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+    }
+    return true;
+}
+
+bool read_field(const char *what, field wanted, const json_t *value, void *def)
+{
+    static const char *const forms[] = {"",
+                                        "a number",
+                                        "true or false",
+                                        "a text",
+                                        "\"#rrggbb\" or three linear numbers",
+                                        "three numbers",
+                                        "three numbers"};
+    void *place = (char *)def + wanted.offset;
+    double triple[3] = {0, 0, 0};
+    bool is_valid = true;
+    switch (wanted.type) {
+    case FIELD_OTHER:
+        break;
+    case FIELD_NUMBER:
+        is_valid = json_is_number(value) && fabs(json_number_value(value)) < 1e15;
+        *(float *)place = is_valid ? (float)(json_number_value(value) * wanted.to_si) : 0;
+        break;
+    case FIELD_SWITCH:
+        is_valid = json_is_boolean(value);
+        *(uint32_t *)place = json_is_true(value);
+        break;
+    case FIELD_TEXT:
+        is_valid = json_is_string(value) || json_is_null(value);
+        *(const char **)place = json_string_value(value);
+        break;
+    case FIELD_POINT:
+        is_valid = read_triple(value, place);
+        break;
+    case FIELD_COLOR:
+    case FIELD_VECTOR:
+        is_valid = (wanted.type == FIELD_COLOR ? read_color : read_triple)(value, triple);
+        for (int i = 0; is_valid && i < 3; i++)
+            ((float *)place)[i] = (float)triple[i];
+        break;
+    }
+    return is_valid || refuse("in '%s', '%s' must be %s", what, wanted.key, forms[wanted.type]);
+}
+
+bool read_fields(const char *what, json_t *object, const field *fields, void *def)
+{
+    const char *key;
+    json_t *value;
+    if (!json_is_object(object))
+        return refuse("'%s' must be a list of objects", what);
+    json_object_foreach (object, key, value) {
+        char known[512] = "";
+        const field *row = fields;
+        for (; row->key && strcmp(row->key, key) != 0; row++)
+            snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s",
+                     *known ? ", " : "", row->key);
+        if (!row->key)
+            return refuse("'%s' has no key '%s'; it has %s", what, key, known);
+        if (!read_field(what, *row, value, def))
+            return false;
+    }
+    return true;
+}

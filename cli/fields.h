@@ -1,0 +1,35 @@
+/* Reads an object of a config into a def, by a table of its fields. */
+#ifndef CLI_FIELDS_H
+#define CLI_FIELDS_H
+
+#include <jansson.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum field_type {
+    FIELD_OTHER, /* Known, but the caller reads it. */
+    FIELD_NUMBER,
+    FIELD_SWITCH,
+    FIELD_TEXT, /* Borrowed from the config. null clears it. */
+    FIELD_COLOR,
+    FIELD_VECTOR,
+    FIELD_POINT /* In doubles. */
+} field_type;
+
+/* A table ends with a NULL key. */
+typedef struct field {
+    const char *key;
+    field_type type;
+    size_t offset;
+    double to_si;
+} field;
+
+/* Each complains and returns false if it cannot. `what` names the list that the object is in. */
+bool read_fields(const char *what, json_t *object, const field *fields, void *def);
+bool read_field(const char *what, field wanted, const json_t *value, void *def);
+
+/* "#rrggbb". */
+bool read_hex_color(const char *text, uint32_t *rgb);
+
+#endif

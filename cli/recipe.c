@@ -1,0 +1,232 @@
+#include "recipe.h"
+
+#include "fields.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { MOST_IDS = 32 };
+
+#define NUMBER(type, name)                                                                         \
+    {                                                                                              \
+#name, FIELD_NUMBER, offsetof(type, name), 1                                               \
+    }
+#define TEXT(type, name)                                                                           \
+    {                                                                                              \
+#name, FIELD_TEXT, offsetof(type, name), 0                                                 \
+    }
+#define OTHER(key)                                                                                 \
+    {                                                                                              \
+        key, FIELD_OTHER, 0, 0                                                                     \
+    }
+
+static const char *text_at(const json_t *entry, const char *key)
+{
+    return json_string_value(json_object_get(entry, key));
+}
+
+static const char *glob_of(const json_t *entry)
+{
+    return text_at(entry, "match") ? text_at(entry, "match") : "*";
+}
+
+static bool has_worked(run *state, const char *what, eaves_status status)
+{
+    return status == EAVES_OK || refuse("in '%s': %s", what, state->error.message);
+}
+
+/* A file that a config names lies beside the config. */
+static const char *beside_config(const run *state, const char *name, char path[PATH_MAX])
+{
+    const char *config = state->asked->config_path;
+    const char *slash = strrchr(config, '/');
+    if (name)
+        snprintf(path, PATH_MAX, "%.*s%s", slash && name[0] != '/' ? (int)(slash + 1 - config) : 0,
+                 config, name);
+    return name ? path : NULL;
+}
+
+static bool load_texture(run *state, const char *what, const char *name, eaves_texture_id *texture)
+{
+    char path[PATH_MAX];
+    return has_worked(state, what,
+                      eaves_scene_load_texture(state->scene, beside_config(state, name, path),
+                                               &state->job, texture, &state->error));
+}
+
+static bool attach_textures(run *state, json_t *entry)
+{
+    static const field fields[] = {OTHER("match"),
+                                   TEXT(eaves_texture_files_def, base_color),
+                                   TEXT(eaves_texture_files_def, normal),
+                                   TEXT(eaves_texture_files_def, occlusion),
+                                   TEXT(eaves_texture_files_def, emissive),
+                                   TEXT(eaves_texture_files_def, orm),
+                                   TEXT(eaves_texture_files_def, roughness),
+                                   TEXT(eaves_texture_files_def, metallic),
+                                   {"directx_normals", FIELD_SWITCH,
+                                    offsetof(eaves_texture_files_def, has_directx_normals), 0},
+                                   {0}};
+    eaves_texture_files_def def = eaves_texture_files_def_default();
+    char paths[sizeof fields / sizeof *fields][PATH_MAX];
+    if (!read_fields("textures", entry, fields, &def))
+        return false;
+    for (const field *row = fields; row->key; row++) {
+        const char **name = (const char **)((char *)&def + row->offset);
+        if (row->type == FIELD_TEXT)
+            *name = beside_config(state, *name, paths[row - fields]);
+    }
+    return has_worked(state, "textures",
+                      eaves_scene_attach_textures(state->scene, glob_of(entry), &def, &state->job,
+                                                  &state->error));
+}
+
+static bool assign_id_map(run *state, json_t *entry)
+{
+    static const field fields[] = {OTHER("match"), OTHER("image"), OTHER("kinds"), {0}};
+    uint32_t colors[MOST_IDS];
+    const char *kinds[MOST_IDS];
+    eaves_id_map_def def = eaves_id_map_def_default();
+    const char *color;
+    json_t *kind;
+    if (!read_fields("id_maps", entry, fields, &def))
+        return false;
+    json_object_foreach (json_object_get(entry, "kinds"), color, kind) {
+        if (def.color_count == MOST_IDS || !read_hex_color(color, &colors[def.color_count]))
+            return refuse("in 'id_maps', 'kinds' takes up to %d colours like \"#ff0000\", not '%s'",
+                          MOST_IDS, color);
+        kinds[def.color_count++] = json_string_value(kind);
+    }
+    def.colors = colors;
+    def.kinds = kinds;
+    return (!text_at(entry, "image") ||
+            load_texture(state, "id_maps", text_at(entry, "image"), &def.texture)) &&
+           has_worked(state, "id_maps",
+                      eaves_scene_assign_id_map(state->scene, glob_of(entry), &def, &state->error));
+}
+
+static bool set_substance(run *state, json_t *entry)
+{
+    typedef eaves_substance_def own;
+    static const field fields[] = {TEXT(own, name),
+                                   OTHER("like"),
+                                   TEXT(own, mask),
+                                   NUMBER(own, strength),
+                                   NUMBER(own, cover_kg_m2),
+                                   NUMBER(own, wash_per_year),
+                                   NUMBER(own, travel_m),
+                                   NUMBER(own, decay_per_year),
+                                   OTHER("color"),
+                                   {"thin_color", FIELD_COLOR, offsetof(own, thin_color), 0},
+                                   {"body_color", FIELD_COLOR, offsetof(own, body_color), 0},
+                                   {"heavy_color", FIELD_COLOR, offsetof(own, heavy_color), 0},
+                                   NUMBER(own, opacity),
+                                   NUMBER(own, staining),
+                                   NUMBER(own, bleaching),
+                                   NUMBER(own, metal_kept),
+                                   NUMBER(own, roughness),
+                                   NUMBER(own, porosity),
+                                   NUMBER(own, relief),
+                                   NUMBER(own, mottling),
+                                   NUMBER(own, streaking),
+                                   NUMBER(own, edge_width),
+                                   NUMBER(own, pattern),
+                                   {0}};
+    own def = eaves_substance_def_default();
+    const json_t *color = json_object_get(entry, "color");
+    /* It starts from the one that it is like, or that it replaces. */
+    if (!text_at(entry, "like"))
+        eaves_scene_get_substance(state->scene, text_at(entry, "name"), &def, NULL);
+    else if (!has_worked(state, "substances",
+                         eaves_scene_get_substance(state->scene, text_at(entry, "like"), &def,
+                                                   &state->error)))
+        return false;
+    def.name = NULL;
+    for (const field *row = fields; color && row->key; row++)
+        if (row->type == FIELD_COLOR &&
+            !read_field("substances", (field){"color", FIELD_COLOR, row->offset, 0}, color, &def))
+            return false;
+    return read_fields("substances", entry, fields, &def) &&
+           has_worked(state, "substances",
+                      eaves_scene_set_substance(state->scene, &def, &state->error));
+}
+
+static bool add_rule(run *state, json_t *entry)
+{
+    typedef eaves_rule_def own;
+    static const field fields[] = {
+        TEXT(own, substance),  TEXT(own, cause),          TEXT(own, on),
+        NUMBER(own, yield),    NUMBER(own, runoff_share), NUMBER(own, wetness),
+        NUMBER(own, tidemark), NUMBER(own, sun),          NUMBER(own, shelter),
+        NUMBER(own, upward),   NUMBER(own, edge),         NUMBER(own, crevice),
+        NUMBER(own, porosity), NUMBER(own, fertility),    {0}};
+    own def = eaves_rule_def_default();
+    return read_fields("rules", entry, fields, &def) &&
+           (def.yield != 0 || refuse("a rule needs a 'yield'")) &&
+           has_worked(state, "rules", eaves_scene_add_rule(state->scene, &def, &state->error));
+}
+
+static bool add_emitter(run *state, json_t *entry)
+{
+    typedef eaves_emitter_def own;
+    static const field fields[] = {
+        {"at", FIELD_POINT, offsetof(own, position_m), 0},
+        {"across", FIELD_VECTOR, offsetof(own, sides_m[0]), 0},
+        {"along", FIELD_VECTOR, offsetof(own, sides_m[1]), 0},
+        {"match", FIELD_TEXT, offsetof(own, objects), 0},
+        {"velocity", FIELD_VECTOR, offsetof(own, velocity_m_s), 0},
+        {"spread", FIELD_NUMBER, offsetof(own, spread_m_s), 1},
+        {"airborne", FIELD_SWITCH, offsetof(own, is_airborne), 0},
+        {"litres_day", FIELD_NUMBER, offsetof(own, water_kg_s), 1 / 86400.0},
+        TEXT(own, substance),
+        {"grams_day", FIELD_NUMBER, offsetof(own, substance_kg_s), 1e-3 / 86400},
+        {0}};
+    own def = eaves_emitter_def_default();
+    return read_fields("emitters", entry, fields, &def) &&
+           (!json_object_get(entry, "at") != !def.objects ||
+            refuse("an emitter needs either 'at' or 'match'")) &&
+           has_worked(state, "emitters",
+                      eaves_scene_add_emitter(state->scene, &def, &state->error));
+}
+
+static bool add_guide(run *state, json_t *entry)
+{
+    static const field fields[] = {
+        OTHER("match"), OTHER("image"), TEXT(eaves_guide_def, substance), {0}};
+    eaves_guide_def def = eaves_guide_def_default();
+    def.objects = glob_of(entry);
+    return read_fields("guides", entry, fields, &def) &&
+           (text_at(entry, "image") || refuse("a guide needs an 'image'")) &&
+           load_texture(state, "guides", text_at(entry, "image"), &def.texture) &&
+           has_worked(state, "guides", eaves_scene_add_guide(state->scene, &def, &state->error));
+}
+
+static bool for_each(run *state, const char *list, bool (*apply)(run *, json_t *))
+{
+    const json_t *entries = json_object_get(state->asked->config.root, list);
+    bool is_valid = true;
+    set_complaint_subject(state->asked->config_path);
+    for (size_t i = 0; is_valid && i < json_array_size(entries); i++)
+        is_valid = apply(state, json_array_get(entries, i));
+    set_complaint_subject(NULL);
+    return is_valid;
+}
+
+static bool add_kind(run *state, json_t *entry)
+{
+    eaves_kind_def def;
+    return read_own_kind(entry, &def) &&
+           has_worked(state, "kinds", eaves_scene_add_kind(state->scene, &def, &state->error));
+}
+
+bool apply_recipe_looks(run *state)
+{
+    return for_each(state, "kinds", add_kind) && for_each(state, "textures", attach_textures) &&
+           for_each(state, "id_maps", assign_id_map);
+}
+
+bool apply_recipe_chemistry(run *state)
+{
+    return for_each(state, "substances", set_substance) && for_each(state, "rules", add_rule) &&
+           for_each(state, "emitters", add_emitter) && for_each(state, "guides", add_guide);
+}

@@ -1,0 +1,152 @@
+#include "ageing/survey.h"
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "scene/materials.h"
+#include "scene/textures.h"
+#include "surface/smooth.h"
+
+static const float LEAST_RAIN_KG_M2_S = 100 / 31557600.0f;
+/* Wear reaches this far from an edge, or this share of a small model's size. */
+static const float EDGE_WIDTH_M = 0.02f;
+static const float EDGE_WIDTH_SHARE = 0.01f;
+static const double EMITTERS_SHARE_OF_TONS = 0.25;
+
+static float edge_width_m(const ea_surface *surface)
+{
+    return ea_min(EDGE_WIDTH_M, EDGE_WIDTH_SHARE * ea_length(ea_box_size(surface->detail_bounds)));
+}
+
+/* The angle turned for each unit of area, which does not depend on the cells' size. */
+static void measure_bends(void *data, ea_range range)
+{
+    const ea_survey *survey = data;
+    const ea_surface *surface = survey->surface;
+    const float width_m = edge_width_m(surface);
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        float turned_m = 0;
+        EA_EACH_LINK (surface, cell, link) {
+            const ea_vec3 turn = ea_sub(surface->normals[link->to], surface->normals[cell]);
+            const float outward =
+                ea_dot(turn, ea_sub(surface->positions[link->to], surface->positions[cell]));
+            turned_m += (outward < 0 ? -1.0f : 1.0f) * ea_length(turn) * link->width_m;
+        }
+        survey->bends[cell] = 0.6f * width_m * turned_m / surface->areas_m2[cell];
+    }
+}
+
+static bool survey_bends(ea_job *job, ea_survey *survey)
+{
+    const ea_surface *surface = survey->surface;
+    const uint32_t count = surface->cell_count;
+    float *spare = EA_NEW(job, &survey->heap, float, count);
+    survey->bends = EA_NEW(job, &survey->heap, float, count);
+    if (!ea_ok(job) || !ea_parallel_for(job, "edges", count, EA_CELL_BLOCK, measure_bends, survey))
+        return false;
+    double log_size = 0;
+    uint32_t sample_count = 0;
+    for (uint32_t cell = 0; cell < count; cell += count / 1000 + 1, sample_count++)
+        log_size += logf(ea_cell_size_m(surface, cell));
+    const float width_cells = edge_width_m(surface) / (float)exp(log_size / sample_count);
+    if (!ea_smooth(job, surface, (uint32_t)ea_min(0.6f * width_cells * width_cells + 0.5f, 5),
+                   survey->bends, spare))
+        return false;
+    for (uint32_t cell = 0; cell < count; cell++)
+        survey->bends[cell] = ea_clamp(survey->bends[cell], -1, 1);
+    ea_release(&survey->heap, spare);
+    return true;
+}
+
+static void read_guides(void *data, ea_range range)
+{
+    const ea_survey *survey = data;
+    const ea_surface *surface = survey->surface;
+    const eaves_scene *scene = surface->placement->scene;
+    const ea_guide *guides = scene->chemistry->guides;
+    /* Cells come by instance and material, so a match is seldom tested. */
+    uint64_t last_part = UINT64_MAX;
+    bool applies[EA_MOST_GUIDES] = {false};
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        ea_hit hit = {0};
+        const bool is_hit = ea_ray_hit(surface->rays, ea_lifted(surface, cell),
+                                       ea_scale(surface->normals[cell], -1), FLT_MAX, &hit);
+        const ea_mesh *mesh = ea_instance_mesh(scene, hit.point.instance);
+        const uint32_t part = ea_mesh_part_of(mesh, hit.point.triangle);
+        const uint64_t key = (uint64_t)hit.point.instance << 32 | part;
+        for (uint32_t i = 0; i < scene->chemistry->guide_count; i++) {
+            if (key != last_part)
+                applies[i] = mesh->uvs[scene->textures.at[guides[i].texture].uv_set] &&
+                             ea_part_matches(scene, &scene->instances.at[hit.point.instance], part,
+                                             guides[i].objects);
+            survey->guides[i][cell] =
+                is_hit && applies[i]
+                    ? (uint8_t)(0.5f + 255 * ea_sample_texture(scene, guides[i].texture, mesh,
+                                                               hit.point.triangle, hit.point.at,
+                                                               true)
+                                                 .y)
+                    : 128;
+        }
+        last_part = key;
+    }
+}
+
+static bool survey_guides(ea_job *job, ea_survey *survey)
+{
+    const uint32_t count = survey->surface->cell_count;
+    const uint32_t guide_count = survey->surface->placement->scene->chemistry->guide_count;
+    for (uint32_t i = 0; i < guide_count; i++)
+        survey->guides[i] = EA_NEW(job, &survey->heap, uint8_t, count);
+    return ea_ok(job) && (guide_count == 0 || ea_parallel_for(job, "guides", count, EA_CELL_BLOCK,
+                                                              read_guides, survey));
+}
+
+static bool aim_tons(ea_job *job, ea_survey *survey)
+{
+    const uint32_t count = survey->surface->cell_count;
+    const ea_chemistry *chemistry = survey->surface->placement->scene->chemistry;
+    double *weights = (survey->aim = EA_NEW(job, &survey->heap, double, count + 1));
+    if (!weights++)
+        return false;
+    double skyward = 0;
+    /* The root keeps walls, where streaks show most, from being starved of tons. */
+    for (uint32_t cell = 0; cell < count; cell++)
+        skyward += weights[cell] = sqrtf(survey->rain_shares[cell]);
+    for (uint32_t index = 0; index < chemistry->emitter_count; index++) {
+        const double whole = EMITTERS_SHARE_OF_TONS * (skyward + 1) / chemistry->emitter_count;
+        for (size_t i = 0;
+             chemistry->emitters[index].def.water_kg_s > 0 && i < survey->landings[index].count;
+             i++)
+            weights[survey->landings[index].at[i].cell] +=
+                whole * survey->landings[index].at[i].share;
+    }
+    for (uint32_t cell = 0; cell < count; cell++) {
+        survey->aim[cell + 1] += survey->aim[cell];
+        survey->catchment_m2 += ea_inflow_m2(survey, cell);
+    }
+    return true;
+}
+
+bool ea_update_survey(ea_job *job, const ea_heap *allocator, const ea_surface *surface,
+                      const eaves_climate_def *climate, ea_survey *survey)
+{
+    const uint64_t key = ea_hash_bytes(0, &climate->air_temperature_k,
+                                       sizeof *climate - sizeof climate->struct_size);
+    if (survey->surface && survey->climate_key == key)
+        return true;
+    ea_clear_survey(survey);
+    *survey = (ea_survey){.heap = ea_heap_like(allocator),
+                          .surface = surface,
+                          .climate = *climate,
+                          .climate_key = key,
+                          .rain_kg_m2_s = ea_max(climate->rain_kg_m2_s, LEAST_RAIN_KG_M2_S)};
+    if (!ea_survey_sky(job, survey) || !survey_bends(job, survey) || !survey_guides(job, survey) ||
+        !ea_survey_emitters(job, survey) || !aim_tons(job, survey))
+        ea_clear_survey(survey);
+    return ea_ok(job);
+}
+
+void ea_clear_survey(ea_survey *survey)
+{
+    ea_heap_clear(&survey->heap);
+    *survey = (ea_survey){0};
+}

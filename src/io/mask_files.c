@@ -1,0 +1,151 @@
+#include "io/mask_files.h"
+
+#include "laws/prelude.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <spng.h>
+#include <tinyexr.h>
+
+static int encode_rows(spng_ctx *context, const ea_planes *planes, uint16_t *row)
+{
+    int code = spng_encode_image(context, NULL, 0, SPNG_FMT_PNG,
+                                 SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
+    for (size_t y = 0; y < planes->height && !code; y++) {
+        for (size_t i = 0; i < planes->count; i++)
+            for (size_t x = 0; x < planes->width; x++)
+                row[x * planes->count + i] =
+                    planes->at[i] ? planes->at[i][y * planes->width + x] : 0;
+        code = spng_encode_row(context, row, (size_t)planes->width * planes->count * sizeof *row);
+    }
+    return code == SPNG_EOI ? 0 : code;
+}
+
+static ea_bytes encode_png(const ea_planes *planes)
+{
+    struct spng_ihdr header = {.width = planes->width,
+                               .height = planes->height,
+                               .bit_depth = 16,
+                               .color_type = planes->count == 1 ? SPNG_COLOR_TYPE_GRAYSCALE
+                                             : planes->count == 3
+                                                 ? SPNG_COLOR_TYPE_TRUECOLOR
+                                                 : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+    uint16_t *row = calloc((size_t)planes->width * planes->count, sizeof *row);
+    spng_ctx *context = spng_ctx_new(SPNG_CTX_ENCODER);
+    ea_bytes encoded = {0};
+    int code = 0;
+    if (row && context && !spng_set_option(context, SPNG_ENCODE_TO_BUFFER, 1) &&
+        !spng_set_option(context, SPNG_IMG_COMPRESSION_LEVEL, 1) &&
+        !spng_set_option(context, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP) &&
+        !spng_set_ihdr(context, &header) && !encode_rows(context, planes, row))
+        encoded.at = spng_get_png_buffer(context, &encoded.count, &code);
+    spng_ctx_free(context);
+    free(row);
+    return encoded;
+}
+
+static ea_bytes encode_exr(const ea_planes *planes)
+{
+    const size_t texel_count = (size_t)planes->width * planes->height;
+    float *values = calloc(texel_count * planes->count, sizeof *values);
+    if (!values)
+        return (ea_bytes){0};
+    /* A file lists its channels alphabetically, which is RGBA backward. */
+    EXRChannelInfo channels[4] = {0};
+    unsigned char *images[4];
+    int given_types[4];
+    int stored_types[4];
+    for (uint32_t i = 0; i < planes->count; i++) {
+        const uint32_t plane = planes->count - 1 - i;
+        channels[i].name[0] = (char)(planes->count == 1 ? 'Y' : "RGBA"[plane]);
+        images[i] = (unsigned char *)(values + i * texel_count);
+        given_types[i] = TINYEXR_PIXELTYPE_FLOAT;
+        stored_types[i] = TINYEXR_PIXELTYPE_HALF;
+        for (size_t texel = 0; planes->at[plane] && texel < texel_count; texel++)
+            values[i * texel_count + texel] = (float)planes->at[plane][texel] / 65535;
+    }
+    EXRHeader header;
+    EXRImage image;
+    InitEXRHeader(&header);
+    InitEXRImage(&image);
+    image.images = images;
+    image.width = (int)planes->width;
+    image.height = (int)planes->height;
+    image.num_channels = header.num_channels = (int)planes->count;
+    header.channels = channels;
+    header.pixel_types = given_types;
+    header.requested_pixel_types = stored_types;
+    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
+    unsigned char *memory = NULL;
+    const size_t size = SaveEXRImageToMemory(&image, &header, &memory, NULL);
+    free(values);
+    return (ea_bytes){size ? memory : NULL, size};
+}
+
+ea_bytes ea_encode_masks(const ea_planes *planes, bool is_exr)
+{
+    return is_exr ? encode_exr(planes) : encode_png(planes);
+}
+
+static bool check_size(ea_job *job, uint32_t found_width, uint32_t found_height, ea_planes wanted)
+{
+    return (found_width == wanted.width && found_height == wanted.height) ||
+           ea_fail(job, EAVES_ERROR_FORMAT, "it is %u by %u, and its sheet is %u by %u",
+                   found_width, found_height, wanted.width, wanted.height);
+}
+
+static void decode_png(ea_job *job, ea_heap *heap, ea_bytes encoded, ea_planes wanted,
+                       uint16_t *mask)
+{
+    const size_t texel_count = (size_t)wanted.width * wanted.height;
+    spng_ctx *context = spng_ctx_new(0);
+    struct spng_ihdr header;
+    uint16_t *rgba = NULL;
+    int code = context ? spng_set_png_buffer(context, encoded.at, encoded.count) : SPNG_EMEM;
+    if (!code)
+        code = spng_get_ihdr(context, &header);
+    if (!code && check_size(job, header.width, header.height, wanted))
+        rgba = EA_NEW(job, heap, uint16_t, 4 * texel_count);
+    if (rgba)
+        code = spng_decode_image(context, rgba, 4 * texel_count * sizeof *rgba, SPNG_FMT_RGBA16, 0);
+    if (code)
+        ea_record_failure(job, EAVES_ERROR_FORMAT, "damaged PNG (%s)", spng_strerror(code));
+    for (size_t texel = 0; rgba && texel < texel_count; texel++)
+        mask[texel] = rgba[4 * texel];
+    spng_ctx_free(context);
+}
+
+static void decode_exr(ea_job *job, ea_bytes encoded, ea_planes wanted, uint16_t *mask)
+{
+    float *rgba = NULL;
+    int width = 0;
+    int height = 0;
+    const char *message = NULL;
+    if (LoadEXRFromMemory(&rgba, &width, &height, encoded.at, encoded.count, &message) !=
+        TINYEXR_SUCCESS)
+        ea_record_failure(job, EAVES_ERROR_FORMAT, "damaged EXR (%.200s)", message ? message : "");
+    else if (check_size(job, (uint32_t)width, (uint32_t)height, wanted))
+        for (size_t texel = 0; texel < (size_t)wanted.width * wanted.height; texel++)
+            mask[texel] = (uint16_t)(65535 * ea_saturate(rgba[4 * texel]) + 0.5f);
+    FreeEXRErrorMessage(message);
+    free(rgba);
+}
+
+uint16_t *ea_read_mask(ea_job *job, ea_heap *heap, const char *path, uint32_t width,
+                       uint32_t height)
+{
+    const ea_planes wanted = {.width = width, .height = height};
+    ea_heap scratch = ea_heap_like(heap);
+    uint16_t *mask = EA_NEW(job, heap, uint16_t, (size_t)width * height);
+    ea_bytes encoded;
+    if (mask && ea_read_file(job, &scratch, path, &encoded)) {
+        if (encoded.count > 4 && memcmp(encoded.at, "\x76\x2F\x31\x01", 4) == 0)
+            decode_exr(job, encoded, wanted, mask);
+        else
+            decode_png(job, &scratch, encoded, wanted, mask);
+    }
+    ea_heap_clear(&scratch);
+    ea_name_failure(job, path);
+    return ea_ok(job) ? mask : NULL;
+}
