@@ -154,12 +154,22 @@ static bool set_substance(run *state, json_t *entry)
 static bool add_rule(run *state, json_t *entry)
 {
     typedef eaves_rule_def own;
-    static const field fields[] = {
-        TEXT(own, substance),  TEXT(own, cause),          TEXT(own, on),
-        NUMBER(own, yield),    NUMBER(own, runoff_share), NUMBER(own, wetness),
-        NUMBER(own, tidemark), NUMBER(own, sun),          NUMBER(own, shelter),
-        NUMBER(own, upward),   NUMBER(own, edge),         NUMBER(own, crevice),
-        NUMBER(own, porosity), NUMBER(own, fertility),    {0}};
+    static const field fields[] = {TEXT(own, substance),
+                                   TEXT(own, cause),
+                                   TEXT(own, on),
+                                   NUMBER(own, yield),
+                                   NUMBER(own, runoff_share),
+                                   NUMBER(own, wetness),
+                                   NUMBER(own, tidemark),
+                                   NUMBER(own, sun),
+                                   NUMBER(own, shelter),
+                                   NUMBER(own, upward),
+                                   NUMBER(own, edge),
+                                   NUMBER(own, crevice),
+                                   NUMBER(own, porosity),
+                                   NUMBER(own, fertility),
+                                   NUMBER(own, splash),
+                                   {0}};
     own def = eaves_rule_def_default();
     return read_fields("rules", entry, fields, &def) &&
            (def.yield != 0 || refuse("a rule needs a 'yield'")) &&

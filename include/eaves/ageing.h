@@ -49,6 +49,8 @@ typedef struct eaves_rule_def {
     float sun, shelter, upward;
     float edge, crevice;
     float porosity, fertility;
+    float splash; /* Low on a wall, within reach of the rain that strikes the ground. */
+    float reserved;
 } eaves_rule_def;
 EAVES_DECLARE_DEF(eaves_rule_def)
 

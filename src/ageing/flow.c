@@ -6,7 +6,7 @@
 /* Rivulets form a few centimetres apart, or as close as the cells can show. */
 static const float RIVULET_SPACING_M = 0.022f;
 static const float RIVULET_SPACING_CELLS = 3.5f;
-static const float HOLLOW_SPACING_M = 0.45f;
+static const float HOLLOW_SPACING_M = 0.6f;
 static const float CREEP_REACH_M = 0.15f;
 static const float CREASE_RUN_M = 1; /* How far a trickle stays in a corner, on average. */
 static const float WANDER = 0.55f;
@@ -18,15 +18,20 @@ static const double RIVULET_LIFE_YEARS = 7;
 static ea_vec3 sideways_pull(ea_vec3 position, float cell_size_m, float shift)
 {
     const float octave = ea_max(log2f(RIVULET_SPACING_CELLS * cell_size_m / RIVULET_SPACING_M), 0);
+    const float share = octave - ea_floor(octave);
+    /* The widest gathers rivulets into curtains, with dry wall between. */
+    const struct {
+        uint32_t doublings;
+        float weight;
+    } sizes[] = {{0, 0.8f * (1 - share)}, {1, ea_max(share, 0.5f)}, {3, 0.55f}};
     ea_vec3 pull = {0, 0, 0};
-    for (int i = 0; i < 2; i++) {
-        const float spacing_m = ldexpf(RIVULET_SPACING_M, (int)octave + i);
-        const float share = octave - ea_floor(octave);
+    for (size_t i = 0; i < EA_COUNT(sizes); i++) {
+        const float spacing_m =
+            RIVULET_SPACING_M * (float)(1u << ((uint32_t)ea_min(octave, 24) + sizes[i].doublings));
         const ea_vec3 point =
-            ea_madd(ea_v3(0, i ? 0.3f * shift : shift, 0),
-                    ea_v3(position.x, 0.13f * position.y, position.z), 1 / spacing_m);
-        pull = ea_madd(pull, ea_skew(ea_value_noise(ea_skew(point)).gradient),
-                       i ? ea_max(share, 0.4f) : 1 - share);
+            ea_madd(ea_v3(0, shift / (float)(1 + 2 * sizes[i].doublings), 0),
+                    ea_v3(position.x, 0.2f * position.y, position.z), 1 / spacing_m);
+        pull = ea_madd(pull, ea_skew(ea_value_noise(ea_skew(point)).gradient), sizes[i].weight);
     }
     return pull;
 }
@@ -89,7 +94,7 @@ static void offer_level_links(const ea_surface *surface, uint32_t cell, float sh
     EA_EACH_LINK (surface, cell, link) {
         const ea_vec3 along = ea_sub(surface->positions[link->to], position);
         if (link->crest_m <= position.y + 0.02f * link->length_m)
-            offer(best, link->to, (ea_dot(along, heading) / link->length_m + 1.1f) * link->width_m);
+            offer(best, link->to, (ea_dot(along, heading) / link->length_m + 2) * link->width_m);
     }
 }
 

@@ -46,9 +46,12 @@ static void deplete(const ea_run *run, uint32_t cell, uint32_t substance, trickl
     if (slot == EA_NONE)
         return;
 
+    /* Where no ton happened to pass, rain still washes, and what it takes is lost. */
     const float runoff_kg = runoff_kg_m2 * area_m2;
     const float offered_kg =
-        runoff_kg + (washings > 0 ? ea_max((float)gone_kg - runoff_kg, 0) * washings / losses : 0);
+        runoff_kg + (washings > 0 && water.is_running
+                         ? ea_max((float)gone_kg - runoff_kg, 0) * washings / losses
+                         : 0);
     ea_counter *counter = &ea_counters(run, slot / EA_LOAD_WIDTH)[cell];
     counter->offers[slot % EA_LOAD_WIDTH] = offered_kg;
     counter->keeps[slot % EA_LOAD_WIDTH] =
@@ -85,13 +88,14 @@ static void react_cell(const reactor *react, uint32_t cell, block_sums *sums)
     const float pooling = ea_pooling(surface, cell);
     const float washing = run->survey->rain_shares[cell] +
                           ea_min(age->catchments_m[cell] / SCOURING_CATCHMENT_M, 0.5f);
+    const float scouring = 1 + age->catchments_m[cell] *
+                                   (1 + 15 * ea_max(surface->normals[cell].y, 0)) /
+                                   SCOURING_CATCHMENT_M;
     const trickle water = {run->passed_water[cell] > 0,
-                           run->passed_water[cell] > 0
-                               ? washing * (1 - 0.7f * pooling) * react->rain_ratio *
-                                     (float)run->step_years
-                               : 0,
-                           (0.12f + 0.88f * kind->porosity + pooling) * kind->permanence * size_m *
-                               ea_guidance(run->survey, age->chemistry, EA_NONE, cell)};
+                           washing * (1 - 0.7f * pooling) * react->rain_ratio *
+                               (float)run->step_years,
+                           (0.25f + 0.75f * kind->porosity + pooling) * kind->permanence * size_m /
+                               scouring * ea_guidance(run->survey, age->chemistry, EA_NONE, cell)};
     for (uint32_t left = react->perishable; left; left &= left - 1)
         deplete(run, cell, (uint32_t)__builtin_ctz(left), water, &products, sums);
 }

@@ -91,12 +91,15 @@ static void describe_place(const ea_survey *survey, const ea_age *age, uint32_t 
     const ea_surface *surface = survey->surface;
     const ea_kind *kind = ea_cell_kind(surface, cell);
     const float direct = survey->rain_shares[cell];
-    const float running = age->catchments_m[cell] / WETTING_CATCHMENT_M;
-    const float unrained = ea_decayed(3.3f * direct * direct);
-    const float wetness = ea_min(1.04f * (1 - unrained * ea_decayed(running)), 1);
+    const float splash = survey->splashes[cell] * (1 + 0.6f * survey->weaknesses[cell]);
+    const float running = age->catchments_m[cell] / WETTING_CATCHMENT_M + 2.5f * splash * splash;
+    const float wetness = ea_min(1.04f * (1 - ea_decayed(3.3f * direct * direct + running)), 1);
     const float up = surface->normals[cell].y;
+    const float fringe = ea_max(4 * wetness * (1 - wetness) * ea_decayed(9 * direct),
+                                ea_max(1 - 5 * fabsf(splash - 0.3f), 0));
     qualities[EA_WETNESS] = wetness;
-    qualities[EA_TIDEMARK] = 4 * wetness * (1 - wetness) * ea_decayed(9 * direct);
+    qualities[EA_TIDEMARK] = fringe * ea_smoothstep(-0.4f, 0.6f, survey->weaknesses[cell]);
+    qualities[EA_SPLASH] = ea_min(splash, 1);
     qualities[EA_SUN] = survey->suns[cell];
     qualities[EA_SHELTER] =
         ea_saturate(1.15f - surface->sky_views[cell] - surface->bounce_views[cell]);
@@ -111,13 +114,10 @@ static void describe_place(const ea_survey *survey, const ea_age *age, uint32_t 
  * and where water lies. Gives the failure at an age of one year; it grows as the cube. */
 static float paint_frailty(const ea_survey *survey, uint32_t cell, const float *qualities)
 {
-    const ea_vec3 point = ea_skew(survey->surface->positions[cell]);
-    const float weakness = 0.55f * ea_value_noise(ea_scale(point, 1 / 0.37f)).value +
-                           0.35f * ea_value_noise(ea_scale(point, 1 / 0.09f)).value;
     const float beating = 0.3f + 0.16f * qualities[EA_WETNESS] + 0.14f * qualities[EA_SUN] +
                           0.1f * ea_min(survey->rain_shares[cell], 1) + 0.9f * qualities[EA_EDGE] +
                           0.7f * qualities[EA_CREVICE] * qualities[EA_WETNESS];
-    const float wear = beating * ea_decayed(1 - weakness) * 2.718f /
+    const float wear = beating * (1 + 0.6f * survey->weaknesses[cell]) /
                        ea_cell_kind(survey->surface, cell)->paint_life_years;
     return 0.5f * wear * wear * wear;
 }
@@ -175,7 +175,8 @@ void ea_apply_rules(const ea_rule_book *book, const ea_survey *survey, const ea_
     products->metal_lost_um = own_causes[EA_CAUSE_METAL_LOSS];
 
     /* What the air brings does not get into a closed room. */
-    const float reach = guidance * ea_cell_kind(surface, cell)->permanence *
+    const float reach = guidance * (1 + 0.6f * survey->weaknesses[cell]) *
+                        ea_cell_kind(surface, cell)->permanence *
                         ea_saturate(10 * (surface->sky_views[cell] + surface->bounce_views[cell]));
     for (uint64_t left = book->kind_rules[surface->kinds[cell]]; left; left &= left - 1) {
         const int index = __builtin_ctzll(left);

@@ -4,17 +4,28 @@
 #include "base/parallel.h"
 #include "scene/materials.h"
 #include "scene/textures.h"
+#include "surface/lookup.h"
 #include "surface/smooth.h"
 
 static const float LEAST_RAIN_KG_M2_S = 100 / 31557600.0f;
 /* Wear reaches this far from an edge, or this share of a small model's size. */
 static const float EDGE_WIDTH_M = 0.02f;
 static const float EDGE_WIDTH_SHARE = 0.01f;
+static const float SPLASH_HEIGHT_EDGES = 30;
 static const double EMITTERS_SHARE_OF_TONS = 0.25;
 
 static float edge_width_m(const ea_surface *surface)
 {
     return ea_min(EDGE_WIDTH_M, EDGE_WIDTH_SHARE * ea_length(ea_box_size(surface->detail_bounds)));
+}
+
+/* No material is even. */
+static float weakness_at(const ea_survey *survey, uint32_t cell)
+{
+    const ea_vec3 position = survey->surface->positions[cell];
+    const ea_vec3 point = ea_skew(ea_v3(position.x, 0.55f * position.y, position.z));
+    return 0.6f * ea_value_noise(ea_scale(point, 1 / 0.83f)).value +
+           0.5f * ea_value_noise(ea_scale(point, 1 / 0.21f)).value;
 }
 
 /* The angle turned for each unit of area, which does not depend on the cells' size. */
@@ -31,6 +42,7 @@ static void measure_bends(void *data, ea_range range)
                 ea_dot(turn, ea_sub(surface->positions[link->to], surface->positions[cell]));
             turned_m += (outward < 0 ? -1.0f : 1.0f) * ea_length(turn) * link->width_m;
         }
+        survey->weaknesses[cell] = weakness_at(survey, cell);
         survey->bends[cell] = 0.6f * width_m * turned_m / surface->areas_m2[cell];
     }
 }
@@ -41,6 +53,7 @@ static bool survey_bends(ea_job *job, ea_survey *survey)
     const uint32_t count = surface->cell_count;
     float *spare = EA_NEW(job, &survey->heap, float, count);
     survey->bends = EA_NEW(job, &survey->heap, float, count);
+    survey->weaknesses = EA_NEW(job, &survey->heap, float, count);
     if (!ea_ok(job) || !ea_parallel_for(job, "edges", count, EA_CELL_BLOCK, measure_bends, survey))
         return false;
     double log_size = 0;
@@ -55,6 +68,48 @@ static bool survey_bends(ea_job *job, ea_survey *survey)
         survey->bends[cell] = ea_clamp(survey->bends[cell], -1, 1);
     ea_release(&survey->heap, spare);
     return true;
+}
+
+/* Splashes and rising damp both thin out with the height above the ground before a wall. */
+static void measure_splashes(void *data, ea_range range)
+{
+    const ea_survey *survey = data;
+    const ea_surface *surface = survey->surface;
+    const float height_m = SPLASH_HEIGHT_EDGES * edge_width_m(surface);
+    for (uint32_t cell = range.begin; cell < range.end; cell++) {
+        const ea_vec3 normal = surface->normals[cell];
+        if (fabsf(normal.y) > 0.6f || surface->sky_views[cell] < 0.01f ||
+            survey->climate.rain_kg_m2_s == 0)
+            continue;
+        /* Near and far, so that a narrow ledge splashes less than the ground. */
+        for (int ray = 0; ray < 2; ray++) {
+            const float outward = 0.15f + 0.9f * ((float)ray + ea_even_unit(cell, 0));
+            const ea_vec3 down =
+                ea_scale(ea_v3(outward * normal.x, -1, outward * normal.z), height_m);
+            ea_hit hit;
+            const uint32_t ground =
+                ea_ray_hit(surface->rays, ea_lifted(surface, cell), down, 1, &hit)
+                    ? ea_cell_at(surface, &hit.point)
+                    : EA_NONE;
+            if (ground != EA_NONE)
+                survey->splashes[cell] += (1 - hit.distance) *
+                                          ea_smoothstep(0.7f, 0.95f, surface->normals[ground].y) *
+                                          ea_min(0.3f + survey->rain_shares[ground], 1) / 2;
+        }
+    }
+}
+
+static bool survey_splashes(ea_job *job, ea_survey *survey)
+{
+    const uint32_t count = survey->surface->cell_count;
+    float *spare = EA_NEW(job, &survey->heap, float, count);
+    survey->splashes = EA_NEW(job, &survey->heap, float, count);
+    const bool is_done =
+        ea_ok(job) &&
+        ea_parallel_for(job, "splashes", count, EA_CELL_BLOCK, measure_splashes, survey) &&
+        ea_smooth(job, survey->surface, 2, survey->splashes, spare);
+    ea_release(&survey->heap, spare);
+    return is_done;
 }
 
 static void read_guides(void *data, ea_range range)
@@ -139,7 +194,8 @@ bool ea_update_survey(ea_job *job, const ea_heap *allocator, const ea_surface *s
                           .climate = *climate,
                           .climate_key = key,
                           .rain_kg_m2_s = ea_max(climate->rain_kg_m2_s, LEAST_RAIN_KG_M2_S)};
-    if (!ea_survey_sky(job, survey) || !survey_bends(job, survey) || !survey_guides(job, survey) ||
+    if (!ea_survey_sky(job, survey) || !survey_bends(job, survey) ||
+        !survey_splashes(job, survey) || !survey_guides(job, survey) ||
         !ea_survey_emitters(job, survey) || !aim_tons(job, survey))
         ea_clear_survey(survey);
     return ea_ok(job);

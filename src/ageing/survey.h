@@ -22,6 +22,8 @@ typedef struct ea_survey {
 
     float *rain_shares; /* Straight from the sky, as a share of the rain on level ground. */
     float *suns;        /* The same for the year's direct sun, up to 1. */
+    float *splashes;    /* 1 at the foot of a wall that stands on open ground. */
+    float *weaknesses;  /* Where the material takes up more than the rest, from about -1 to 1. */
     float *bends;       /* 1 on an edge, -1 in a crevice. */
     uint8_t *guides[EA_MOST_GUIDES]; /* 128 changes nothing. */
 

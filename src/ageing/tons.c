@@ -89,10 +89,19 @@ static float springiness(const ea_run *run, uint32_t cell)
     return (1 - 0.35f * kind->porosity) / drag;
 }
 
+/* The little rain that strikes a porous wall soaks in where it lands. Streaks start where a ledge
+ * or something tight has gathered it. */
+static float first_run(const ea_run *run, uint32_t cell)
+{
+    const float plenty = (float)(ea_inflow_m2(run->survey, cell) / run->surface->areas_m2[cell]);
+    const float thirst = ea_smoothstep(0.3f, 0.85f, ea_cell_kind(run->surface, cell)->porosity);
+    return 1 - 0.93f * thirst * ea_smoothstep(0.95f, 0.45f, plenty);
+}
+
 /* Writes the cells visited, and returns their count with EA_PATH_SETTLED. */
 static uint32_t follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *path)
 {
-    float run_left = -logf(1 - ea_random_unit(&flier->random));
+    float run_left = -logf(1 - ea_random_unit(&flier->random)) * first_run(run, cell);
     /* Steps of the golden ratio spread the turns evenly, which keeps a diagonal streak sharp. */
     uint32_t draw = (uint32_t)ea_hash64(flier->random.key, UINT32_MAX);
     bool has_landed = true;
@@ -124,8 +133,7 @@ static uint32_t follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *p
         }
         if (flier->recorder && cell < EA_OFF_SCENE)
             note_trail(flier, ea_lifted(run->surface, from), ea_lifted(run->surface, cell),
-                       has_landed && run->surface->drips[from] != EA_NONE ? EA_STRAIGHT
-                                                                          : EA_FLOWING);
+                       run->surface->drips[from] == cell ? EA_STRAIGHT : EA_FLOWING);
     }
     return cell == EA_OFF_SCENE ? count : count | EA_PATH_SETTLED;
 }

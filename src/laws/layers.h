@@ -57,23 +57,28 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
     ea_noise fine = ea_octave(ea_madd(skewed, small.gradient, 0.001f), 0.0053f, footprint_m);
     ea_noise finest = ea_octave(skewed, 0.0019f, footprint_m);
 
-    /* Runs are noise drawn out along gravity, and pushed about so that they wander. */
-    float sway_m = 0.006f * broad.value + 0.003f * middle.value + 0.0008f * small.value;
-    ea_vec3 drawn = ea_v3(0.8f * point_m.x + 0.6f * point_m.z + sway_m, point_m.y * 0.06f,
+    /* Runs are noise drawn out along gravity, and pushed about so that they wander. They come in
+     * sheaves, and between those a wall is only clouded. */
+    float sway_m = 0.008f * broad.value + 0.004f * middle.value + 0.0012f * small.value;
+    ea_vec3 drawn = ea_v3(0.8f * point_m.x + 0.6f * point_m.z + sway_m, point_m.y * 0.085f,
                           0.8f * point_m.z - 0.6f * point_m.x - sway_m);
+    float sheaf =
+        ea_value_noise(ea_mul(drawn, ea_v3(1.0f / 0.16f, 1.0f / 0.07f, 1.0f / 0.16f))).value;
     float wide = ea_octave(drawn, 0.037f, footprint_m).value;
     float narrow = ea_octave(drawn, 0.011f, footprint_m).value;
     float thread = ea_octave(drawn, 0.0031f, footprint_m).value;
 
     ea_grain grain;
-    float level = ea_smoothstep(0.7f, 0.97f, fabsf(normal.y));
+    float running = (1.0f - ea_smoothstep(0.7f, 0.97f, fabsf(normal.y))) *
+                    ea_mix(0.3f, 1.0f, ea_smoothstep(-0.45f, 0.45f, sheaf));
     grain.specks = 0.4f * small.value + 0.65f * fine.value + 0.75f * finest.value;
     grain.patches = 0.45f * (broad.value + middle.value + small.value) + 0.55f * grain.specks;
     grain.tone = 0.55f * middle.value - 0.45f * (broad.value + small.value) + 0.3f * fine.value;
-    grain.runs =
-        ea_mix(0.6f * (wide + thread) + 0.7f * narrow + 0.3f * grain.specks, grain.patches, level);
-    grain.other_runs =
-        ea_mix(0.85f * wide - 0.5f * narrow - 0.3f * (thread - grain.specks), grain.tone, level);
+    grain.runs = ea_mix(grain.patches,
+                        0.45f * (sheaf + thread + grain.specks) + 0.6f * (wide + narrow), running);
+    grain.other_runs = ea_mix(
+        grain.tone, 0.8f * wide - 0.5f * narrow + 0.35f * (sheaf - thread) + 0.4f * grain.specks,
+        running);
     grain.lowness = ea_min(4.0f * ea_length(ea_sub(bumped_normal, normal)), 1.2f) * 0.8f - 0.1f;
     /* The skew is its own inverse. */
     grain.pit_slope = ea_skew(ea_madd(ea_madd(ea_scale(small.gradient, 0.4f), fine.gradient, 0.7f),
@@ -97,8 +102,11 @@ EA_LAW float ea_break_up(ea_layer layer, float cover, ea_grain grain)
 
 EA_LAW ea_look ea_apply_layer(ea_look look, ea_layer layer, float mask, ea_grain grain)
 {
-    float crust = ea_smoothstep(0.42f - layer.edge_width, 0.42f + layer.edge_width, mask);
-    float share = layer.opacity * ea_mix(crust, mask, ea_min(layer.edge_width * 2.0f + 0.1f, 1.0f));
+    float crust =
+        ea_smoothstep(ea_max(0.42f - layer.edge_width, 0.0f), 0.42f + layer.edge_width, mask);
+    float share = layer.opacity * ea_mix(crust, mask, ea_min(layer.edge_width + 0.08f, 1.0f));
+    /* Light crosses a stain twice. */
+    share += layer.staining * share * (1.0f - share);
     float depth = mask + layer.mottling * (0.45f * grain.tone + 0.2f * grain.specks);
     ea_vec3 color = ea_mix3(layer.thin_color, layer.body_color, ea_smoothstep(0.2f, 0.75f, depth));
     color = ea_mix3(color, layer.heavy_color, ea_smoothstep(0.75f, 1.3f, depth));

@@ -167,7 +167,7 @@ eaves_status eaves_scene_add_rule(eaves_scene *scene, const eaves_rule_def *thei
     ea_rule rule = {.yield = def.yield,
                     .runoff_share = def.runoff_share,
                     .likings = {def.wetness, def.tidemark, def.sun, def.shelter, def.upward,
-                                def.edge, def.crevice, def.porosity, def.fertility}};
+                                def.edge, def.crevice, def.porosity, def.fertility, def.splash}};
     for (int quality = 0; quality < EA_QUALITY_COUNT; quality++)
         ea_check_range(&job, "a liking", rule.likings[quality], -8, 8);
     if (ea_ok(&job) && ea_check_range(&job, "yield", def.yield, 0, 1e4) &&

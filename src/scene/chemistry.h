@@ -46,6 +46,7 @@ typedef enum ea_quality {
     EA_CREVICE,
     EA_POROSITY,
     EA_FERTILITY,
+    EA_SPLASH,
     EA_QUALITY_COUNT
 } ea_quality;
 
