@@ -80,6 +80,16 @@ TEST(the_town_has_fine_cells_on_its_houses_and_roads_and_the_camera_shows_them)
     end_stage(&set);
 }
 
+static double area_under_overlays_m2(const stage *set)
+{
+    double area_m2 = 0;
+    for (size_t i = 0; i < set->world->surface.patches.count; i++) {
+        const ea_patch *patch = &set->world->surface.patches.at[i];
+        area_m2 += set->scene->materials.at[patch->material].is_decal ? 0 : patch->area_m2;
+    }
+    return area_m2;
+}
+
 static void assert_bakes_whole(const char *path, size_t index)
 {
     stage set = {.step_s = 10};
@@ -90,13 +100,14 @@ static void assert_bakes_whole(const char *path, size_t index)
     REQUIRE(set.scene, "%s", last_error.message);
     char baked_path[PATH_BYTES];
     snprintf(baked_path, sizeof baked_path, "%zu-%s.baked.glb", index, strrchr(path, '/') + 1);
-    const double area_m2 = scene_info_of(set.scene).area_m2;
     make_world(&set, 0, NULL);
+    const double area_m2 = area_under_overlays_m2(&set);
     age_world(&set, 30, 10000, NULL);
     bake_to(&set, baked_path, 512, NULL);
     end_stage(&set);
     set = load_stage(baked_path);
-    ASSERT_NEAR(scene_info_of(set.scene).area_m2, area_m2, 1e-4);
+    make_world(&set, 0, NULL);
+    ASSERT_NEAR(area_under_overlays_m2(&set), area_m2, 1e-4);
     end_stage(&set);
 }
 

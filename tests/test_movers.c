@@ -101,8 +101,11 @@ TEST(it_is_dry_under_a_roof_and_catches_what_the_roof_drips)
     put_at(&set, eaves_scene_instance(set.scene, 2), v3(0, 1, 0), 0, 0);
     rain_on(&set, 60, 600);
     ASSERT_NEAR(probe_at(&set, v3(0.3f, 1.001f, 0), 0).water_depth_m, (8 + 2) * 0.010 / 4, 0.04);
-    pour_at(&set, v3(0.5f, 2.5f, 0.5f), 1);
+    const eaves_source_id tap = pour_at(&set, v3(0.5f, 2.5f, 0.5f), 1);
     rain_on(&set, 0, 100);
+    /* What falls on a mover joins its water in the next step. */
+    ASSERT_OK(eaves_world_set_source_flow(set.world, tap, 0, &last_error));
+    wait_for(&set, set.step_s);
     ASSERT_NEAR(probe_at(&set, v3(0.3f, 1.001f, 0), 0).water_depth_m, 0.025 + 0.1 / 4, 0.04);
     assert_closed(&set);
     end_stage(&set);

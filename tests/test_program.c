@@ -119,7 +119,7 @@ TEST(bad_usage_is_one_line_and_status_2)
                                     {"--dry", "*", "not built"},
                                     {"--backend", "fpga", "cpu or gpu"},
                                     {"--material", "*=wood,grip:1", "manning_n"},
-                                    {"--climate", "a.epw", "not built"}};
+                                    {"--climate-wind", "east", "number"}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++)
         assert_one_line(EAVES("sim", "floor.obj", cases[i][0], cases[i][1]), 2, cases[i][2]);
     assert_one_line(EAVES("polish", "floor.obj"), 2, "polish");

@@ -35,13 +35,30 @@ bool ea_age_surface(ea_job *job, ea_heap *heap, const ea_survey *survey,
                     const eaves_ageing_def *def, uint64_t seed, const ea_age *age, ea_age *older);
 void ea_release_age(ea_heap *heap, const ea_age *age);
 
-/* 0 to 1. */
-static inline float ea_cover(const ea_age *age, uint32_t substance, uint32_t cell)
+/* What runs lies in streaks that a coarse cell cannot show, and so hides less of it than an even
+ * coat would. This gives the even coat that hides as much as a gamma distribution, whose variance
+ * grows with each doubling of the cell. That keeps mean masks the same at any cell size. */
+static inline float ea_even_coats(float coats, float streakiness, float cell_m2)
 {
+    const float finest_streak_m2 = 0.008f * 0.008f;
+    if (streakiness <= 0 || cell_m2 <= 1.01f * finest_streak_m2)
+        return coats;
+    const float variance = 0.8f * streakiness * logf(cell_m2 / finest_streak_m2);
+    return log1pf(coats * variance) / variance;
+}
+
+/* 0 to 1. */
+static inline float ea_cover(const ea_age *age, const ea_surface *surface, uint32_t substance,
+                             uint32_t cell)
+{
+
     const ea_substance *row = &age->chemistry->substances[substance];
     if (!age->stocks_kg_m2[substance] || age->stocks_kg_m2[substance][cell] == 0)
         return 0;
-    return 1 - ea_decayed(row->strength * age->stocks_kg_m2[substance][cell] / row->cover_kg_m2);
+    const float coats = age->stocks_kg_m2[substance][cell] / row->cover_kg_m2;
+    const float streakiness = row->travel_m > 0 ? 2 * row->layer.streaking - 1 : 0;
+    return 1 -
+           ea_decayed(row->strength * ea_even_coats(coats, streakiness, surface->areas_m2[cell]));
 }
 
 #endif

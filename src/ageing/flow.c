@@ -7,7 +7,8 @@
 static const float RIVULET_SPACING_M = 0.022f;
 static const float RIVULET_SPACING_CELLS = 3.5f;
 static const float HOLLOW_SPACING_M = 0.6f;
-static const float CREEP_REACH_M = 0.15f;
+/* Under a ledge. A porous one soaks a trickle up sooner. */
+static const float TIGHT_CREEP_M = 0.4f, POROUS_CREEP_M = 0.13f;
 static const float CREASE_RUN_M = 1; /* How far a trickle stays in a corner, on average. */
 static const float WANDER = 0.55f;
 /* They keep their courses for some years, and then find others. */
@@ -19,17 +20,20 @@ static ea_vec3 sideways_pull(ea_vec3 position, float cell_size_m, float shift)
 {
     const float octave = ea_max(log2f(RIVULET_SPACING_CELLS * cell_size_m / RIVULET_SPACING_M), 0);
     const float share = octave - ea_floor(octave);
-    /* The widest gathers rivulets into curtains, with dry wall between. */
+    const uint32_t finest = (uint32_t)ea_min(octave, 24);
+    /* The widest gathers rivulets into curtains, with dry wall between. They hang in the same
+     * places for all cells that can show them. */
     const struct {
         uint32_t doublings;
-        float weight;
-    } sizes[] = {{0, 0.8f * (1 - share)}, {1, ea_max(share, 0.5f)}, {3, 0.55f}};
+        float weight, pace;
+    } sizes[] = {{finest, 0.8f * (1 - share), 1},
+                 {finest + 1, ea_max(share, 0.5f), 1 / 3.0f},
+                 {finest < 3 ? 4 : finest + 2, 0.55f, 1 / 7.0f}};
     ea_vec3 pull = {0, 0, 0};
     for (size_t i = 0; i < EA_COUNT(sizes); i++) {
-        const float spacing_m =
-            RIVULET_SPACING_M * (float)(1u << ((uint32_t)ea_min(octave, 24) + sizes[i].doublings));
+        const float spacing_m = RIVULET_SPACING_M * (float)(1u << sizes[i].doublings);
         const ea_vec3 point =
-            ea_madd(ea_v3(0, shift / (float)(1 + 2 * sizes[i].doublings), 0),
+            ea_madd(ea_v3(0, shift * sizes[i].pace, 0),
                     ea_v3(position.x, 0.2f * position.y, position.z), 1 / spacing_m);
         pull = ea_madd(pull, ea_skew(ea_value_noise(ea_skew(point)).gradient), sizes[i].weight);
     }
@@ -106,15 +110,17 @@ static ea_flow_step step_from_drip(const ea_surface *surface, uint32_t cell)
     const ea_vec3 normal = surface->normals[cell];
     if (surface->drips[cell] == EA_NONE || normal.y > 0.1f || surface->bounce_views[cell] < 0.02f)
         return step;
+    const float reach_m = ea_mix(TIGHT_CREEP_M, POROUS_CREEP_M,
+                                 ea_smoothstep(0.2f, 0.5f, ea_cell_kind(surface, cell)->porosity));
     ea_vec3 origin = ea_lifted(surface, cell);
-    origin.y -= (1 + normal.y) * ea_min(ea_cell_size_m(surface, cell), CREEP_REACH_M);
-    float nearest = 1;
-    for (int i = 0; i < BEARINGS; i++) {
-        const float bearing_rad = 2 * EA_PI * (float)i / BEARINGS;
-        const ea_vec3 along =
-            ea_scale(ea_v3(cosf(bearing_rad), -0.2f, sinf(bearing_rad)), CREEP_REACH_M);
+    origin.y -= (1 + normal.y) * ea_min(ea_cell_size_m(surface, cell), POROUS_CREEP_M);
+    float nearness_sum = 0;
+    for (uint32_t i = 0; i < BEARINGS; i++) {
+        const float bearing_rad = 2 * EA_PI * ((float)i + ea_even_unit(cell, 0)) / BEARINGS;
+        const ea_vec3 along = ea_scale(ea_v3(cosf(bearing_rad), -0.1f, sinf(bearing_rad)), reach_m);
         ea_hit hit;
-        if (!ea_ray_hit(surface->rays, origin, along, nearest, &hit))
+        if (along.x * normal.x + along.z * normal.z > 0.3f * reach_m ||
+            !ea_ray_hit(surface->rays, origin, along, 1, &hit))
             continue;
         const uint32_t wall = ea_cell_at(surface, &hit.point);
         if (wall == EA_NONE || fabsf(surface->normals[wall].y) > 0.5f ||
@@ -122,9 +128,15 @@ static ea_flow_step step_from_drip(const ea_surface *surface, uint32_t cell)
             surface->positions[wall].y >=
                 surface->positions[cell].y + ea_cell_size_m(surface, wall) / 2)
             continue;
-        nearest = hit.distance;
-        const uint16_t creeping = (uint16_t)(0.9f * (1 - nearest) * 65535) | 1;
-        step = (ea_flow_step){{wall, surface->drips[cell], EA_NONE}, {creeping, 65535}, 0};
+        /* It creeps as readily as the nearest allows, but to any, and so fans out. */
+        const float nearness = 1 - hit.distance;
+        const uint16_t creeping = (uint16_t)(0.45f * (1 + nearness) * nearness * 65535) | 1;
+        nearness_sum += nearness;
+        if ((float)(ea_hash64(cell, i) >> 40) * 0x1p-24f * nearness_sum <= nearness)
+            step.next[0] = wall;
+        step.next[1] = surface->drips[cell];
+        step.thresholds[0] = creeping > step.thresholds[0] ? creeping : step.thresholds[0];
+        step.thresholds[1] = 65535;
     }
     return step;
 }

@@ -4,6 +4,8 @@
 static const float REFERENCE_RAIN_KG_M2_YEAR = 800;
 static const float SCOURING_CATCHMENT_M = 4;
 
+enum { MOST_POOLED_CELLS = 512 };
+
 typedef struct block_sums {
     double made_kg[EAVES_MOST_SUBSTANCES], lost_kg[EAVES_MOST_SUBSTANCES];
     double offered_kg[EAVES_MOST_SUBSTANCES]; /* By slot. */
@@ -46,7 +48,6 @@ static void deplete(const ea_run *run, uint32_t cell, uint32_t substance, trickl
     if (slot == EA_NONE)
         return;
 
-    /* Where no ton happened to pass, rain still washes, and what it takes is lost. */
     const float runoff_kg = runoff_kg_m2 * area_m2;
     const float offered_kg =
         runoff_kg + (washings > 0 && water.is_running
@@ -91,13 +92,39 @@ static void react_cell(const reactor *react, uint32_t cell, block_sums *sums)
     const float scouring = 1 + age->catchments_m[cell] *
                                    (1 + 15 * ea_max(surface->normals[cell].y, 0)) /
                                    SCOURING_CATCHMENT_M;
-    const trickle water = {run->passed_water[cell] > 0,
+    const trickle water = {run->passed_water[cell] > 0 || run->survey->rain_shares[cell] > 0,
                            washing * (1 - 0.7f * pooling) * react->rain_ratio *
                                (float)run->step_years,
                            (0.25f + 0.75f * kind->porosity + pooling) * kind->permanence * size_m /
                                scouring * ea_guidance(run->survey, age->chemistry, EA_NONE, cell)};
     for (uint32_t left = react->perishable; left; left &= left - 1)
         deplete(run, cell, (uint32_t)__builtin_ctz(left), water, &products, sums);
+}
+
+/* Rain washes cells that no ton happened to pass, too. The tons on the same face take those offers
+ * as well, so that few tons move as much as many. With none there, it is lost. */
+static void pool_offers(const ea_run *run, uint32_t begin, uint32_t end, block_sums *sums)
+{
+    for (uint32_t slot = 0; slot < run->carried_count; slot++) {
+        ea_counter *counters = ea_counters(run, slot / EA_LOAD_WIDTH);
+        double offered_kg[2] = {0, 0}; /* Where none passed, and where some did. */
+        for (uint32_t cell = begin; cell < end; cell++)
+            offered_kg[run->passed_water[cell] > 0] += counters[cell].offers[slot % EA_LOAD_WIDTH];
+        if (offered_kg[0] == 0)
+            continue;
+        const bool is_taken = offered_kg[1] > 1e-4 * offered_kg[0];
+        const float scale = is_taken ? (float)(1 + offered_kg[0] / offered_kg[1]) : 1;
+        for (uint32_t cell = begin; cell < end; cell++)
+            counters[cell].offers[slot % EA_LOAD_WIDTH] *= run->passed_water[cell] > 0 ? scale : 0;
+        sums->offered_kg[slot] -= is_taken ? 0 : offered_kg[0];
+        sums->lost_kg[run->carried[slot]] += is_taken ? 0 : offered_kg[0];
+    }
+}
+
+static bool are_alike(const ea_surface *surface, uint32_t one, uint32_t other)
+{
+    return surface->kinds[one] == surface->kinds[other] &&
+           ea_dot(surface->normals[one], surface->normals[other]) > 0.5f;
 }
 
 static void react_cells(void *data, ea_range range)
@@ -107,6 +134,13 @@ static void react_cells(void *data, ea_range range)
     for (uint32_t cell = range.begin; cell < range.end; cell++)
         if (!react->run->surface->is_buried[cell])
             react_cell(react, cell, &sums);
+    for (uint32_t begin = range.begin, end = begin; begin < range.end; begin = end) {
+        do
+            end++;
+        while (end < range.end && end - begin < MOST_POOLED_CELLS &&
+               are_alike(react->run->surface, begin, end));
+        pool_offers(react->run, begin, end, &sums);
+    }
     react->sums[range.block] = sums;
 }
 

@@ -185,7 +185,7 @@ void ea_apply_rules(const ea_rule_book *book, const ea_survey *survey, const ea_
                        : rule->cause < EA_CAUSE_COUNT
                            ? reach * book->causes[rule->cause]
                            : guidance * book->causes[EA_CAUSE_TIME] *
-                                 ea_cover(age, rule->cause - EA_CAUSE_COUNT, cell);
+                                 ea_cover(age, surface, rule->cause - EA_CAUSE_COUNT, cell);
         for (uint32_t cares = book->rule_likings[index]; cares; cares &= cares - 1)
             amount *= liked(rule->likings[__builtin_ctz(cares)], qualities[__builtin_ctz(cares)]);
         if (amount > 0)

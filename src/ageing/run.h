@@ -27,8 +27,13 @@ typedef struct ea_flow_step {
 } ea_flow_step;
 
 /* A path is these words and then its cells. */
-enum { EA_PATH_LENGTH, EA_PATH_WATER_LOW, EA_PATH_WATER_HIGH, EA_PATH_HEADER_WORDS };
-#define EA_PATH_SETTLED 0x80000000u /* On the length: it ended on a cell, not off the scene. */
+enum {
+    EA_PATH_LENGTH,
+    EA_PATH_SETTLING,
+    EA_PATH_WATER_LOW,
+    EA_PATH_WATER_HIGH,
+    EA_PATH_HEADER_WORDS
+};
 
 /* A block of tons fills a chain of chunks. */
 typedef struct ea_path_chunk {

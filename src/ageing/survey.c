@@ -13,6 +13,8 @@ static const float EDGE_WIDTH_M = 0.02f;
 static const float EDGE_WIDTH_SHARE = 0.01f;
 static const float SPLASH_HEIGHT_EDGES = 30;
 static const double EMITTERS_SHARE_OF_TONS = 0.25;
+/* A small iron fixing stains much, so it gets many times its share of the tons. */
+static const double METALS_SHARE_OF_TONS = 0.2, MOST_METAL_BOOST = 30;
 
 static float edge_width_m(const ea_surface *surface)
 {
@@ -163,9 +165,16 @@ static bool aim_tons(ea_job *job, ea_survey *survey)
     if (!weights++)
         return false;
     double skyward = 0;
+    double on_metal = 0;
     /* The root keeps walls, where streaks show most, from being starved of tons. */
-    for (uint32_t cell = 0; cell < count; cell++)
+    for (uint32_t cell = 0; cell < count; cell++) {
         skyward += weights[cell] = sqrtf(survey->rain_shares[cell]);
+        on_metal += ea_cell_kind(survey->surface, cell)->metal ? weights[cell] : 0;
+    }
+    const double boost =
+        fmin(fmax(METALS_SHARE_OF_TONS * skyward / (on_metal + 1e-9), 1), MOST_METAL_BOOST);
+    for (uint32_t cell = 0; cell < count; cell++)
+        weights[cell] *= ea_cell_kind(survey->surface, cell)->metal ? boost : 1;
     for (uint32_t index = 0; index < chemistry->emitter_count; index++) {
         const double whole = EMITTERS_SHARE_OF_TONS * (skyward + 1) / chemistry->emitter_count;
         for (size_t i = 0;

@@ -106,7 +106,9 @@ bool ea_survey_sky(ea_job *job, ea_survey *survey)
     for (uint32_t i = 0; i < DIRECTION_COUNT; i++) {
         const float along = ((float)i + 0.5f) / DIRECTION_COUNT;
         const float across = ((float)(i * 27 % DIRECTION_COUNT) + 0.5f) / DIRECTION_COUNT;
-        const ea_vec3 velocity = ea_climate_rain_velocity(climate, across, along);
+        /* Opposite bearings have the same speed, so that a wind from all round favours no side. */
+        const float rank = ((float)(i * 13 % (DIRECTION_COUNT / 2)) + 0.5f) * 2 / DIRECTION_COUNT;
+        const ea_vec3 velocity = ea_climate_rain_velocity(climate, rank, along);
         showers[i] = ea_scale(velocity, 1 / velocity.y);
         suns[i] = climate_sunward(climate, across, along, ea_even_unit(i, 0));
     }

@@ -7,6 +7,8 @@ static const float GRAVITY_M_S2 = 9.81f;
 /* On a face that is hard and clean. */
 static const float BOUNCE_CHANCE = 0.24f;
 static const float STRAIGHT_CHANCE = 0.045f;
+/* A trickle that dries out leaves its load along this last stretch, not in a dot. */
+static const float SETTLING_M = 0.4f;
 enum { PARABOLA_LEGS = 4, TRAIL_TONS = 1200, EMITTER_TRAIL_TONS = 60 };
 
 typedef struct tracer {
@@ -98,15 +100,16 @@ static float first_run(const ea_run *run, uint32_t cell)
     return 1 - 0.93f * thirst * ea_smoothstep(0.95f, 0.45f, plenty);
 }
 
-/* Writes the cells visited, and returns their count with EA_PATH_SETTLED. */
-static uint32_t follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *path)
+/* Writes the path, but for its water. */
+static void follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *words)
 {
+    uint32_t *path = words + EA_PATH_HEADER_WORDS;
     float run_left = -logf(1 - ea_random_unit(&flier->random)) * first_run(run, cell);
     /* Steps of the golden ratio spread the turns evenly, which keeps a diagonal streak sharp. */
     uint32_t draw = (uint32_t)ea_hash64(flier->random.key, UINT32_MAX);
     bool has_landed = true;
     uint32_t count = 0;
-    while (cell < EA_OFF_SCENE && count < EA_MOST_PATH_CELLS) {
+    do {
         path[count++] = cell;
         run_left -= run->flow[cell].stopping;
         if (run_left < 0)
@@ -134,8 +137,13 @@ static uint32_t follow(const ea_run *run, ton *flier, uint32_t cell, uint32_t *p
         if (flier->recorder && cell < EA_OFF_SCENE)
             note_trail(flier, ea_lifted(run->surface, from), ea_lifted(run->surface, cell),
                        run->surface->drips[from] == cell ? EA_STRAIGHT : EA_FLOWING);
-    }
-    return cell == EA_OFF_SCENE ? count : count | EA_PATH_SETTLED;
+    } while (cell < EA_OFF_SCENE && count < EA_MOST_PATH_CELLS);
+    words[EA_PATH_LENGTH] = count;
+    words[EA_PATH_SETTLING] =
+        cell == EA_OFF_SCENE
+            ? 0
+            : (uint32_t)ea_clamp(SETTLING_M / ea_cell_size_m(run->surface, path[count - 1]) + 0.5f,
+                                 1, EA_MOST_PATH_CELLS);
 }
 
 static uint32_t cell_aimed_at(const ea_run *run, double mark, uint32_t low)
@@ -198,11 +206,11 @@ static void trace_block(void *data, ea_range range)
         const int64_t water = 1 + (int64_t)(ea_inflow_m2(survey, cell) * units_per_m2 /
                                             fmax(survey->aim[cell + 1] - survey->aim[cell], 1e-9));
         uint32_t *words = chunk->words + chunk->word_count;
-        uint32_t *path = words + EA_PATH_HEADER_WORDS;
-        words[EA_PATH_LENGTH] = follow(run, &flier, cell, path);
+        const uint32_t *path = words + EA_PATH_HEADER_WORDS;
+        follow(run, &flier, cell, words);
         words[EA_PATH_WATER_LOW] = (uint32_t)water;
         words[EA_PATH_WATER_HIGH] = (uint32_t)(water >> 32);
-        const uint32_t length = words[EA_PATH_LENGTH] & ~EA_PATH_SETTLED;
+        const uint32_t length = words[EA_PATH_LENGTH];
         for (uint32_t i = 0; i < length; i++)
             lane[path[i]] += water;
         chunk->word_count += EA_PATH_HEADER_WORDS + length;
@@ -253,10 +261,11 @@ static void note_emitted_leg(void *data, ea_vec3 from, ea_vec3 to)
 
 static void record_path(const ea_run *run, ton *flier, uint32_t cell)
 {
-    uint32_t path[EA_MOST_PATH_CELLS];
-    const uint32_t length = follow(run, flier, cell, path);
-    if (length > EA_PATH_SETTLED) {
-        const ea_vec3 end = ea_lifted(run->surface, path[length - EA_PATH_SETTLED - 1]);
+    uint32_t words[EA_PATH_HEADER_WORDS + EA_MOST_PATH_CELLS];
+    follow(run, flier, cell, words);
+    if (words[EA_PATH_SETTLING]) {
+        const ea_vec3 end =
+            ea_lifted(run->surface, words[EA_PATH_HEADER_WORDS + words[EA_PATH_LENGTH] - 1]);
         note_trail(flier, end, end, EA_SETTLED);
     }
 }

@@ -2,8 +2,8 @@
  * it carries, so that rain washes one place and soils the next. */
 #include "ageing/run.h"
 
-/* A trickle that dries out leaves its load along its last stretch, not in a dot. */
-enum { SETTLING_CELLS = 32 };
+/* Along the last stretch of a trickle that dries out. */
+
 static const float SETTLING_BOOST = 3;
 
 typedef struct trader {
@@ -16,8 +16,8 @@ typedef struct trader {
 static void replay_path(const ea_counter *counters, const uint32_t *words, int64_t *lane,
                         int64_t lost[EA_LOAD_WIDTH])
 {
-    const uint32_t length = words[EA_PATH_LENGTH] & ~EA_PATH_SETTLED;
-    const bool settles = words[EA_PATH_LENGTH] & EA_PATH_SETTLED;
+    const uint32_t length = words[EA_PATH_LENGTH];
+    const uint32_t settling_count = words[EA_PATH_SETTLING];
     const float water =
         (float)((int64_t)words[EA_PATH_WATER_HIGH] << 32 | words[EA_PATH_WATER_LOW]);
     const uint32_t *path = words + EA_PATH_HEADER_WORDS;
@@ -25,7 +25,7 @@ static void replay_path(const ea_counter *counters, const uint32_t *words, int64
     float loads[EA_LOAD_WIDTH] = {0};
     for (uint32_t i = 0; i < length; i++) {
         const ea_counter counter = counters[path[i]];
-        const float boost = settles && length - i <= SETTLING_CELLS ? SETTLING_BOOST : 1;
+        const float boost = length - i <= settling_count ? SETTLING_BOOST : 1;
         const uint32_t ahead = path[i + 8 < length ? i + 8 : i];
         __builtin_prefetch(&counters[ahead]);
         __builtin_prefetch(&lane[(size_t)ahead * EA_LOAD_WIDTH]);
@@ -50,7 +50,7 @@ static void replay_chunks(void *data, ea_range range)
     for (uint32_t index = range.begin; index < range.end; index++) {
         const ea_path_chunk *chunk = &trade->run->chunks[index];
         for (const uint32_t *words = chunk->words; words < chunk->words + chunk->word_count;) {
-            const uint32_t length = words[EA_PATH_LENGTH] & ~EA_PATH_SETTLED;
+            const uint32_t length = words[EA_PATH_LENGTH];
             replay_path(ea_counters(trade->run, trade->group), words,
                         ea_lane(trade->run, range.worker), lost);
             interaction_count += length;

@@ -21,8 +21,8 @@ static void tabulate_covers(void *data, ea_range range)
     for (size_t cell = range.begin; cell < range.end; cell++)
         for (uint32_t i = 0; i < bake->substance_count; i++)
             bake->covers[cell * bake->substance_count + i] =
-                (uint16_t)(65535 *
-                               ea_cover(&bake->world->age, bake->substances[i], (uint32_t)cell) +
+                (uint16_t)(65535 * ea_cover(&bake->world->age, &bake->world->surface,
+                                            bake->substances[i], (uint32_t)cell) +
                            0.5f);
 }
 

@@ -144,7 +144,8 @@ static ea_vec3 tint_at(const ea_facet *facet, ea_barycentric at)
     return ea_triangle_point(&colors, at.u, at.v);
 }
 
-/* An overlay is aged on the mean of what it will lie on, whose own pattern then shows through. */
+/* An overlay is aged on the mean of what it will lie on, whose own pattern then shows through.
+ * It takes as much of that relief as its texels can hold. */
 static ea_material_sample material_at(const ea_bake *bake, const ea_canvas *canvas,
                                       const ea_facet *facet, ea_barycentric at)
 {
@@ -152,9 +153,12 @@ static ea_material_sample material_at(const ea_bake *bake, const ea_canvas *canv
         return average_material(bake->scene, facet, at);
     ea_material_sample sample = {bake->mean_finishes[facet->island->patch->material], 1, {0, 0, 1}};
     sample.finish.color = ea_mul(sample.finish.color, tint_at(facet, at));
-    if (facet->material->alpha_mode == EAVES_ALPHA_MASK)
-        sample.alpha =
-            average_material(bake->scene, facet, at).alpha >= facet->material->alpha_cutoff;
+    const bool is_masked = facet->material->alpha_mode == EAVES_ALPHA_MASK;
+    if (is_masked || facet->material->textures[EA_MAP_NORMAL] != EA_NONE) {
+        const ea_material_sample own = average_material(bake->scene, facet, at);
+        sample.alpha = !is_masked || own.alpha >= facet->material->alpha_cutoff;
+        sample.tangent_normal = own.tangent_normal;
+    }
     return sample;
 }
 

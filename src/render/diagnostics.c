@@ -97,6 +97,6 @@ bool ea_find_diagnostic(ea_job *job, const eaves_world *world, const char *name,
 float ea_diagnostic_value(const ea_diagnostic *diagnostic, const eaves_world *world, uint32_t cell)
 {
     if (diagnostic->substance != EA_NONE)
-        return ea_cover(&world->age, diagnostic->substance, cell);
+        return ea_cover(&world->age, &world->surface, diagnostic->substance, cell);
     return diagnostic->value_at ? diagnostic->value_at(world, cell) : 0;
 }

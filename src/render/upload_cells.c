@@ -69,7 +69,8 @@ static void describe_covers(void *data, ea_range range)
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
         uint8_t roots[EAVES_MOST_SUBSTANCES] = {0};
         for (uint32_t substance = 0; substance < age->chemistry->substance_count; substance++)
-            roots[substance] = ea_unit_to_byte(sqrtf(ea_cover(age, substance, cell)));
+            roots[substance] =
+                ea_unit_to_byte(sqrtf(ea_cover(age, &state->world->surface, substance, cell)));
         memcpy((uint8_t *)state->cells + cell * state->cell_bytes, roots, state->cell_bytes);
     }
 }

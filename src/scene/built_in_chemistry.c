@@ -71,8 +71,8 @@ static const ea_metal metals[] = {
 
 /* A micrometre of these metals weighs 7 to 9 g/m2, and their yields share that out. */
 static const ea_rule rules[] = {
-    {RUST,         EA_CAUSE_METAL_LOSS,    "steel",  0.0065f, 0, {0}},
-    {RUST_STAIN,   EA_CAUSE_METAL_LOSS,    "steel",  0.0014f, 1, {[EA_WETNESS] = 1}},
+    {RUST,         EA_CAUSE_METAL_LOSS,    "steel",  0.0061f, 0, {0}},
+    {RUST_STAIN,   EA_CAUSE_METAL_LOSS,    "steel",  0.0018f, 1, {[EA_WETNESS] = 0.6f}},
     {TARNISH,      EA_CAUSE_METAL_LOSS,    "copper", 0.0020f, 0, {[EA_EDGE] = -0.5f}},
     {PATINA,       EA_CAUSE_METAL_LOSS,    "copper", 0.0055f, 0, {[EA_WETNESS] = 1}},
     {PATINA_STAIN, EA_CAUSE_METAL_LOSS,    "copper", 0.0015f, 1, {[EA_WETNESS] = 1}},

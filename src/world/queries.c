@@ -10,13 +10,14 @@
 EA_DEFINE_DEF(eaves_probe, .cell_count = 0)
 
 /* The substances under one name cover a cell independently of each other. */
-static double mask_at(const ea_age *age, const char *mask, uint32_t cell)
+static double mask_at(const eaves_world *world, const char *mask, uint32_t cell)
 {
+    const ea_age *age = &world->age;
     double bare = 1;
     for (uint32_t substance = 0; substance < age->chemistry->substance_count; substance++) {
         const char *name = age->chemistry->substances[substance].mask;
         if (name && strcmp(name, mask) == 0)
-            bare *= 1 - ea_cover(age, substance, cell);
+            bare *= 1 - ea_cover(age, &world->surface, substance, cell);
     }
     return 1 - bare;
 }
@@ -41,16 +42,16 @@ static void average_in(const eaves_world *world, uint32_t cell, eaves_probe *pro
         {&probe->snow_kg_m2, ea_snow_kg_m2(&world->water, cell)},
         {&probe->snow_depth_m, ea_snow_depth_m(&world->water, cell)},
         {&probe->corrosion_m, age->metal_lost_um ? age->metal_lost_um[cell] * 1e-6 : 0},
-        {&probe->dirt, mask_at(age, "dirt", cell)},
-        {&probe->rust, mask_at(age, "rust", cell)},
-        {&probe->patina, mask_at(age, "patina", cell)},
-        {&probe->moss, mask_at(age, "moss", cell)},
+        {&probe->dirt, mask_at(world, "dirt", cell)},
+        {&probe->rust, mask_at(world, "rust", cell)},
+        {&probe->patina, mask_at(world, "patina", cell)},
+        {&probe->moss, mask_at(world, "moss", cell)},
     };
     for (size_t i = 0; i < EA_COUNT(fields); i++)
         *fields[i].mean += (fields[i].value - *fields[i].mean) * share;
     for (uint32_t substance = 0; substance < age->chemistry->substance_count; substance++)
         probe->covers[substance] +=
-            (ea_cover(age, substance, cell) - probe->covers[substance]) * share;
+            (ea_cover(age, &world->surface, substance, cell) - probe->covers[substance]) * share;
 }
 
 /* From a body's own space. */

@@ -78,7 +78,7 @@ eaves_status eaves_world_get_substance_ledger(const eaves_world *world, uint32_t
             const double cell_m2 = body->surface.is_buried[cell] ? 0 : body->surface.areas_m2[cell];
             area_m2 += cell_m2;
             ledger.held_kg += stocks_kg_m2 ? stocks_kg_m2[cell] * cell_m2 : 0;
-            ledger.mean_cover += ea_cover(&body->age, substance, cell) * cell_m2;
+            ledger.mean_cover += ea_cover(&body->age, &body->surface, substance, cell) * cell_m2;
         }
     }
     ledger.mean_cover /= fmax(area_m2, 1e-30);

@@ -1,5 +1,7 @@
 #include "support/files.h"
 
+#include "scene/scene.h"
+
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -39,6 +41,26 @@ bool are_same_files(const char *one, const char *other)
     free(first);
     free(second);
     return are_same;
+}
+
+double mean_of_pixels(const eaves_scene *scene, uint32_t image, int channel)
+{
+    const ea_image *pixels = &scene->images.at[image];
+    const size_t count = (size_t)pixels->width * pixels->height;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += pixels->rgba[4 * i + (size_t)channel];
+    return sum / 255 / (double)count;
+}
+
+double mean_of_image(const char *path, int channel)
+{
+    stage set = begin_stage();
+    eaves_texture_id texture;
+    ASSERT_OK(eaves_scene_load_texture(set.scene, path, NULL, &texture, &last_error));
+    const double mean = mean_of_pixels(set.scene, 0, channel);
+    end_stage(&set);
+    return mean;
 }
 
 stage load_stage(const char *path)

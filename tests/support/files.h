@@ -14,6 +14,10 @@ char *read_bytes(const char *path, size_t *count);
 
 bool are_same_files(const char *one, const char *other);
 
+/* Of one channel, from 0 to 1. */
+double mean_of_pixels(const eaves_scene *scene, uint32_t image, int channel);
+double mean_of_image(const char *path, int channel);
+
 stage load_stage(const char *path);
 void bake_to(const stage *set, const char *path, uint32_t size, const eaves_job_def *job);
 

@@ -42,6 +42,21 @@ void put_box(stage *set, const char *kind, vec low, vec high)
     end_object(&set->build, kind);
 }
 
+eaves_texture_id add_picture(const stage *set, uint32_t width, uint32_t height, const uint8_t *rgba,
+                             bool is_nearest)
+{
+    eaves_image_def image = eaves_image_def_default();
+    eaves_texture_def texture = eaves_texture_def_default();
+    eaves_texture_id id;
+    image.width = width;
+    image.height = height;
+    image.rgba = rgba;
+    texture.is_nearest = is_nearest;
+    ASSERT_OK(eaves_scene_add_image(set->scene, &image, &texture.image, &last_error));
+    ASSERT_OK(eaves_scene_add_texture(set->scene, &texture, &id, &last_error));
+    return id;
+}
+
 stage begin_shelter(const char *floor_kind)
 {
     stage set = begin_stage();
@@ -107,6 +122,14 @@ eaves_probe probe_at(const stage *set, vec point, double radius_m)
     ASSERT_OK(eaves_world_probe(set->world, (double[]){point.x, point.y, point.z}, radius_m, &probe,
                                 &last_error));
     return probe;
+}
+
+uint32_t substance_index(const stage *set, const char *name)
+{
+    uint32_t index = 0;
+    while (strcmp(eaves_scene_substance_name(set->scene, index), name) != 0)
+        index++;
+    return index;
 }
 
 eaves_ledger ledger_of(const stage *set)

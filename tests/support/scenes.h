@@ -21,6 +21,9 @@ void put_floor(stage *set, const char *kind, float side_m);
 void put_sheet(stage *set, const char *kind, vec start, vec across, vec up);
 void put_box(stage *set, const char *kind, vec low, vec high);
 
+eaves_texture_id add_picture(const stage *set, uint32_t width, uint32_t height, const uint8_t *rgba,
+                             bool is_nearest);
+
 /* A 10 by 10 m floor. A roof covers x from -4 to 0 and z from -2 to 2, sloping from 3 m to 2. */
 stage begin_shelter(const char *floor_kind);
 /* A steel bracket and a copper one on a concrete wall that faces west, into the usual wind. */
@@ -46,6 +49,7 @@ eaves_weather_def calm_rain(float mm_h);
 eaves_weather_def preset_weather(const char *name);
 
 eaves_probe probe_at(const stage *set, vec point, double radius_m);
+uint32_t substance_index(const stage *set, const char *name);
 eaves_ledger ledger_of(const stage *set);
 eaves_world_info world_info_of(const stage *set);
 eaves_scene_info scene_info_of(const eaves_scene *scene);
