@@ -46,6 +46,7 @@ void bench_movers(void);
 void bench_resident(void);
 void bench_surface(void);
 void bench_tons(void);
+void bench_bake(void);
 void bench_frame(void);
 
 #endif

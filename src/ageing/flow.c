@@ -244,5 +244,5 @@ bool ea_plan_flow(ea_run *run)
     }
     return ea_ok(run->job) &&
            ea_parallel_for(run->job, "rivulets", count, EA_CELL_BLOCK, plan_steps, run) &&
-           ea_parallel_for(run->job, NULL, count, EA_CELL_BLOCK, plan_stopping, run);
+           ea_parallel_for(run->job, "crusts", count, EA_CELL_BLOCK, plan_stopping, run);
 }

@@ -191,5 +191,5 @@ bool ea_react(ea_run *run)
         }
     }
     ea_release(&run->scratch, react.sums);
-    return ea_parallel_for(run->job, NULL, count, EA_CELL_BLOCK, price_offers, run);
+    return ea_parallel_for(run->job, "offers", count, EA_CELL_BLOCK, price_offers, run);
 }

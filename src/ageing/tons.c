@@ -242,9 +242,10 @@ bool ea_trace_tons(ea_run *run)
         tracer trace = {run, 0};
 
         atomic_store(&run->chunk_count, 0);
-        if (!ea_for_in_lanes(run, "ageing", ton_count, EA_TON_BLOCK, trace_block, &trace))
+        if (!ea_for_in_lanes(run, "ageing", ton_count, EA_TON_BLOCK, trace_block, &trace) ||
+            !ea_parallel_for(run->job, "catchments", run->surface->cell_count, EA_CELL_BLOCK,
+                             gather_water, run))
             return false;
-        ea_parallel_for(run->job, NULL, run->surface->cell_count, EA_CELL_BLOCK, gather_water, run);
         if (atomic_load(&run->chunk_count) <= run->chunk_capacity) {
             run->age->ton_count += ton_count;
             run->age->ray_count += atomic_load(&trace.ray_count);

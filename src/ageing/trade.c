@@ -93,8 +93,9 @@ bool ea_trade(ea_run *run)
         for (uint32_t i = 0, slot = group * EA_LOAD_WIDTH; i < slots_in(&trade); i++, slot++)
             run->age->lost_kg[run->carried[slot]] +=
                 (double)atomic_load(&trade.lost[i]) * run->kg_per_unit[slot];
-        ea_parallel_for(run->job, NULL, run->surface->cell_count, EA_CELL_BLOCK, bank_deposits,
-                        &trade);
+        if (!ea_parallel_for(run->job, "deposits", run->surface->cell_count, EA_CELL_BLOCK,
+                             bank_deposits, &trade))
+            return false;
     }
     return true;
 }

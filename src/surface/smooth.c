@@ -29,8 +29,8 @@ bool ea_smooth(ea_job *job, const ea_surface *surface, uint32_t rounds, float *v
         pass state = {.surface = surface};
         state.from = index % 2 ? spare : values;
         state.to = index % 2 ? values : spare;
-        ea_parallel_for(job, NULL, surface->cell_count, EA_CELL_BLOCK, smooth_cells, &state);
-        if (!ea_report(job, "smoothing", (index + 1.0) / (2 * rounds)))
+        if (!ea_parallel_for(job, "smoothing", surface->cell_count, EA_CELL_BLOCK, smooth_cells,
+                             &state))
             return false;
     }
     return true;

@@ -7,7 +7,9 @@ layout(location = 0) out uvec2 visible;
 
 void main()
 {
-    if (is_hole((float(frame.sample_index) + 0.5) / float(frame.sample_count)))
+    /* The offset differs evenly between pixels, or a soft alpha would show in bands. */
+    float offset = fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
+    if (is_hole((float(frame.sample_index) + mix(0.03, 0.97, offset)) / float(frame.sample_count)))
         discard;
     visible = uvec2(ids.x + 1u, ids.y);
 }
