@@ -10,7 +10,7 @@ bool report_world(run *state);
 
 /* For that report. path is NULL where a stage writes no file. */
 bool note_stage(run *state, const char *path);
-void note_choice(void *state, const eaves_bake_choice *choice);
+void note_choice(void *user, const eaves_bake_choice *choice);
 
 typedef struct figure {
     const char *name;

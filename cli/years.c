@@ -45,13 +45,13 @@ eaves_status age_by_stage(run *state)
 {
     const options *asked = state->asked;
     eaves_ageing_def def = eaves_ageing_def_default();
+    const uint32_t count = stage_count(asked);
     /* Of several stages, the first is new. */
-    const uint32_t step_count = stage_count(asked) > 1 ? stage_count(asked) - 1 : 1;
+    const uint32_t step_count = count > 1 ? count - 1 : 1;
     const uint64_t ton_count = is_given(asked->tons) ? (uint64_t)asked->tons : def.ton_count;
     const uint32_t iteration_count =
         is_given(asked->iterations) ? (uint32_t)asked->iterations : def.iteration_count;
-    if (!is_given(asked->years) || asked->compose_path ||
-        (state->stage == 0 && stage_count(asked) > 1))
+    if (!is_given(asked->years) || asked->compose_path || (state->stage == 0 && count > 1))
         return EAVES_OK;
     def.duration_s = asked->years * EAVES_SECONDS_PER_YEAR / step_count;
     def.ton_count = (ton_count + state->stage % step_count) / step_count;

@@ -118,6 +118,23 @@ TEST(colliders_neither_shelter_nor_age_and_lower_levels_inherit)
     ASSERT_NEAR(mean_on("asset.baked.glb", "UCX_Plate_00", EA_MAP_BASE_COLOR, 0), -1, 0);
 }
 
+TEST(a_lower_level_wears_the_firsts_textures_only_if_their_uvs_agree)
+{
+    const char *const faces[][2] = {{"1/1 2/2 3/3 4/4", "unique"},
+                                    {"1/2 2/3 3/4 4/1", "UVs that differ"}};
+    for (int i = 0; i < 2; i++) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "v 0 0 1\nv 1 0 1\nv 1 0 0\nv 0 0 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+                 "o Rock_LOD0\nf 1/1 2/2 3/3 4/4\no Rock_LOD1\nf %s\n",
+                 faces[i][0]);
+        write_text("levels.obj", text);
+        const program_run finished =
+            EAVES("bake", "levels.obj", "--cell", "0.1", "--size", "64", "-o", "levels.baked.glb");
+        ASSERT_CONTAINS(finished.message, faces[i][1]);
+    }
+}
+
 TEST(context_shelters_and_the_ignored_do_not_and_neither_is_baked)
 {
     const square squares[] = {{"plate", "steel", 0, 0, 1}, {"roof", "glass", 0, 0.2f, 3}};
@@ -209,6 +226,7 @@ TEST(a_fault_in_a_recipe_is_named)
         {"{'guides':[{'image':'lost.png'}]}", "lost.png"},
         {"{'textures':[{'normal':'lost.png'}]}", "lost.png"},
         {"{'id_maps':[{'kinds':{'red':'steel'}}]}", "red"},
+        {"{'substances':[{'name':'snow'}]}", "names a mask"},
         {"{'strengths':{'rost':2}}", "rost"}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(EAVES("sim", "plate.obj", AGED, "--config", config(cases[i][0])),
@@ -245,6 +263,7 @@ TEST(masks_match_the_probes_pack_into_channels_and_scale_with_strength)
 TEST(repainted_masks_compose_with_no_new_trace)
 {
     write_plate();
+    remove("png/manifest.json");
     const char *const formats[] = {"exr", "png"};
     for (int i = 0; i < 2; i++) {
         assert_done(EAVES(YOUNG_PLATE, "--maps", formats[i], "--mask-format", formats[i], "-o",
@@ -262,6 +281,15 @@ TEST(repainted_masks_compose_with_no_new_trace)
         EAVES(YOUNG_PLATE, "--compose", "png", "--maps", "again", "-o", "composed.baked.glb"));
     ASSERT_NEAR(mean_of_image("again/00-steel_rust.png", 0), 0.5, 0.01);
     assert_false(are_same_files("again/00-steel_base_color.png", "png/00-steel_base_color.png"));
+
+    assert_refused(EAVES(YOUNG_PLATE, "--maps", "png", "-o", "none.glb"),
+                   "00-steel_rust.png has been changed");
+
+    write_halves("png/00-steel_patina.png", 128, 0xffffff, 0xffffff);
+    const double red = mean_on("composed.baked.glb", "plate", EA_MAP_BASE_COLOR, 0);
+    assert_done(EAVES(YOUNG_PLATE, "--compose", "png", "-o", "composed.baked.glb"));
+    ASSERT_BETWEEN(mean_on("composed.baked.glb", "plate", EA_MAP_BASE_COLOR, 0), 0, 0.85 * red);
+    assert_int_equal(remove("png/00-steel_patina.png"), 0);
 
     write_halves("png/00-steel_guide.png", 128, 0, 0);
     assert_done(EAVES(YOUNG_PLATE, "--compose", "png", "-o", "composed.baked.glb"));
@@ -326,6 +354,7 @@ TEST(the_climates_wind_can_be_turned_or_come_from_all_round)
 int main(void)
 {
     RUN_TESTS(cmocka_unit_test(colliders_neither_shelter_nor_age_and_lower_levels_inherit),
+              cmocka_unit_test(a_lower_level_wears_the_firsts_textures_only_if_their_uvs_agree),
               cmocka_unit_test(context_shelters_and_the_ignored_do_not_and_neither_is_baked),
               cmocka_unit_test(loose_textures_attach_with_packed_orm_and_directx_normals),
               cmocka_unit_test(an_id_map_or_vertex_colours_give_kinds_within_one_material),

@@ -52,6 +52,9 @@ typedef struct eaves_bake_choice {
     uint32_t width, height;
 } eaves_bake_choice;
 
+/* 16-bit integers, or half floats. */
+typedef enum eaves_mask_format { EAVES_MASK_PNG, EAVES_MASK_EXR } eaves_mask_format;
+
 typedef struct eaves_bake_def {
     uint32_t struct_size;
     uint32_t texture_size; /* Of the largest sheet: 64 to 16384 texels a side. Default 2048. */
@@ -60,7 +63,7 @@ typedef struct eaves_bake_def {
         variant_count;     /* Instances of a mesh share this many results; with 0 they age apart. */
     const char *maps_path; /* A folder for the masks, textures and manifest; or NULL. */
     const char *packs;     /* Masks to write in channels too, as in "rust,dirt,moss soot,salt". */
-    uint32_t writes_exr;   /* Non-zero writes masks as EXR, and not as 16-bit PNG. */
+    uint32_t mask_format;  /* eaves_mask_format. */
     uint32_t reserved;
     const char
         *compose_path; /* Such a folder, whose masks stand in for the world's age; or NULL. */

@@ -20,10 +20,10 @@ static bool has_word(const char *words, const char *word)
 
 static bool acts_on(const ea_rule *rule, const ea_kind *kind)
 {
-    /* A metal's name stands for all kinds of it only where that metal is what is lost. */
+
     const bool is_of_metal = rule->cause == EA_CAUSE_METAL_LOSS;
     if (rule->on && !has_word(rule->on, kind->name) && !has_word(rule->on, kind->like) &&
-        !(is_of_metal && has_word(rule->on, kind->metal)))
+        !has_word(rule->on, kind->metal))
         return false;
     if (is_of_metal || rule->cause == EA_CAUSE_PAINT_FAILURE)
         return is_of_metal ? kind->metal != NULL : kind->paint_life_years > 0;
@@ -69,8 +69,7 @@ void ea_date_rule_book(const ea_survey *survey, double start_years, double step_
     book->end_years = (float)(start_years + step_years);
     book->causes[EA_CAUSE_TIME] = years;
     book->causes[EA_CAUSE_SUNLIGHT] = years * climate->sunshine_share;
-    book->causes[EA_CAUSE_GROWTH] = years * ea_smoothstep(0.55f, 0.9f, climate->relative_humidity) *
-                                    ea_smoothstep(-6, 16, celsius);
+    book->causes[EA_CAUSE_GROWTH] = years * ea_smoothstep(-6, 16, celsius);
     book->causes[EA_CAUSE_DUST] = step_s * climate->dust_kg_m2_s;
     book->causes[EA_CAUSE_SO2] = step_s * climate->so2_kg_m2_s;
     book->causes[EA_CAUSE_CHLORIDE] = step_s * climate->chloride_kg_m2_s;
@@ -114,9 +113,12 @@ static void describe_place(const ea_survey *survey, const ea_age *age, uint32_t 
  * and where water lies. Gives the failure at an age of one year; it grows as the cube. */
 static float paint_frailty(const ea_survey *survey, uint32_t cell, const float *qualities)
 {
-    const float beating = 0.3f + 0.16f * qualities[EA_WETNESS] + 0.14f * qualities[EA_SUN] +
-                          0.1f * ea_min(survey->rain_shares[cell], 1) + 0.9f * qualities[EA_EDGE] +
-                          0.7f * qualities[EA_CREVICE] * qualities[EA_WETNESS];
+    const float beating =
+        0.3f + 0.16f * qualities[EA_WETNESS] + 0.14f * qualities[EA_SUN] +
+        0.1f * ea_min(survey->rain_shares[cell], 1) +
+        ea_mix(0.25f, 1.35f, ea_smoothstep(-0.35f, 0.45f, survey->weaknesses[cell])) *
+            qualities[EA_EDGE] +
+        0.7f * qualities[EA_CREVICE] * qualities[EA_WETNESS];
     const float wear = beating * (1 + 0.6f * survey->weaknesses[cell]) /
                        ea_cell_kind(survey->surface, cell)->paint_life_years;
     return 0.5f * wear * wear * wear;
@@ -143,13 +145,23 @@ static void find_own_causes(const ea_rule_book *book, const ea_survey *survey, u
                                   ea_max(open_um[1] * bare[1] - open_um[0] * bare[0], 0);
 }
 
+/* Things grow in humid air, and in any air where water keeps running, as under a leak. */
+static float dampness_for_growth(const ea_survey *survey, const ea_age *age, uint32_t cell)
+{
+    const float kg_m_year =
+        age->catchments_m[cell] * survey->rain_kg_m2_s * (float)EAVES_SECONDS_PER_YEAR;
+    return ea_max(ea_smoothstep(0.55f, 0.9f, survey->climate.relative_humidity),
+                  0.65f * ea_smoothstep(500, 5000, kg_m_year));
+}
+
 static float liked(float liking, float quality)
 {
     float factor = 1;
     quality = liking < 0 ? 1 - quality : quality;
-    for (liking = fabsf(liking); liking > 1; liking -= 1) /* NOLINT(cert-flp30-c): exact */
+    const int whole = (int)fabsf(liking);
+    for (int i = 0; i < whole; i++)
         factor *= quality;
-    return factor * ea_mix(1, quality, liking);
+    return factor * ea_mix(1, quality, fabsf(liking) - (float)whole);
 }
 
 static void add_product(ea_products *products, uint32_t substance, float kg_m2, float runoff_share)
@@ -171,6 +183,7 @@ void ea_apply_rules(const ea_rule_book *book, const ea_survey *survey, const ea_
     float own_causes[2];
     describe_place(survey, age, cell, qualities);
     find_own_causes(book, survey, cell, qualities, guidance, own_causes);
+    const float dampness = dampness_for_growth(survey, age, cell);
     products->made = 0;
     products->metal_lost_um = own_causes[EA_CAUSE_METAL_LOSS];
 
@@ -186,6 +199,7 @@ void ea_apply_rules(const ea_rule_book *book, const ea_survey *survey, const ea_
                            ? reach * book->causes[rule->cause]
                            : guidance * book->causes[EA_CAUSE_TIME] *
                                  ea_cover(age, surface, rule->cause - EA_CAUSE_COUNT, cell);
+        amount *= rule->cause == EA_CAUSE_GROWTH ? dampness : 1;
         for (uint32_t cares = book->rule_likings[index]; cares; cares &= cares - 1)
             amount *= liked(rule->likings[__builtin_ctz(cares)], qualities[__builtin_ctz(cares)]);
         if (amount > 0)

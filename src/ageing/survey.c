@@ -1,5 +1,6 @@
 #include "ageing/survey.h"
 
+#include "base/color.h"
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "scene/materials.h"
@@ -137,10 +138,9 @@ static void read_guides(void *data, ea_range range)
                                              guides[i].objects);
             survey->guides[i][cell] =
                 is_hit && applies[i]
-                    ? (uint8_t)(0.5f + 255 * ea_sample_texture(scene, guides[i].texture, mesh,
-                                                               hit.point.triangle, hit.point.at,
-                                                               true)
-                                                 .y)
+                    ? ea_unit_to_byte(ea_sample_texture(scene, guides[i].texture, mesh,
+                                                        hit.point.triangle, hit.point.at, true)
+                                          .y)
                     : 128;
         }
         last_part = key;

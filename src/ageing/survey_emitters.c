@@ -2,6 +2,7 @@
 #include "ageing/survey.h"
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/table.h"
 #include "surface/lookup.h"
 #include "surface/smooth.h"
 
@@ -137,6 +138,61 @@ static void launch(void *data, ea_range range)
             ea_emit_ton(state->survey, state->emitter, state->areas_m2, index, NULL, NULL);
 }
 
+typedef struct lattice_sum {
+    float hits, area_m2;
+} lattice_sum;
+
+/* Adds a cell to the eight points round it, or with NULL reads its place's sums from them. */
+static lattice_sum visit_lattice(ea_table *table, lattice_sum *sums, uint32_t *count, ea_vec3 place,
+                                 const lattice_sum *added)
+{
+    lattice_sum found = {0, 1e-30f};
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        int32_t at[3];
+        float weight = 1;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            at[axis] = (int32_t)ea_floor(ea_component(place, axis)) + (int32_t)(corner >> axis & 1);
+            weight *= 1 - fabsf(ea_component(place, axis) - (float)at[axis]);
+        }
+        const uint32_t index = ea_table_intern(table, ea_hash_bytes(0, at, sizeof at), *count);
+        *count += index == *count;
+        lattice_sum *to = added ? &sums[index] : &found;
+        const lattice_sum from = added ? *added : sums[index];
+        *to = (lattice_sum){to->hits + weight * from.hits, to->area_m2 + weight * from.area_m2};
+    }
+    return found;
+}
+
+/* Where smoke is thin, single tons would show as dots, so there it is averaged over a wider space.
+ */
+static bool spread_thin_smoke(ea_job *job, ea_heap *scratch, const ea_surface *surface,
+                              float *densities)
+{
+    const size_t most = (size_t)surface->cell_count + 8;
+    lattice_sum *sums = EA_NEW(job, scratch, lattice_sum, most);
+    ea_table table;
+    if (!sums || !ea_table_create(job, scratch, most, &table))
+        return false;
+    const float spacing_m = 0.05f * ea_length(ea_box_size(surface->detail_bounds));
+    uint32_t count = 0;
+    for (int is_reading = 0; is_reading < 2; is_reading++) {
+        for (uint32_t cell = 0; cell < surface->cell_count && count + 8 <= most; cell++) {
+            const float openness = ea_min(4 * surface->sky_views[cell], 1);
+            const float area_m2 = surface->areas_m2[cell];
+            const lattice_sum own = {densities[cell] * area_m2, openness * area_m2};
+            const lattice_sum wide = visit_lattice(
+                &table, sums, &count, ea_scale(surface->positions[cell], 1 / spacing_m),
+                is_reading ? NULL : &own);
+            const float mean = openness * wide.hits / wide.area_m2;
+            if (is_reading)
+                densities[cell] =
+                    ea_mix(mean, densities[cell],
+                           ea_smoothstep(0.3f, 3, ea_min(mean, densities[cell]) * area_m2));
+        }
+    }
+    return true;
+}
+
 /* For each unit of area, as a share of all that is emitted. */
 static float *trace_density(ea_job *job, ea_heap *scratch, const ea_survey *survey,
                             const ea_emitter *emitter)
@@ -160,7 +216,8 @@ static float *trace_density(ea_job *job, ea_heap *scratch, const ea_survey *surv
     }
     /* The fewer tons a cell has had, the more of its count is noise. */
     const uint32_t rounds = (uint32_t)ea_min(24 * (float)reached_count / (float)(landed + 1), 8);
-    if (!ea_smooth(job, surface, rounds, densities, spare))
+    if (!ea_smooth(job, surface, rounds, densities, spare) ||
+        (emitter->def.is_airborne && !spread_thin_smoke(job, scratch, surface, densities)))
         return NULL;
     double total = 1e-30;
     for (uint32_t cell = 0; cell < surface->cell_count; cell++)

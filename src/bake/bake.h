@@ -143,10 +143,10 @@ enum { EA_MOST_UV_SETS = 16 };
 
 /* An atlas takes UV set 0, since some engines read no other. Textures that we leave alone follow
  * their coordinates to moved_uv_set; *keeps_old_uvs says whether there are any. */
-uint32_t ea_write_baked_material(ea_bake *bake, uint32_t material, uint32_t sheet,
+uint32_t ea_write_baked_material(ea_bake *bake, uint32_t index, uint32_t sheet,
                                  uint32_t moved_uv_set, bool *keeps_old_uvs);
 /* As it was, but for what the user attached to it. */
-uint32_t ea_write_plain_material(ea_bake *bake, uint32_t material);
+uint32_t ea_write_plain_material(ea_bake *bake, uint32_t index);
 uint32_t ea_write_overlay_material(ea_bake *bake, uint32_t sheet);
 
 static inline bool ea_is_baked(eaves_role role)
@@ -181,7 +181,7 @@ typedef struct ea_corner_frame {
 } ea_corner_frame;
 
 /* With no atlas's island, the tangent follows the mesh's own UVs. */
-ea_corner_frame ea_frame_at(const ea_bake *bake, const ea_island *island, uint32_t mesh,
+ea_corner_frame ea_frame_at(const ea_bake *bake, const ea_island *island, uint32_t index,
                             uint32_t triangle, uint32_t corner);
 /* 1 if an island shows the triangle's front, and otherwise -1. */
 float ea_side_shown(const ea_bake *bake, const ea_island *island, uint32_t triangle);

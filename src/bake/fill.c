@@ -71,8 +71,9 @@ static inline __attribute__((always_inline)) void fill(level finest, size_t texe
     for (; levels[count - 1].width * levels[count - 1].height > 1; count++) {
         const size_t width = (levels[count - 1].width + 1) / 2;
         const size_t height = (levels[count - 1].height + 1) / 2;
+        uint8_t *const texels = spare;
         levels[count] =
-            (level){width, height, spare, (bool *)(spare + width * height * texel_bytes)};
+            (level){width, height, texels, (bool *)(texels + width * height * texel_bytes)};
         spare += width * height * (texel_bytes + sizeof(bool));
         average_down(&levels[count - 1], &levels[count], texel_bytes);
     }

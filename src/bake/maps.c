@@ -87,6 +87,21 @@ static bool path_in(const ea_bake *bake, const char *folder, const char *name, c
            ea_fail(bake->job, EAVES_ERROR_FILE, "the folder's path is too long");
 }
 
+/* As either kind of file. If it is not there, the path is the one that it was written with. */
+static bool find_mask_file(const ea_bake *bake, const ea_sheet *sheet, const char *mask,
+                           char path[PATH_MAX])
+{
+    const bool prefers_exr = strcmp(ea_json_text(bake->given_manifest, "mask_format"), "exr") == 0;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        char name[NAME_BYTES];
+        snprintf(name, sizeof name, "%s_%s.%s", sheet->name, mask,
+                 prefers_exr == (attempt != 1) ? "exr" : "png");
+        if (path_in(bake, bake->def.compose_path, name, path) && access(path, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool check_given_manifest(ea_bake *bake)
 {
     const char *name;
@@ -100,14 +115,28 @@ static bool check_given_manifest(ea_bake *bake)
         return ea_fail(bake->job, EAVES_ERROR_ARGUMENT,
                        "its masks are of another layout; give the model, scale, materials, cell "
                        "size, texture size, mode and variants that they were baked with");
-    uint32_t given = 0;
     json_object_foreach (json_object_get(bake->given_manifest, "strengths"), name, value) {
         uint32_t mask;
-        given |= find_mask(bake, name, &mask) ? 1u << mask : 0;
+        if (!json_is_number(value))
+            return ea_fail(bake->job, EAVES_ERROR_FORMAT, "the strength of '%.60s' is not a number",
+                           name);
+        if (find_mask(bake, name, &mask) && mask < EAVES_MOST_SUBSTANCES &&
+            json_number_value(value) == 0 && bake->scene->chemistry->substances[mask].strength > 0)
+            return ea_fail(
+                bake->job, EAVES_ERROR_ARGUMENT,
+                "%s was baked at a strength of 0, so its mask is empty; give it that again", name);
     }
-    for (uint32_t substance = 0; substance < EAVES_MOST_SUBSTANCES; substance++)
-        if (given >> substance & 1)
+    /* The artist may have added the mask of a substance that was never made. */
+    for (uint32_t substance = 0; substance < bake->scene->chemistry->substance_count; substance++) {
+        char path[PATH_MAX];
+        bool is_given = json_object_get(json_object_get(bake->given_manifest, "strengths"),
+                                        mask_name(bake, substance));
+        for (size_t sheet = 0; sheet < bake->sheets.count; sheet++)
+            is_given |=
+                find_mask_file(bake, &bake->sheets.at[sheet], mask_name(bake, substance), path);
+        if (is_given)
             bake->substances[bake->substance_count++] = substance;
+    }
     return ea_ok(bake->job);
 }
 
@@ -118,7 +147,9 @@ static bool read_manifest(ea_bake *bake)
     json_error_t error;
     if (path_in(bake, bake->def.compose_path, "manifest.json", path) &&
         ea_read_file(bake->job, &bake->heap, path, &text)) {
-        bake->given_manifest = json_loadb((const char *)text.at, text.count, 0, &error);
+        const size_t mark = text.count > 3 && memcmp(text.at, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+        bake->given_manifest =
+            json_loadb((const char *)text.at + mark, text.count - mark, 0, &error);
         if (bake->given_manifest)
             check_given_manifest(bake);
         else
@@ -134,6 +165,38 @@ static bool are_same_folder(const char *one, const char *other)
     return realpath(one, paths[0]) && realpath(other, paths[1]) && strcmp(paths[0], paths[1]) == 0;
 }
 
+static json_t *checksum_of(ea_bytes bytes)
+{
+    return json_sprintf("%016" PRIx64, ea_hash_bytes(0, bytes.at, bytes.count));
+}
+
+/* An earlier bake's files may have been painted on since. */
+static bool check_unpainted(ea_bake *bake)
+{
+    char path[PATH_MAX];
+    const char *name;
+    json_t *written;
+    json_t *earlier = path_in(bake, bake->def.maps_path, "manifest.json", path)
+                          ? json_load_file(path, 0, NULL)
+                          : NULL;
+    json_object_foreach (json_object_get(earlier, "checksums"), name, written) {
+        ea_bytes bytes;
+        if (!ea_ok(bake->job) || !path_in(bake, bake->def.maps_path, name, path) ||
+            access(path, R_OK) != 0 || !ea_read_file(bake->job, &bake->heap, path, &bytes))
+            continue;
+        json_t *found = checksum_of(bytes);
+        if (!json_equal(found, written))
+            ea_record_failure(
+                bake->job, EAVES_ERROR_FILE,
+                "%.300s has been changed since it was baked; remove it, or name another folder",
+                path);
+        json_decref(found);
+        ea_release(&bake->heap, (void *)bytes.at);
+    }
+    json_decref(earlier);
+    return ea_ok(bake->job);
+}
+
 bool ea_open_maps(ea_bake *bake)
 {
     const eaves_bake_def *def = &bake->def;
@@ -146,30 +209,23 @@ bool ea_open_maps(ea_bake *bake)
         return ea_fail(bake->job, EAVES_ERROR_ARGUMENT,
                        "the new masks would overwrite those being composed; name another folder");
     read_packs(bake, packs);
+    check_unpainted(bake);
     const double years = def->compose_path ? ea_json_number(bake->given_manifest, "years", 0)
                                            : bake->world->age.years;
-    bake->manifest = json_pack("{s:i,s:f,s:o,s:{}}", "format", 1, "years", years, "layout",
-                               layout_key(bake), "strengths");
+    bake->manifest = json_pack("{s:i,s:f,s:o,s:{},s:{}}", "format", 1, "years", years, "layout",
+                               layout_key(bake), "strengths", "checksums");
     return ea_ok(bake->job) &&
            (bake->manifest || ea_fail(bake->job, EAVES_ERROR_MEMORY, "out of memory")) &&
            ea_adopt(bake->job, eaves_make_folder(def->maps_path, bake->job->error));
 }
 
-/* Under the name that it was written with, as either kind of file. A guide need not be there. */
 static uint16_t *read_mask(ea_bake *bake, ea_heap *heap, const ea_sheet *sheet, const char *mask,
                            bool is_needed)
 {
-    char name[NAME_BYTES];
     char path[PATH_MAX] = "";
-    const bool prefers_exr = strcmp(ea_json_text(bake->given_manifest, "mask_format"), "exr") == 0;
-    for (int attempt = 0; attempt < 3; attempt++) {
-        snprintf(name, sizeof name, "%s_%s.%s", sheet->name, mask,
-                 prefers_exr == (attempt != 1) ? "exr" : "png");
-        if (path_in(bake, bake->def.compose_path, name, path) &&
-            (access(path, F_OK) == 0 || (attempt == 2 && is_needed)))
-            return ea_read_mask(bake->job, heap, path, sheet->width, sheet->height);
-    }
-    return NULL;
+    return find_mask_file(bake, sheet, mask, path) || is_needed
+               ? ea_read_mask(bake->job, heap, path, sheet->width, sheet->height)
+               : NULL;
 }
 
 bool ea_read_given_masks(ea_bake *bake, ea_heap *heap, ea_canvas *canvas)
@@ -180,7 +236,8 @@ bool ea_read_given_masks(ea_bake *bake, ea_heap *heap, ea_canvas *canvas)
         const ea_substance *row = &bake->scene->chemistry->substances[substance];
         const float earlier = (float)ea_json_number(strengths, row->name, 1);
         canvas->given_strengths[substance] = earlier > 0 ? row->strength / earlier : 1;
-        canvas->given_masks[substance] = read_mask(bake, heap, canvas->sheet, row->name, true);
+        canvas->given_masks[substance] = read_mask(bake, heap, canvas->sheet, row->name,
+                                                   json_object_get(strengths, row->name) != NULL);
     }
     canvas->guide = ea_ok(bake->job) ? read_mask(bake, heap, canvas->sheet, "guide", false) : NULL;
     return ea_ok(bake->job);
@@ -225,13 +282,16 @@ static json_t *add_file(const ea_bake *bake, const ea_canvas *canvas, pack masks
     return json_string(file->name);
 }
 
-static void write_file(const ea_bake *bake, const char *name, ea_bytes bytes)
+static void write_file(ea_bake *bake, const char *name, ea_bytes bytes)
 {
     char path[PATH_MAX];
     if (!bytes.at)
         ea_record_failure(bake->job, EAVES_ERROR_MEMORY, "out of memory encoding a mask");
     if (ea_ok(bake->job) && path_in(bake, bake->def.maps_path, name, path))
         ea_write_file(bake->job, path, &bytes, 1);
+    if (ea_ok(bake->job))
+        ea_gltf_set(&bake->writer, json_object_get(bake->manifest, "checksums"), name,
+                    checksum_of(bytes));
 }
 
 static json_t *describe_sheet(ea_bake *bake, const ea_canvas *canvas)
@@ -257,7 +317,7 @@ bool ea_write_masks(ea_bake *bake, const ea_canvas *canvas, const ea_bytes textu
 {
     ea_gltf_writer *writer = &bake->writer;
     json_t *json = describe_sheet(bake, canvas);
-    encoder encode = {.is_exr = bake->def.writes_exr};
+    encoder encode = {.is_exr = bake->def.mask_format == EAVES_MASK_EXR};
     for (int map = 0; map < EA_BAKED_MAPS; map++) {
         char name[NAME_BYTES];
         snprintf(name, sizeof name, "%s_%s.png", canvas->sheet->name, ea_baked_map_name(map));
@@ -290,7 +350,7 @@ bool ea_write_masks(ea_bake *bake, const ea_canvas *canvas, const ea_bytes textu
 bool ea_write_manifest(ea_bake *bake)
 {
     ea_gltf_set(&bake->writer, bake->manifest, "mask_format",
-                json_string(bake->def.writes_exr ? "exr" : "png"));
+                json_string(bake->def.mask_format == EAVES_MASK_EXR ? "exr" : "png"));
     for (uint32_t i = 0; i < bake->substance_count; i++) {
         const ea_substance *row = &bake->scene->chemistry->substances[bake->substances[i]];
         ea_gltf_set(&bake->writer, json_object_get(bake->manifest, "strengths"), row->name,

@@ -124,6 +124,43 @@ static bool has_unread_texture(const eaves_scene *scene, const ea_material *mate
     return false;
 }
 
+static ea_vec3 uv_at(const ea_bake *bake, ea_surface_point point, uint32_t set)
+{
+    const ea_mesh *mesh = ea_instance_mesh(bake->scene, point.instance);
+    ea_triangle uvs = {0};
+    for (int corner = 0; mesh->uvs[set] && corner < 3; corner++)
+        memcpy(&uvs.corners[corner],
+               mesh->uvs[set] + (size_t)2 * ea_mesh_corners(mesh, point.triangle)[corner],
+               2 * sizeof(float));
+    return ea_triangle_point(&uvs, point.at.u, point.at.v);
+}
+
+/* Whether its lower levels of detail would find their own places in the first's textures. */
+static bool do_levels_share_uvs(const ea_bake *bake, uint32_t edition)
+{
+    const uint32_t set = bake->groups[edition].uvs.set;
+    double agreement_m2 = 0;
+    for (uint32_t index = (uint32_t)bake->world->surface.patches.count; index < bake->island_count;
+         index++) {
+        const ea_patch *patch = bake->islands[index].patch;
+        if (ea_group_of(bake, patch->material) != &bake->groups[edition])
+            continue;
+        const ea_surface_point own = {
+            patch->instance, bake->islands[index].triangles[0], {0.2f, 0.45f}, false};
+        const ea_triangle placed =
+            ea_placed_triangle(&bake->world->placement, own.instance, own.triangle);
+        const ea_vec3 off = ea_scale(patch->normal, 0.05f * patch->object_size_m);
+        ea_hit hit;
+        if (eaves_internal_ray_hit(&bake->world->rays,
+                                   ea_add(ea_triangle_point(&placed, own.at.u, own.at.v), off),
+                                   ea_scale(off, -1), 2, &hit))
+            agreement_m2 += ea_distance(uv_at(bake, own, set), uv_at(bake, hit.point, set)) < 0.04f
+                                ? patch->area_m2
+                                : -patch->area_m2;
+    }
+    return agreement_m2 >= 0;
+}
+
 static eaves_bake_mode because(ea_group *group, eaves_bake_mode mode, const char *reason)
 {
     group->reason = reason;
@@ -140,6 +177,11 @@ static eaves_bake_mode choose(const ea_bake *bake, uint32_t edition, double atla
         return because(group, EAVES_BAKE_UNCHANGED, "it is an overlay already");
     if (bake->def.mode == EAVES_BAKE_IN_PLACE && uvs->is_missing)
         return because(group, EAVES_BAKE_UNCHANGED, "it has no UVs to bake into");
+    const bool is_palette = uvs->collapsed_m2 > 0.03 * uvs->area_m2 || uvs->used_share < 0.02;
+    if (bake->def.mode == EAVES_BAKE_IN_PLACE && is_palette)
+        return because(group, EAVES_BAKE_IN_PLACE,
+                       "that was asked for, though its UVs only pick from a palette, and so can "
+                       "show no detail");
     if (bake->def.mode != EAVES_BAKE_AUTOMATIC)
         return because(group, bake->def.mode, "that was asked for");
     if (has_unread_texture(bake->scene, material))
@@ -148,7 +190,7 @@ static eaves_bake_mode choose(const ea_bake *bake, uint32_t edition, double atla
         return because(group, EAVES_BAKE_OVERLAY, "its tiled textures would blur in an atlas");
     if (uvs->is_missing)
         return because(group, EAVES_BAKE_ATLAS, "it has no UVs");
-    if (uvs->collapsed_m2 > 0.03 * uvs->area_m2 || uvs->used_share < 0.02)
+    if (is_palette)
         return because(group, EAVES_BAKE_ATLAS, "its UVs only pick from a palette");
     if (uvs->overlapping_share > 0.015)
         return because(group, EAVES_BAKE_ATLAS, "its UVs overlap");
@@ -156,6 +198,8 @@ static eaves_bake_mode choose(const ea_bake *bake, uint32_t edition, double atla
         return because(group, EAVES_BAKE_ATLAS, "it has vertex colours");
     if (group->copy_count > MOST_COPIES_IN_PLACE)
         return because(group, EAVES_BAKE_ATLAS, "its many instances age apart");
+    if (group->has_cells && !do_levels_share_uvs(bake, edition))
+        return because(group, EAVES_BAKE_ATLAS, "its levels of detail have UVs that differ");
     return because(group, EAVES_BAKE_IN_PLACE, "its UVs are unique");
 }
 
@@ -260,9 +304,9 @@ static void size_sheets(ea_bake *bake)
         while (side >= 2 * needed)
             side /= 2;
         sheet->width =
-            source_side ? (uint32_t)ceil((double)side * sheet->width / source_side) : side;
+            source_side > 0 ? (uint32_t)ceil((double)side * sheet->width / source_side) : side;
         sheet->height =
-            source_side ? (uint32_t)ceil((double)side * sheet->height / source_side) : side;
+            source_side > 0 ? (uint32_t)ceil((double)side * sheet->height / source_side) : side;
     }
 }
 

@@ -156,7 +156,7 @@ static ea_material_sample material_at(const ea_bake *bake, const ea_canvas *canv
     const bool is_masked = facet->material->alpha_mode == EAVES_ALPHA_MASK;
     if (is_masked || facet->material->textures[EA_MAP_NORMAL] != EA_NONE) {
         const ea_material_sample own = average_material(bake->scene, facet, at);
-        sample.alpha = !is_masked || own.alpha >= facet->material->alpha_cutoff;
+        sample.alpha = is_masked && own.alpha < facet->material->alpha_cutoff ? 0.0f : 1.0f;
         sample.tangent_normal = own.tangent_normal;
     }
     return sample;
@@ -182,7 +182,8 @@ static void read_given_masks(const ea_bake *bake, const ea_canvas *canvas, size_
     const float guidance = canvas->guide ? ea_guide_factor((float)canvas->guide[texel] / 65535) : 1;
     for (uint32_t j = 0; j < bake->substance_count; j++) {
         const uint32_t substance = bake->substances[j];
-        const float mask = (float)canvas->given_masks[substance][texel] / 65535;
+        const uint16_t *given = canvas->given_masks[substance];
+        const float mask = given ? (float)given[texel] / 65535 : 0;
         const float factor = guidance * canvas->given_strengths[substance];
         batch->channels[EA_FIRST_MASK + substance][lane] =
             factor == 1 || mask == 0 ? mask : 1 - powf(1 - ea_min(mask, 0.999f), factor);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 /* An overlay stands this share of a cell off its surface. */
-static const float OVERLAY_LIFT = 0.03f;
+static const float OVERLAY_LIFT = 0.08f;
 
 typedef struct splitter {
     ea_bake *bake;
@@ -38,7 +38,7 @@ static ea_vec3 lift(const splitter *split, const ea_island *island, uint32_t tri
     const ea_affine *map = &split->bake->world->placement.instances[split->instance].to_placed;
     const ea_triangle own = ea_mesh_triangle(split->mesh, triangle);
     const float facing = ea_dot(ea_triangle_area_vector(&own), normal) < 0 ? -1.0f : 1.0f;
-    const float lift_m = OVERLAY_LIFT * ea_min(island->cell_m, 0.3f);
+    const float lift_m = OVERLAY_LIFT * ea_min(island->cell_m, 0.125f);
     return ea_madd(ea_add(position, split->mesh->origin), normal,
                    facing * ea_side_shown(split->bake, island, triangle) * lift_m /
                        ea_max(ea_length(ea_affine_vector(map, normal)), 1e-12f));

@@ -84,7 +84,7 @@ bool ea_find_diagnostic(ea_job *job, const eaves_world *world, const char *name,
     for (; index < own_count + chemistry->substance_count; index++)
         names[index] = index < own_count ? diagnostics[index].name
                                          : chemistry->substances[index - own_count].name;
-    if (!ea_find_name(job, "diagnostic", name ? name : names[0], names, index, sizeof *names,
+    if (!ea_find_name(job, "diagnostic", name ? name : "final", names, index, sizeof *names,
                       &index))
         return false;
     *found = index < own_count ? diagnostics[index]

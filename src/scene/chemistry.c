@@ -68,6 +68,11 @@ static bool check_substance(ea_job *job, const eaves_substance_def *def)
 {
     if (!ea_check_plain_name(job, "a substance", def->name))
         return false;
+    static const char *const taken[] = {"wetness", "snow", "guide", "all", "normal"};
+    for (size_t i = 0; i < EA_COUNT(taken) + EA_CAUSE_COUNT; i++)
+        if (strcmp(def->name, i < EA_CAUSE_COUNT ? causes[i] : taken[i - EA_CAUSE_COUNT]) == 0)
+            return ea_fail(job, EAVES_ERROR_ARGUMENT,
+                           "'%s' names a mask or a cause, and so no substance", def->name);
     for (int i = 0; i < 3; i++) {
         ea_check_range(job, "thin_color", def->thin_color[i], 0, 1);
         ea_check_range(job, "body_color", def->body_color[i], 0, 1);

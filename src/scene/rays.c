@@ -180,6 +180,12 @@ bool ea_ray_hit(const ea_rays *rays, ea_vec3 origin, ea_vec3 direction, float re
     return true;
 }
 
+bool eaves_internal_ray_hit(const ea_rays *rays, ea_vec3 origin, ea_vec3 direction, float reach,
+                            ea_hit *hit)
+{
+    return ea_ray_hit(rays, origin, direction, reach, hit);
+}
+
 bool ea_ray_is_blocked(const ea_rays *rays, ea_vec3 origin, ea_vec3 direction, float reach)
 {
     struct RTCRay ray = make_ray(origin, direction, reach);

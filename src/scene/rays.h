@@ -36,6 +36,10 @@ void ea_rays_move(ea_rays *rays, uint32_t instance);
 bool ea_ray_hit(const ea_rays *rays, ea_vec3 origin, ea_vec3 direction, float reach, ea_hit *hit);
 bool ea_ray_is_blocked(const ea_rays *rays, ea_vec3 origin, ea_vec3 direction, float reach);
 
+/* ea_ray_hit, for the other libraries. */
+EA_SHARED bool eaves_internal_ray_hit(const ea_rays *rays, ea_vec3 origin, ea_vec3 direction,
+                                      float reach, ea_hit *hit);
+
 /* A bit for each blocked ray. Faster than single rays when they run side by side. */
 uint32_t ea_rays_blocked(const ea_rays *rays, const ea_ray_batch *batch, float reach);
 
