@@ -4,6 +4,7 @@
 
 #include <eaves/ageing.h>
 #include <eaves/base.h>
+#include <eaves/fittings.h>
 #include <eaves/scene.h>
 #include <eaves/weather.h>
 #include <eaves/world.h>

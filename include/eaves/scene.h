@@ -70,7 +70,10 @@ typedef struct eaves_material_def {
     eaves_texture_id emissive_texture;
     /* Non-zero lies just off another surface. It stops nothing, and shows that surface's state. */
     uint32_t is_decal;
-    uint32_t reserved;
+    uint32_t is_dry; /* Non-zero never looks wet. Its water is in the ledger all the same. */
+    uint32_t is_lit_at_dusk; /* Non-zero emits only while the daylight is weak. */
+    uint32_t is_lamp_glass;  /* Non-zero glows, but leaves the lighting to an eaves_light_def. */
+    uint32_t reserved[2];
 } eaves_material_def;
 EAVES_DECLARE_DEF(eaves_material_def)
 
@@ -114,7 +117,8 @@ typedef enum eaves_role {
     EAVES_ROLE_IGNORED, /* It is drawn and passes through a bake, and takes no other part. */
     EAVES_ROLE_HIDDEN,  /* The same, but not drawn: a collider. */
     /* It takes no part and is not drawn. A bake gives it the age of the surface nearest to it. */
-    EAVES_ROLE_LOWER_DETAIL
+    EAVES_ROLE_LOWER_DETAIL,
+    EAVES_ROLE_FILM /* Only from eaves_scene_add_film. */
 } eaves_role;
 
 /* One placement of a mesh. Each instance weathers on its own. */
@@ -166,6 +170,10 @@ EAVES_API eaves_status eaves_scene_transform(eaves_scene *scene, const double tr
 EAVES_API eaves_status eaves_scene_assign_kind(eaves_scene *scene, const char *glob,
                                                const char *kind, uint32_t *match_count,
                                                eaves_error *error);
+
+/* The same for eaves_material_def's is_dry. */
+EAVES_API eaves_status eaves_scene_assign_dry(eaves_scene *scene, const char *glob,
+                                              uint32_t *match_count, eaves_error *error);
 
 /* The same for the role of the objects whose names match. */
 EAVES_API eaves_status eaves_scene_assign_role(eaves_scene *scene, const char *glob,

@@ -50,6 +50,35 @@ typedef struct eaves_drain_def {
 } eaves_drain_def;
 EAVES_DECLARE_DEF(eaves_drain_def)
 
+/* Rain or snow over one place, on top of the weather's. It reaches a surface only after its fall
+ * from the cloud, and slants as the rest does, but its footprint does not drift. */
+typedef struct eaves_shower_def {
+    uint32_t struct_size;
+    float flux_kg_m2_s;
+    double cloud_m[3];      /* The middle of its base. Default (0, 50, 0). */
+    float radius_m, edge_m; /* It is at half strength at the radius, and fades over the edge.
+                               Default 10 and 4. */
+    double delay_s;         /* From the clock's present time. */
+    double duration_s;      /* Default for ever. */
+    uint32_t is_snow;
+    uint32_t reserved;
+} eaves_shower_def;
+EAVES_DECLARE_DEF(eaves_shower_def)
+
+/* What lands on each cell is cut into impacts of about 60 mg, numbered from the start of time.
+ * It is the library's, and may grow at its end. */
+typedef struct eaves_impact {
+    uint32_t struct_size;
+    uint32_t cell;
+    uint64_t number;
+    double time_s;  /* When it is whole, and splashes; after the step, if the next completes it. */
+    double mass_kg; /* The part of it that this step brought. */
+    double position_m[3];
+    float velocity_m_s[3];
+    uint32_t is_snow;
+} eaves_impact;
+typedef void eaves_impact_fn(void *user, const eaves_impact *impact);
+
 /* fallen + sourced = liquid + absorbed + snow + evaporated + drained + residual. */
 typedef struct eaves_ledger {
     uint32_t struct_size;
@@ -153,6 +182,15 @@ EAVES_API eaves_status eaves_world_plan_weather(eaves_world *world, double delay
 EAVES_API eaves_status eaves_world_set_calendar(eaves_world *world, const eaves_calendar_def *def,
                                                 eaves_error *error);
 
+/* Up to 8 may be planned or falling at a time. */
+EAVES_API eaves_status eaves_world_add_shower(eaves_world *world, const eaves_shower_def *def,
+                                              eaves_error *error);
+
+/* The artist's dial, from 0 to 1, which wets all that faces up under open sky. It changes pictures
+ * and bakes, and is no part of the state. Eased, it rises over seconds and falls over a minute. */
+EAVES_API eaves_status eaves_world_set_wetness(eaves_world *world, float wetness, bool eases,
+                                               const eaves_job_def *job, eaves_error *error);
+
 /* A source pours onto the surface under it, from the last committed step on. id may be NULL. */
 EAVES_API eaves_status eaves_world_add_source(eaves_world *world, const eaves_source_def *def,
                                               eaves_source_id *id, eaves_error *error);
@@ -207,12 +245,17 @@ EAVES_API uint64_t eaves_world_state_hash(const eaves_world *world);
 EAVES_API eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3],
                                          double radius_m, eaves_probe *probe, eaves_error *error);
 
+/* Of the last step, whose fallen mass and momentum they sum to. */
+EAVES_API eaves_status eaves_world_list_impacts(const eaves_world *world, eaves_impact_fn *visit,
+                                                void *user, eaves_error *error);
+
 /* Cheap enough for every footstep and tyre in every frame. Allocates nothing. */
 EAVES_API eaves_status eaves_world_query(const eaves_world *world, const eaves_query_def *def,
                                          eaves_error *error);
 
 /* Each sets *size, and fills the buffer unless that is NULL. The state is the clock, calendar,
- * planned weather, sources, drains, moving objects, water, snow and age, but not the step. */
+ * planned weather, showers, sources, drains, moving objects, water, snow and age, but not the step.
+ */
 EAVES_API eaves_status eaves_world_save_state(const eaves_world *world, void *buffer,
                                               size_t capacity, size_t *size, eaves_error *error);
 EAVES_API eaves_status eaves_world_save_surface(const eaves_world *world, void *buffer,

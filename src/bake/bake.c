@@ -47,7 +47,8 @@ static bool find_mean_finishes(ea_bake *bake)
 static bool read_state(ea_bake *bake)
 {
     const eaves_world *world = bake->world;
-    bake->has_water = world->water.has_been_wet;
+    bake->dialled_wetness = eaves_internal_dialled_wetness(world);
+    bake->has_water = world->water.has_been_wet || bake->dialled_wetness > 0;
     if (bake->given_manifest)
         return true;
     for (uint32_t substance = 0; substance < world->age.chemistry->substance_count; substance++)

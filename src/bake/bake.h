@@ -112,6 +112,7 @@ typedef struct ea_bake {
     uint16_t *covers;         /* By cell, and then by those. */
     ea_finish *mean_finishes; /* By material, for those under an overlay. */
     bool has_water;
+    float dialled_wetness;
 
     ea_gltf_writer writer;
     json_t *written; /* The glTF's new materials and textures, by what they were made from. */

@@ -5,8 +5,9 @@
 
 #include <stdatomic.h>
 
-static ea_look add_water(const eaves_world *world, ea_look look, uint32_t lane, ea_batch *batch)
+static ea_look add_water(const ea_bake *bake, ea_look look, uint32_t lane, ea_batch *batch)
 {
+    const eaves_world *world = bake->world;
     const ea_surface *surface = &world->surface;
     const ea_water *water = &world->water;
     const ea_texel *texel = &batch->texels[lane];
@@ -21,9 +22,12 @@ static ea_look add_water(const eaves_world *world, ea_look look, uint32_t lane, 
         const uint32_t cell = texel->cells.cells[i];
         const float weight = texel->cells.weights[i];
         const ea_wetness own = ea_cell_wetness(water, surface, cell);
-        wetness.dampness += weight * own.dampness;
-        wetness.film_cover += weight * own.film_cover;
-        level_m = ea_max(level_m, ea_pool_level_m(water, surface, cell));
+        const float dialled = bake->dialled_wetness * ea_dial_share(world, cell);
+        if (!texel->material->is_dry) {
+            wetness.dampness += weight * ea_max(own.dampness, ea_dialled_dampness(dialled));
+            wetness.film_cover += weight * ea_max(own.film_cover, ea_dialled_cover(dialled));
+            level_m = ea_max(level_m, ea_pool_level_m(water, surface, cell));
+        }
         relief_m += weight * ea_cell_relief_m(surface, cell);
         frozen_m += weight * ea_snow_depth_m(water, cell);
         ice_m += weight * ea_ice_depth_m(water, cell);
@@ -75,7 +79,7 @@ void ea_finish_batch(const ea_bake *bake, const ea_canvas *canvas, ea_batch *bat
                         batch->porosities[lane],
                         batch->hiddens[lane]};
         if (bake->has_water)
-            look = add_water(bake->world, look, lane, batch);
+            look = add_water(bake, look, lane, batch);
         float alpha = texel->alpha;
         if (canvas->sheet->mode == EAVES_BAKE_OVERLAY) {
             alpha *= lift_off(&look, texel->original);

@@ -46,7 +46,11 @@ static void mirror_cells(ea_job *job, eaves_resident *resident)
     ea_soaking *kinds = ADD_BUFFER(job, resident, EA_WATER_KINDS, ea_soaking, all.count);
     ea_water_cell *cells =
         ADD_BUFFER(job, resident, EA_WATER_CELLS, ea_water_cell, surface->cell_count);
-    if (!kinds || !cells)
+    float *places =
+        ADD_BUFFER(job, resident, EA_WATER_PLACES, float, (size_t)2 * surface->cell_count);
+    ea_cell_state *pictured =
+        ADD_BUFFER(job, resident, EA_WATER_PICTURED, ea_cell_state, surface->cell_count);
+    if (!kinds || !cells || !places || !pictured)
         return;
     for (uint32_t kind = 0; kind < all.count; kind++)
         kinds[kind] = all.at[kind].soaking;
@@ -60,6 +64,9 @@ static void mirror_cells(ea_job *job, eaves_resident *resident)
                                       surface->sky_views[cell],    routes->conveyances[cell],
                                       surface->heights_m[cell],    routes->leaves[cell],
                                       surface->kinds[cell] | flags};
+        places[(size_t)2 * cell] = surface->positions[cell].x;
+        places[(size_t)2 * cell + 1] = surface->positions[cell].z;
+        pictured[cell] = eaves_internal_cell_state(resident->world, cell);
         log_size += logf(ea_cell_size_m(surface, cell));
     }
     resident->longest_substep_s =

@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "gpu/resident.h"
 
+#include <string.h>
+
 enum { GROUPS_A_ROW = 32768, SUBSTEPS_A_SUBMISSION = 256, MOST_SUBSTEPS = 1 << 24 };
 
 _Static_assert(EA_FULLY_OPEN == 16 && EA_FACES_AWAY == 255, "water.glsl repeats these");
@@ -108,7 +110,10 @@ static void upload_forcing(eaves_resident *resident, const ea_forcing *forcing,
                                 .lake_count = world->surface.routes.lake_count,
                                 .outflow_count = resident->outflow_count,
                                 .arrival_count = resident->arrival_count,
-                                .has_snow = world->water.snow.mass != NULL};
+                                .has_snow = world->water.snow.mass != NULL,
+                                .shower_count = forcing->shower_count,
+                                .whole_step_s = (float)forcing->step_s};
+    memcpy(described.showers, forcing->showers, sizeof described.showers);
     described.air.step_s = (float)substep_s;
     described.rain = upload_exposure(resident, &shelters->rain);
     described.snow = upload_exposure(resident, &shelters->snow);

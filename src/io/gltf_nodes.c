@@ -1,6 +1,8 @@
 /* Walks a glTF file's default scene, adding its nodes and instances. */
 #include "io/gltf.h"
 
+#include <string.h>
+
 typedef struct pending_node {
     const json_t *reference;
     eaves_node_id parent;
@@ -103,6 +105,35 @@ static bool place_mesh(walker *walk, const json_t *node, eaves_node_id parent)
     return many ? add_gpu_instances(walk, many, def) : add_instance(walk, &def, false);
 }
 
+/* A directional light is left out, since the sun is the weather's. */
+static bool place_light(walker *walk, const json_t *node, eaves_node_id parent)
+{
+    static const char extension[] = "KHR_lights_punctual";
+    const json_t *reference = json_object_get(ea_gltf_extension(node, extension), "light");
+    uint32_t index;
+    const json_t *light =
+        reference ? ea_gltf_item(walk->job, ea_gltf_extension(walk->gltf->root, extension),
+                                 "lights", reference, &index)
+                  : NULL;
+    if (!light || strcmp(ea_json_text(light, "type"), "directional") == 0)
+        return ea_ok(walk->job);
+    eaves_light_def def = eaves_light_def_default();
+    double color[3] = {1, 1, 1};
+    ea_json_numbers(light, "color", 3, color);
+    for (int i = 0; i < 3; i++) {
+        def.color[i] = ea_saturate((float)color[i]);
+        def.direction[i] = i == 2 ? -1.0f : 0.0f;
+    }
+    def.node = parent;
+    def.intensity_cd = (float)ea_json_number(light, "intensity", 1);
+    if (strcmp(ea_json_text(light, "type"), "spot") == 0) {
+        const json_t *spot = json_object_get(light, "spot");
+        def.inner_cone_rad = (float)ea_json_number(spot, "innerConeAngle", 0);
+        def.outer_cone_rad = (float)ea_json_number(spot, "outerConeAngle", M_PI / 4);
+    }
+    return ea_adopt(walk->job, eaves_scene_add_light(walk->scene, &def, walk->job->error));
+}
+
 static bool enqueue(walker *walk, const json_t *references, eaves_node_id parent)
 {
     for (size_t i = 0; i < json_array_size(references); i++)
@@ -136,7 +167,7 @@ static bool visit(walker *walk, pending_node next)
     return ea_adopt(job, eaves_scene_add_node(walk->scene, &def, &id, job->error)) &&
            EA_PUSH(job, &walk->gltf->heap, walk->gltf->nodes, index) &&
            (!json_object_get(node, "mesh") || place_mesh(walk, node, id)) &&
-           enqueue(walk, json_object_get(node, "children"), id);
+           place_light(walk, node, id) && enqueue(walk, json_object_get(node, "children"), id);
 }
 
 bool ea_read_gltf(ea_job *job, const char *path, eaves_scene *scene)

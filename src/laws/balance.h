@@ -94,6 +94,11 @@ EA_LAW int64_t ea_ice_volume(int64_t frozen)
     return ea_to_units(ea_from_units(frozen) * EA_WATER_KG_M3 / EA_ICE_KG_M3);
 }
 
+EA_LAW int64_t ea_packed_volume(int64_t mass, int64_t volume, float kg_m3)
+{
+    return ea_at_most(volume, ea_from_units(mass) * EA_WATER_KG_M3 / kg_m3);
+}
+
 /* A cell's film and absorbed water, and what left them in a step. */
 EA_STRUCT(ea_slaked)
 {

@@ -27,6 +27,17 @@ EA_LAW float ea_wet_albedo(float dry)
     return entering * (1.0f - trapped) * dry / (1.0f - trapped * dry);
 }
 
+/* As the artist's dial comes down, gloss goes before the darkness does. */
+EA_LAW float ea_dialled_dampness(float dial)
+{
+    return dial * (2.0f - dial);
+}
+
+EA_LAW float ea_dialled_cover(float dial)
+{
+    return ea_smoothstep(0.2f, 1.0f, dial);
+}
+
 /* Porous things darken while damp; all things gain gloss under a film, which dries first.
  * smooth_normal is the surface's without its fine relief, which the film fills. */
 EA_LAW ea_look ea_apply_water(ea_look look, float dampness, float film_cover, ea_vec3 smooth_normal,

@@ -7,6 +7,7 @@
 #define EA_ICE_KG_M3 917.0f
 #define EA_BLOWN_KG_M3 150.0f
 #define EA_DENSEST_LOOSE_KG_M3 500.0f
+#define EA_TRACK_KG_M3 540.0f
 #define EA_SLID_PACKING 2.0f
 #define EA_SETTLING_TIME_S 720000.0f
 #define EA_FUSION_J_KG 334000.0f

@@ -123,6 +123,23 @@ eaves_status eaves_scene_add_kind(eaves_scene *scene, const eaves_kind_def *def,
     return job.status;
 }
 
+static void keep_dry(const eaves_scene *scene, ea_material *copy, const void *unused)
+{
+    (void)scene;
+    (void)unused;
+    copy->is_dry = true;
+}
+
+eaves_status eaves_scene_assign_dry(eaves_scene *scene, const char *glob, uint32_t *match_count,
+                                    eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!scene || !glob)
+        return ea_refuse(&job, "need a scene and a glob");
+    edit_matches(&job, scene, glob, keep_dry, NULL, match_count);
+    return job.status;
+}
+
 typedef struct attachment {
     ea_map map;
     uint32_t texture;

@@ -169,5 +169,9 @@ eaves_status eaves_scene_transform(eaves_scene *scene, const double transform[16
         move_under(&scene->nodes.at[i], &root.to_world, root_index);
     for (size_t i = 0; i < scene->instances.count; i++)
         move_under(&scene->instances.at[i].node, &root.to_world, root_index);
+    for (size_t i = 0; i < scene->lights.count; i++)
+        if (scene->lights.at[i].instance == EA_NONE)
+            scene->lights.at[i].to_world =
+                ea_matrix_product(&root.to_world, &scene->lights.at[i].to_world);
     return EAVES_OK;
 }

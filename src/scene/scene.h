@@ -7,7 +7,7 @@
 #include "scene/chemistry.h"
 #include "scene/kinds.h"
 
-#include <eaves/scene.h>
+#include <eaves/fittings.h>
 
 enum { EA_MOST_IMAGE_SIDE = 16384, EA_MOST_MESH_ITEMS = 200000000 };
 
@@ -61,7 +61,7 @@ typedef struct ea_material {
     uint32_t edition;        /* Copies that differ only in their kinds have the same. */
     uint32_t attached_maps;  /* A bit for each that the original does not have. */
     const ea_id_map *id_map; /* Or NULL. */
-    bool is_decal;
+    bool is_decal, is_dry, is_lit_at_dusk, is_lamp_glass;
     uint32_t kind;
     ea_kind_origin kind_origin;
     uint32_t use_count;  /* Parts of instances. */
@@ -116,7 +116,7 @@ static inline bool ea_is_simulated(eaves_role role)
 
 static inline bool ea_is_drawn(eaves_role role)
 {
-    return role != EAVES_ROLE_HIDDEN && role != EAVES_ROLE_LOWER_DETAIL;
+    return role != EAVES_ROLE_HIDDEN && role != EAVES_ROLE_LOWER_DETAIL && role != EAVES_ROLE_FILM;
 }
 
 typedef struct ea_instance {
@@ -124,7 +124,22 @@ typedef struct ea_instance {
     uint32_t mesh;
     uint32_t *part_materials;
     eaves_role role;
+    uint32_t film; /* With that role. */
 } ea_instance;
+
+typedef struct ea_light {
+    uint32_t instance;  /* That carries it, or EA_NONE. */
+    ea_matrix to_world; /* Or to that instance's mesh. The light is at the origin. */
+    ea_vec3 direction, intensity_cd;
+    float inner_cone_rad, outer_cone_rad, radius_m;
+    bool casts_shadows;
+} ea_light;
+
+typedef struct ea_wheel {
+    uint32_t instance;
+    ea_vec3 hub;
+    float radius_m, width_m;
+} ea_wheel;
 
 struct eaves_scene {
     ea_heap heap;
@@ -136,6 +151,9 @@ struct eaves_scene {
     EA_LIST(ea_mesh) meshes;
     EA_LIST(ea_node) nodes;
     EA_LIST(ea_instance) instances;
+    EA_LIST(ea_light) lights;
+    EA_LIST(ea_wheel) wheels;
+    EA_LIST(eaves_film_def) films;
     EA_LIST(eaves_error) warnings;
     uint32_t placeholder_material;
     float linear_from_srgb[256];

@@ -27,11 +27,12 @@ static void receive_rain(void *data, ea_range range)
 {
     const ea_step *step = data;
     ea_water *water = step->water;
-    const double rain_kg_m2 = step->forcing->rain_kg_m2_s * step->forcing->step_s;
+
     double fallen_kg = 0;
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
         const double caught_kg_m2 =
-            rain_kg_m2 * ea_exposure_at(&step->shelters->rain, step->surface, cell);
+            step->forcing->step_s *
+            ea_caught_kg_m2_s(step->forcing, step->shelters, step->surface, cell, false);
         if (caught_kg_m2 > 0) {
             water->film[cell] +=
                 (int64_t)((caught_kg_m2 < 4e6 ? caught_kg_m2 : 4e6) * EA_UNITS_PER_KG_M2 + 0.5);

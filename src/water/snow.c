@@ -60,12 +60,13 @@ static void receive_snow(void *data, ea_range range)
     const ea_step *step = data;
     const ea_surface *surface = step->surface;
     ea_water *water = step->water;
-    const double snow_kg_m2 = step->forcing->snow_kg_m2_s * step->forcing->step_s;
+
     const float fresh_kg_m3 = ea_fresh_snow_kg_m3(step->air.temperature_k);
     double fallen_kg = 0;
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
         const double caught_kg_m2 =
-            snow_kg_m2 * ea_exposure_at(&step->shelters->snow, surface, cell);
+            step->forcing->step_s *
+            ea_caught_kg_m2_s(step->forcing, step->shelters, surface, cell, true);
         const double kept_kg_m2 = caught_kg_m2 * ea_snow_grip(surface->normals[cell].y);
         add_snow(&water->snow, cell, kept_kg_m2, fresh_kg_m3);
         water->moving_kg[cell] = (caught_kg_m2 - kept_kg_m2) * surface->areas_m2[cell];
@@ -112,7 +113,11 @@ static void receive_arrivals(const ea_step *step)
     const ea_water *water = step->water;
     for (size_t i = 0; i < water->arrivals.count; i++) {
         const ea_arrival arrival = water->arrivals.at[i];
-        if (arrival.snow_kg_m3 > 0)
+        if (arrival.snow_kg_m3 > 0 && arrival.kg == 0)
+            water->snow.volume[arrival.cell] =
+                ea_packed_volume(water->snow.mass[arrival.cell], water->snow.volume[arrival.cell],
+                                 arrival.snow_kg_m3);
+        else if (arrival.snow_kg_m3 > 0)
             add_snow(&water->snow, arrival.cell, arrival.kg / step->surface->areas_m2[arrival.cell],
                      arrival.snow_kg_m3);
     }
@@ -198,8 +203,8 @@ static void settle_and_melt(void *data, ea_range range)
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
         if (snow->mass[cell] == 0)
             continue;
-        const float rain_kg_m2_s = (float)step->forcing->rain_kg_m2_s *
-                                   ea_exposure_at(&step->shelters->rain, step->surface, cell);
+        const float rain_kg_m2_s =
+            (float)ea_caught_kg_m2_s(step->forcing, step->shelters, step->surface, cell, false);
         const float melt_kg_m2 =
             step->air.step_s *
             ea_melt_kg_m2_s(step->air.temperature_k, ea_sun_on_cell_w_m2(step, cell), rain_kg_m2_s);
@@ -220,7 +225,7 @@ void ea_step_snow(ea_step *step)
         ea_for_cells(step, shed_snow, step);
         land_what_slid(step);
     }
-    if (step->forcing->snow_kg_m2_s > 0) {
+    if (step->shelters->snow.count > 0) {
         ea_for_cells(step, receive_snow, step);
         land_what_slid(step);
     }

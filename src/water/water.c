@@ -28,7 +28,8 @@ bool ea_water_create(ea_job *job, ea_heap *heap, const ea_surface *surface, ea_w
 static bool has_water(const ea_water *water, const ea_forcing *forcing)
 {
     return forcing->rain_kg_m2_s + forcing->snow_kg_m2_s + water->totals.fallen_kg > 0 ||
-           water->has_been_wet || water->sources.count + water->arrivals.count > 0;
+           water->has_been_wet ||
+           water->sources.count + water->arrivals.count + forcing->shower_count > 0;
 }
 
 void ea_shelter_directions(const ea_forcing *forcing, ea_vec3 falling[EA_SHELTER_COUNT])
@@ -46,12 +47,13 @@ bool ea_water_prepare(ea_job *job, ea_heap *heap, ea_water *water, const ea_surf
     if (!has_water(water, forcing))
         return true;
     water->has_been_wet = true;
-    const bool is_wintry = forcing->snow_kg_m2_s > 0 || forcing->temperature_k < EA_FREEZING_K;
+    const bool snows = ea_heaviest_kg_m2_s(forcing, true) > 0;
+    const bool is_wintry = snows || forcing->temperature_k < EA_FREEZING_K;
     if (is_wintry && !water->snow.mass && !ea_snow_create(job, heap, surface, &water->snow))
         return false;
     const bool drifts = water->snow.mass && forcing->temperature_k < EA_FREEZING_K &&
                         ea_snow_lift_per_s(forcing->wind_m_s, 0) > 0;
-    const bool is_needed[EA_SHELTER_COUNT] = {forcing->rain_kg_m2_s > 0, forcing->snow_kg_m2_s > 0,
+    const bool is_needed[EA_SHELTER_COUNT] = {ea_heaviest_kg_m2_s(forcing, false) > 0, snows,
                                               forcing->direct_w_m2 > LEAST_SUN_W_M2, drifts};
     ea_vec3 falling[EA_SHELTER_COUNT];
     ea_shelter_directions(forcing, falling);

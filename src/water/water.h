@@ -3,6 +3,7 @@
 #define EA_WATER_WATER_H
 
 #include "laws/balance.h"
+#include "laws/cell_state.h"
 #include "surface/exposure.h"
 #include "weather/weather.h"
 
@@ -29,7 +30,7 @@ typedef struct ea_snow {
 typedef struct ea_arrival {
     uint32_t cell;
     float snow_kg_m3; /* 0 for water. */
-    double kg;
+    double kg;        /* With none, the cell's own snow is packed to that density. */
 } ea_arrival;
 
 /* What drips, slides or is poured from a height over one cell to another, or to EA_OFF_SCENE. */
@@ -71,6 +72,20 @@ typedef union ea_shelters {
     };
     ea_exposure all[EA_SHELTER_COUNT];
 } ea_shelters;
+
+/* Of snow or of rain, per true area. */
+static inline double ea_caught_kg_m2_s(const ea_forcing *forcing, const ea_shelters *shelters,
+                                       const ea_surface *surface, uint32_t cell, bool is_snow)
+{
+    const float exposure =
+        ea_exposure_at(is_snow ? &shelters->snow : &shelters->rain, surface, cell);
+    double flux = is_snow ? forcing->snow_kg_m2_s : forcing->rain_kg_m2_s;
+    for (uint32_t i = 0; i < forcing->shower_count && exposure > 0; i++)
+        if (forcing->showers[i].is_snow == is_snow)
+            flux += ea_shower_kg_m2_s(forcing->showers[i], surface->positions[cell],
+                                      (float)forcing->step_s);
+    return flux * exposure;
+}
 
 /* The way that each of them travels. */
 void ea_shelter_directions(const ea_forcing *forcing, ea_vec3 falling[EA_SHELTER_COUNT]);
@@ -164,12 +179,9 @@ static inline float ea_snow_depth_m(const ea_water *water, uint32_t cell)
     return water->snow.mass ? ea_from_units(water->snow.volume[cell]) / EA_WATER_KG_M3 : 0;
 }
 
-/* The part of that depth which looks like ice, judged by its density. */
 static inline float ea_ice_depth_m(const ea_water *water, uint32_t cell)
 {
-    const float depth_m = ea_snow_depth_m(water, cell);
-    return depth_m > 0 ? depth_m * ea_smoothstep(450, 800, ea_snow_kg_m2(water, cell) / depth_m)
-                       : 0;
+    return ea_icy_depth_m(ea_snow_kg_m2(water, cell), ea_snow_depth_m(water, cell));
 }
 
 typedef struct ea_wetness {

@@ -3,7 +3,7 @@
 #define EA_WEATHER_WEATHER_H
 
 #include "base/heap.h"
-#include "laws/prelude.h"
+#include "laws/shower.h"
 
 #include <eaves/weather.h>
 
@@ -33,11 +33,17 @@ typedef struct ea_spell {
     eaves_weather_def def;
 } ea_spell;
 
+typedef struct ea_planned_shower {
+    ea_shower shower;
+    ea_ticks starts, ends, lands; /* The last is when all of it is down. */
+} ea_planned_shower;
+
 typedef struct ea_weather {
     uint64_t seed;
     double latitude_rad;
     double start_day;         /* At tick 0. */
     EA_LIST(ea_spell) spells; /* In order, and never empty. */
+    ea_planned_shower showers[EA_MOST_SHOWERS];
 } ea_weather;
 
 /* Means over one step, latched before anything moves. */
@@ -49,7 +55,18 @@ typedef struct ea_forcing {
     ea_vec3 sunward;
     float direct_w_m2, diffuse_w_m2; /* On a level plane. */
     float sky_loss_w_m2;             /* What a level face radiates to the sky, net. */
+    uint32_t shower_count;
+    ea_shower showers[EA_MOST_SHOWERS];
 } ea_forcing;
+
+/* The most that may fall anywhere, of snow or of rain. */
+static inline double ea_heaviest_kg_m2_s(const ea_forcing *forcing, bool is_snow)
+{
+    double sum = is_snow ? forcing->snow_kg_m2_s : forcing->rain_kg_m2_s;
+    for (uint32_t i = 0; i < forcing->shower_count; i++)
+        sum += forcing->showers[i].is_snow == is_snow ? forcing->showers[i].kg_m2_s : 0;
+    return sum;
+}
 
 bool ea_read_weather(ea_job *job, const eaves_weather_def *theirs, eaves_weather_def *def);
 bool ea_read_climate(ea_job *job, const eaves_climate_def *theirs, eaves_climate_def *def);
@@ -76,6 +93,7 @@ EA_SHARED ea_vec3 eaves_internal_sunward(const ea_weather *weather, ea_ticks now
 /* With its gusts. */
 ea_vec3 ea_wind_at(const ea_weather *weather, ea_ticks now);
 
-ea_forcing ea_latch_forcing(const ea_weather *weather, ea_ticks start, ea_ticks end);
+EA_SHARED ea_forcing eaves_internal_latch_forcing(const ea_weather *weather, ea_ticks start,
+                                                  ea_ticks end);
 
 #endif

@@ -35,6 +35,8 @@ bool ea_turn_mover(ea_job *job, ea_mover *mover, const ea_affine *turn, bool tra
     mover->lit_turn = traces_sky ? *turn : mover->lit_turn;
     own->water.has_tilted = true;
     ea_forget_shelter(&own->shelter);
+    own->last_shelters = (ea_shelters){0};
+    own->revision++;
     return true;
 }
 

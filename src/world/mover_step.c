@@ -4,8 +4,8 @@
 
 /* However short the world's steps, shade is traced and movers are stepped no more often. */
 static const double LEAST_STEP_S = 0.2;
-/* Anything faster was put there, and did not drive through the rain. */
-static const float MOST_SPEED_M_S = 100;
+/* For the cells that wheels may pack in a step. */
+enum { TRACK_ARRIVALS = 40000 };
 
 static bool land_on(eaves_world *world, const ea_body_hit *found, ea_fall fall)
 {
@@ -69,7 +69,8 @@ static ea_forcing forcing_felt_by(const ea_mover *mover, ea_forcing forcing)
     ea_vec3 velocity_m_s =
         ea_scale(ea_sub(mover->to_parent.origin, mover->stepped_at), (float)(1 / forcing.step_s));
     velocity_m_s.y = 0;
-    velocity_m_s = ea_scale(velocity_m_s, ea_length(velocity_m_s) < MOST_SPEED_M_S ? 1.0f : 0.0f);
+    velocity_m_s =
+        ea_scale(velocity_m_s, ea_length(velocity_m_s) < EA_MOST_SPEED_M_S ? 1.0f : 0.0f);
     const ea_vec3 wind_m_s = ea_sub(forcing.wind_velocity_m_s, velocity_m_s);
     forcing.wind_m_s =
         ea_max(forcing.wind_m_s + ea_length(wind_m_s) - ea_length(forcing.wind_velocity_m_s), 0);
@@ -78,6 +79,9 @@ static ea_forcing forcing_felt_by(const ea_mover *mover, ea_forcing forcing)
     forcing.snow_velocity_m_s =
         in_frame_of(mover, ea_madd(forcing.snow_velocity_m_s, velocity_m_s, -EA_FLAKE_WIND_SHARE));
     forcing.sunward = in_frame_of(mover, forcing.sunward);
+    for (ea_shower *shower = forcing.showers; shower < forcing.showers + forcing.shower_count;
+         shower++)
+        shower->cloud = in_frame_of(mover, ea_sub(shower->cloud, mover->to_parent.origin));
     return forcing;
 }
 
@@ -114,7 +118,8 @@ static bool prepare_all(ea_job *job, eaves_world *world, const ea_forcing *forci
             !prepare_mover(job, world, mover, &felt, &shelters))
             return false;
     }
-    return prepare_body(job, world, 2 * cell_count);
+    const bool has_tracks = world->water.snow.mass && world->placement.scene->wheels.count > 0;
+    return prepare_body(job, world, 2 * cell_count + (has_tracks ? TRACK_ARRIVALS : 0));
 }
 
 static void lay_shade(const ea_shade *shade, ea_shelters *shelters)
@@ -139,12 +144,17 @@ static void step_mover(ea_job *job, eaves_world *world, ea_mover *mover, const e
     lay_shade(&own->shade, &shelters);
     ea_water_step(job, &own->water, &own->surface, &felt, &shelters,
                   (ea_handover){&(dripper){world, mover}, pass_from_mover});
+    own->last_forcing = felt;
+    own->last_shelters = shelters;
+    own->revision++;
+    ea_roll_wheels(world, mover, forcing->step_s);
     mover->stepped_at = mover->to_parent.origin;
 }
 
 static bool step_all(ea_job *job, eaves_world *world, ea_ticks end)
 {
-    const ea_forcing forcing = ea_latch_forcing(&world->weather, world->movers.committed, end);
+    const ea_forcing forcing =
+        eaves_internal_latch_forcing(&world->weather, world->movers.committed, end);
     if (!prepare_all(job, world, &forcing))
         return false;
     for (size_t i = 0; i < world->movers.list.count; i++)

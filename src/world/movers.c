@@ -67,7 +67,8 @@ ea_mover *ea_build_mover(ea_job *job, const eaves_world *parent, uint32_t mesh, 
         ea_destroy_mover(mover);
         return NULL;
     }
-    mover->stepped_at = mover->to_parent.origin;
+    mover->stepped_at = mover->moved_from = mover->to_parent.origin;
+    mover->moved_at = mover->moved_before = parent->now;
     return mover;
 }
 
@@ -181,6 +182,19 @@ static ea_mover *resolve(ea_job *job, const eaves_world *world, eaves_instance_i
     return mover;
 }
 
+static void note_move(ea_mover *mover, ea_vec3 from, ea_ticks now)
+{
+    if (now != mover->moved_at) {
+        mover->moved_from = from;
+        mover->moved_before = mover->moved_at;
+        mover->moved_at = now;
+    }
+    const float elapsed_s = (float)ea_seconds(now - mover->moved_before);
+    const ea_vec3 travel_m = ea_sub(mover->to_parent.origin, mover->moved_from);
+    mover->velocity_m_s =
+        ea_scale(travel_m, ea_length(travel_m) < EA_MOST_SPEED_M_S * elapsed_s ? 1 / elapsed_s : 0);
+}
+
 eaves_status eaves_world_move_instance(eaves_world *world, eaves_instance_id instance,
                                        const double transform[16], eaves_error *error)
 {
@@ -189,9 +203,12 @@ eaves_status eaves_world_move_instance(eaves_world *world, eaves_instance_id ins
         return ea_refuse(&job, "need a transform");
     ea_mover *mover = resolve(&job, world, instance);
     ea_matrix to_world;
-    if (mover && read_pose(&job, ea_instance_mesh(&mover->scene, 0), transform, &to_world) &&
+    if (!mover)
+        return job.status;
+    const ea_vec3 from = mover->to_parent.origin;
+    if (read_pose(&job, ea_instance_mesh(&mover->scene, 0), transform, &to_world) &&
         ea_pose_mover(&job, world, mover, &to_world))
-        world->revision++;
+        note_move(mover, from, world->now);
     return job.status;
 }
 

@@ -24,7 +24,13 @@ typedef struct ea_mover {
     ea_matrix to_world;
     ea_affine to_parent; /* From its frame to the parent's placed space; upright at each step. */
     ea_vec3 stepped_at;  /* Where to_parent.origin was at its last step. */
+    /* Between its last two moves that were at different times. */
+    ea_vec3 velocity_m_s, moved_from;
+    ea_ticks moved_at, moved_before;
 } ea_mover;
+
+/* Anything faster was put there, and did not drive. */
+#define EA_MOST_SPEED_M_S 100.0f
 
 typedef struct ea_movers {
     EA_LIST(ea_mover *) list;
@@ -56,6 +62,7 @@ ea_mover *ea_find_mover(const eaves_world *world, uint32_t id);
 bool ea_step_movers(ea_job *job, eaves_world *world, ea_ticks end, ea_shelters *shelters);
 /* Brings movers that lag up to the world's last step. */
 bool ea_flush_movers(ea_job *job, eaves_world *world);
+void ea_roll_wheels(eaves_world *world, const ea_mover *mover, double step_s);
 /* Lets movers catch the world's own drips. */
 ea_handover ea_handover_to_movers(eaves_world *world);
 

@@ -186,6 +186,7 @@ static void list_parts(ea_archive *archive, void *subject)
     EA_ARCHIVE(archive, world->weather.latitude_rad);
     EA_ARCHIVE(archive, world->weather.start_day);
     EA_ARCHIVE_LIST(archive, world->weather.spells);
+    EA_ARCHIVE(archive, world->weather.showers);
     EA_ARCHIVE(archive, has_drains);
     if (has_drains)
         EA_ARCHIVE_ARRAY(archive, world->is_drain, world->surface.cell_count);
@@ -260,6 +261,7 @@ eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, si
     world->weather = saved.weather;
     world->is_drain = saved.is_drain;
     world->water = saved.water;
+    world->last_shelters = (ea_shelters){0};
     world->age = saved.age;
     world->shade = saved.shade;
     world->movers = saved.movers;

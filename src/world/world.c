@@ -116,7 +116,7 @@ eaves_status eaves_world_set_calendar(eaves_world *world, const eaves_calendar_d
  * All that can fail comes before the first change. */
 static bool step_to(ea_job *job, eaves_world *world, ea_ticks end)
 {
-    const ea_forcing forcing = ea_latch_forcing(&world->weather, world->committed, end);
+    const ea_forcing forcing = eaves_internal_latch_forcing(&world->weather, world->committed, end);
     ea_shelters shelters;
     if (!ea_water_prepare(job, &world->heap, &world->water, &world->surface, &world->shelter,
                           &forcing, &shelters) ||
@@ -127,6 +127,8 @@ static bool step_to(ea_job *job, eaves_world *world, ea_ticks end)
                       ea_handover_to_movers(world));
     else if (!world->backend.step(job, world->backend.self, &forcing, &shelters))
         return false;
+    world->last_forcing = forcing;
+    world->last_shelters = shelters;
     world->committed = world->now = end;
     world->revision++;
     return true;

@@ -14,6 +14,13 @@ typedef struct ea_backend {
     void (*end)(ea_job *job, void *self);
 } ea_backend;
 
+/* The artist's wetness, on its way from one value to another. */
+typedef struct ea_dial {
+    float from, to;
+    ea_ticks since;
+    bool *is_under_sky; /* By cell; NULL until it is first turned up. */
+} ea_dial;
+
 struct eaves_world {
     ea_heap heap;
     uint64_t seed;
@@ -26,6 +33,9 @@ struct eaves_world {
     ea_movers movers;
     ea_weather weather;
     ea_water water;
+    ea_forcing last_forcing; /* And its shelters; both are empty before the first step. */
+    ea_shelters last_shelters;
+    ea_dial dial;
     ea_backend backend;
     ea_age age;
     ea_survey survey;
@@ -46,6 +56,21 @@ static inline float ea_grain_scale(const eaves_world *world)
     return ea_clamp(sqrtf(ea_length(ea_box_size(world->surface.detail_bounds)) / 3), 0.15f, 1);
 }
 
+/* How much of the dial a cell gets. A mover's shelter changes, so it goes by its view of the sky.
+ */
+static inline float ea_dial_share(const eaves_world *body, uint32_t cell)
+{
+    const float open = body->dial.is_under_sky
+                           ? (float)body->dial.is_under_sky[cell]
+                           : ea_smoothstep(0.25f, 0.6f, body->surface.sky_views[cell]);
+    return open * ea_smoothstep(0.05f, 0.5f, body->surface.normals[cell].y);
+}
+
+EA_SHARED float eaves_internal_dialled_wetness(const eaves_world *world);
+EA_SHARED ea_cell_state eaves_internal_cell_state(const eaves_world *body, uint32_t cell);
+/* EA_NONE if it is in the air. */
+EA_SHARED uint32_t eaves_internal_cell_under_wheel(const eaves_world *world, ea_vec3 hub,
+                                                   float radius_m);
 EA_SHARED bool eaves_internal_is_in_sight(const eaves_world *world, ea_vec3 eye, ea_vec3 point);
 EA_SHARED bool eaves_internal_check_query(ea_job *job, const eaves_query_def *def);
 EA_SHARED eaves_cell_blend eaves_internal_cells_under(const eaves_world *world,

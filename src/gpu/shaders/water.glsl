@@ -4,8 +4,6 @@
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 
-
-
 #define WATER_BUFFER(slot, declaration) layout(binding = slot, scalar) buffer Block##slot { declaration; }
 #define FIXED_BUFFER(slot, declaration) layout(binding = slot, scalar) readonly buffer Block##slot { declaration; }
 
@@ -25,6 +23,7 @@ WATER_BUFFER(EA_WATER_TOTALS, ea_totals totals[]);
 FIXED_BUFFER(EA_WATER_CELLS, ea_water_cell cells[]);
 FIXED_BUFFER(EA_WATER_OPENNESS, uint openness_words[]);
 FIXED_BUFFER(EA_WATER_SHADE, uint shade_words[]);
+FIXED_BUFFER(EA_WATER_PLACES, vec2 places[]);
 
 const uint FULLY_OPEN = 16u;
 const uint FACES_AWAY = 255u;
@@ -51,6 +50,16 @@ float exposure_at(ea_gpu_exposure exposure, uint cell, vec3 normal)
 {
     float caught = exposure.count > 0u ? ea_rain_catch(normal, exposure.velocity_m_s) : 0.0;
     return caught > 0.0 ? caught * openness_at(exposure, cell) : 0.0;
+}
+
+/* Of snow or of rain, through a level plane. */
+float flux_at(uint index, float height_m, uint is_snow)
+{
+    float flux = is_snow != 0u ? forcing.snow_kg_m2_s : forcing.rain_kg_m2_s;
+    for (uint i = 0u; i < forcing.shower_count; i++)
+        if (forcing.showers[i].is_snow == is_snow)
+            flux += ea_shower_kg_m2_s(forcing.showers[i], vec3(places[index].x, height_m, places[index].y), forcing.whole_step_s);
+    return flux;
 }
 
 int64_t to_total_units(float kg)

@@ -16,6 +16,10 @@ void main()
         atomicAdd(stores[arrival.cell].film, ea_to_units(kg_m2));
         return;
     }
+        if (arrival.kg == 0.0) {
+        snow[arrival.cell].volume = ea_packed_volume(snow[arrival.cell].mass, snow[arrival.cell].volume, arrival.snow_kg_m3);
+        return;
+    }
     ea_snowpack pack = pack_of(kg_m2, arrival.snow_kg_m3);
     atomicAdd(snow_changes[arrival.cell].mass, pack.mass);
     atomicAdd(snow_changes[arrival.cell].volume, pack.volume);

@@ -8,6 +8,7 @@ WATER_BUFFER(EA_WATER_STORES, ea_stores stores[]);
 FIXED_BUFFER(EA_WATER_FEEDER_BEGIN, uint feeder_begin[]);
 FIXED_BUFFER(EA_WATER_FEEDERS, ea_feeder feeders[]);
 FIXED_BUFFER(EA_WATER_KINDS, ea_soaking kinds[]);
+WATER_BUFFER(EA_WATER_PICTURED, uvec4 pictured[]);
 
 float gather_kg(uint index)
 {
@@ -56,12 +57,17 @@ vec3 step_cell(uint index)
     ea_water_cell cell = cells[index];
     ea_soaking kind = kinds[cell.kind_and_flags & 255u];
     ea_stores own = stores[index];
-    float rain_kg_m2_s = forcing.rain_kg_m2_s * exposure_at(forcing.rain, index, cell.normal);
+    float rain_kg_m2_s = flux_at(index, cell.height_m, 0u) * exposure_at(forcing.rain, index, cell.normal);
     float caught_kg_m2 = rain_kg_m2_s * forcing.air.step_s;
     float sun_w_m2 = ea_sun_on_w_m2(forcing.air, exposure_at(forcing.sun, index, cell.normal), cell.sky_view);
-    float pool_depth_m = cell.leaf == EA_NONE ? 0.0 : pools[cell.leaf].level_m - cell.height_m;
-    if (caught_kg_m2 > 0.0)
-        received[index] += ea_to_units(caught_kg_m2);
+    float pool_level_m = cell.leaf == EA_NONE ? EA_NO_POOL_M : pools[cell.leaf].level_m;
+    float pool_depth_m = max(pool_level_m - cell.height_m, 0.0);
+    uint impacts = 0u;
+    if (caught_kg_m2 > 0.0) {
+        int64_t sum = received[index] + ea_to_units(caught_kg_m2);
+        received[index] = sum;
+        impacts = uint(uint64_t(sum >> 16) * uint64_t(ea_impacts_per_kg_m2(cell.area_m2)) >> 24) + ea_impact_phase(index);
+    }
     own.film += ea_to_units(caught_kg_m2) + ea_to_units(gather_kg(index) / cell.area_m2);
     ea_snowpack pack = ea_snowpack(0, 0);
     if (forcing.has_snow != 0u) {
@@ -87,6 +93,10 @@ vec3 step_cell(uint index)
     stores[index] = ea_stores(after.film, after.absorbed);
     if (forcing.has_snow != 0u)
         snow[index] = ea_snowpack(pack.mass + after.frozen, pack.volume + ea_ice_volume(after.frozen));
+    ea_cell_state state = ea_state_from(ea_cell_facts(
+        ea_from_units(after.film), ea_from_units(after.absorbed), ea_from_units(pack.mass), depth_of(pack), pool_level_m,
+        pool_depth_m, ea_retention_kg_m2(kind, cell.normal.y), cell.conveyance, cell.area_m2, rain_kg_m2_s, impacts));
+    pictured[index] = uvec4(state.water, state.depths, state.impacts, floatBitsToUint(state.pool_level_m));
     return vec3(caught_kg_m2, ea_from_units(after.evaporated), ea_from_units(after.seeped)) * cell.area_m2 +
            vec3(0.0, 0.0, leaves_scene ? leaving_kg : 0.0);
 }

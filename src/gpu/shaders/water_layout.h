@@ -3,7 +3,9 @@
 #define EA_GPU_WATER_LAYOUT_H
 
 #include "laws/balance.h"
+#include "laws/cell_state.h"
 #include "laws/hollow.h"
+#include "laws/shower.h"
 
 /* The state, which is read back. */
 #define EA_WATER_STORES 0
@@ -28,8 +30,10 @@
 #define EA_WATER_OPENNESS 17
 #define EA_WATER_SHADE 18
 #define EA_WATER_ARRIVALS 19
-#define EA_WATER_FORCING 20
-#define EA_WATER_BINDING_COUNT 21
+#define EA_WATER_PLACES 20 /* Each cell's x and z, which only showers need. */
+#define EA_WATER_PICTURED 21
+#define EA_WATER_FORCING 22
+#define EA_WATER_BINDING_COUNT 23
 
 #define EA_WATER_GROUP 128u
 /* The ledger's sums are spread over this many, so that their atomics seldom meet. */
@@ -85,7 +89,7 @@ EA_STRUCT(ea_gpu_arrival)
 {
     uint32_t cell;
     float snow_kg_m3;
-    float kg; /* In each sub-step. */
+    float kg; /* In each sub-step. With none, the cell's snow is packed. */
 };
 
 EA_STRUCT(ea_gpu_exposure)
@@ -104,6 +108,9 @@ EA_STRUCT(ea_gpu_forcing)
     float rain_kg_m2_s, snow_kg_m2_s, wind_m_s, relaxed;
     float pool_units_per_kg, total_units_per_kg;
     uint32_t cell_count, lake_count, outflow_count, arrival_count, has_snow;
+    uint32_t shower_count;
+    float whole_step_s;
+    ea_shower showers[EA_MOST_SHOWERS];
 };
 
 #endif

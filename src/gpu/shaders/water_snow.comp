@@ -16,7 +16,7 @@ void change(uint cell, ea_snowpack by, int sign)
 /* Returns what fell, and what slid out of the scene. */
 vec2 receive(uint index, ea_water_cell cell)
 {
-    float caught_kg_m2 = forcing.snow_kg_m2_s * forcing.air.step_s * exposure_at(forcing.snow, index, cell.normal);
+    float caught_kg_m2 = flux_at(index, cell.height_m, 1u) * forcing.air.step_s * exposure_at(forcing.snow, index, cell.normal);
     if (caught_kg_m2 == 0.0)
         return vec2(0.0);
     float fresh_kg_m3 = ea_fresh_snow_kg_m3(forcing.air.temperature_k);

@@ -4,6 +4,7 @@
 #define EA_RENDER_LAYOUT_H
 
 #include "laws/atlas.h"
+#include "laws/cell_state.h"
 #include "laws/layers.h"
 #include "laws/relief.h"
 #include "laws/standing.h"
@@ -68,7 +69,6 @@
 #define EA_DROPS_A_GROUP 64u
 #define EA_SKY_BLUR_LEVELS 4u /* By roughness; one more layer holds irradiance. */
 #define EA_BLOOM_LEVELS 6u
-#define EA_DEEPEST_SNOW_M 16.0f
 
 #define EA_VIEW_FINAL 0u
 #define EA_VIEW_CELLS 1u

@@ -1,0 +1,45 @@
+/* The showers that a user places. */
+#include "base/def.h"
+#include "world/world.h"
+
+EA_DEFINE_DEF(eaves_shower_def, .radius_m = 10, .edge_m = 4, .cloud_m = {0, 50, 0},
+              .duration_s = 1e10)
+
+eaves_status eaves_world_add_shower(eaves_world *world, const eaves_shower_def *their_def,
+                                    eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    eaves_shower_def def;
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    if (!EA_READ_DEF(&job, eaves_shower_def, &def, their_def))
+        return job.status;
+    for (int axis = 0; axis < 3; axis++)
+        ea_check_range(&job, "a coordinate of cloud_m", def.cloud_m[axis], -1e12, 1e12);
+    ea_check_range(&job, "flux_kg_m2_s", def.flux_kg_m2_s, 1e-12, 10);
+    ea_check_range(&job, "radius_m", def.radius_m, 1e-3, 1e6);
+    ea_check_range(&job, "edge_m", def.edge_m, 1e-3, 1e6);
+    ea_check_range(&job, "delay_s", def.delay_s, 0, 1e10);
+    ea_check_range(&job, "duration_s", def.duration_s, 0, 1e10);
+    if (!ea_ok(&job))
+        return job.status;
+    const ea_vec3 cloud = ea_to_placed(&world->placement, def.cloud_m);
+    const float fall_m_s = def.is_snow ? EA_FLAKE_SPEED_M_S : ea_rain_speed_m_s(def.flux_kg_m2_s);
+    const double longest_fall_s =
+        fmin(ea_max(cloud.y - world->placement.bounds.min.y, 0) / fall_m_s, 1e10);
+    const ea_ticks starts = world->now + llrint(def.delay_s * EA_TICKS_PER_S);
+    const ea_ticks ends = starts + llrint(def.duration_s * EA_TICKS_PER_S);
+    for (uint32_t slot = 0; slot < EA_MOST_SHOWERS; slot++) {
+        if (world->weather.showers[slot].lands > world->movers.committed)
+            continue;
+        world->weather.showers[slot] = (ea_planned_shower){
+            {cloud, def.radius_m, def.edge_m, 0, 0, def.flux_kg_m2_s, fall_m_s, def.is_snow != 0},
+            starts,
+            ends,
+            ends + llrint(longest_fall_s * EA_TICKS_PER_S)};
+        return EAVES_OK;
+    }
+    ea_record_failure(&job, EAVES_ERROR_LIMIT, "there can be %u showers at a time",
+                      EA_MOST_SHOWERS);
+    return job.status;
+}
