@@ -47,6 +47,5 @@ void bench_resident(void);
 void bench_surface(void);
 void bench_tons(void);
 void bench_bake(void);
-void bench_frame(void);
 
 #endif

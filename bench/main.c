@@ -1,4 +1,4 @@
-/* Usage: eaves-bench [surface] [tons] [bake] [frame] [water] [movers] [resident]; all by default.
+/* Usage: eaves-bench [surface] [tons] [bake] [water] [movers] [resident]; all by default.
  */
 #include "bench.h"
 
@@ -39,19 +39,18 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } benches[] = {{"surface", bench_surface},  {"tons", bench_tons},   {"bake", bench_bake},
-                   {"frame", bench_frame},      {"water", bench_water}, {"movers", bench_movers},
-                   {"resident", bench_resident}};
+    } benches[] = {{"surface", bench_surface}, {"tons", bench_tons},
+                   {"bake", bench_bake},       {"water", bench_water},
+                   {"movers", bench_movers},   {"resident", bench_resident}};
     const int count = sizeof benches / sizeof *benches;
     for (int turn = 0; turn < (argc > 1 ? argc - 1 : count); turn++) {
         int chosen = argc > 1 ? 0 : turn;
         while (argc > 1 && chosen < count && strcmp(benches[chosen].name, argv[turn + 1]) != 0)
             chosen++;
         if (chosen == count) {
-            fprintf(
-                stderr,
-                "eaves-bench: '%s' is not surface, tons, bake, frame, water, movers or resident\n",
-                argv[turn + 1]);
+            fprintf(stderr,
+                    "eaves-bench: '%s' is not surface, tons, bake, water, movers or resident\n",
+                    argv[turn + 1]);
             return 2;
         }
         benches[chosen].run();

@@ -133,9 +133,10 @@ static bool add_key(const reader *read, const char *key, json_t *value)
 {
     static const char *const plurals[] = {"materials", "sources", "drains",
                                           "probes",    "packs",   NULL};
-    static const char *const globs[] = {"ignore", "context", NULL};
+    static const char *const globs[] = {"ignore", "context", "dry", "hide", NULL};
     static const char *const recipes[] = {"kinds", "textures", "id_maps", "substances",
-                                          "rules", "emitters", "guides",  NULL};
+                                          "rules", "emitters", "guides",  "lights",
+                                          "films", "showers",  NULL};
     if (strcmp(key, "format") == 0)
         return json_number_value(value) == 1 ||
                refuse("%s: this release reads only \"format\": 1", read->path);

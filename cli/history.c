@@ -44,21 +44,14 @@ static eaves_status print_history(run *state, FILE *stream)
     const double whole_s = duration_s(state->asked);
     const double every_s =
         step_s(state->asked) * fmax(rint(state->asked->every_s / step_s(state->asked)), 1);
-    eaves_world_info info = eaves_world_info_default();
-    eaves_status status = eaves_world_get_info(state->world, &info, &state->error);
-    const double start_s = info.time_s;
-    if (!status)
-        status = print_row(state, stream, true);
+    eaves_status status = print_row(state, stream, true);
     if (!status)
         status = print_row(state, stream, false);
-    for (uint64_t row = 1; !status && info.time_s < start_s + whole_s - 1e-6; row++) {
+    for (uint64_t row = 1; !status && state->elapsed_s < whole_s - 1e-6; row++) {
         const double elapsed_s = fmin((double)row * every_s, whole_s);
-        status = eaves_world_advance(state->world, fmax(start_s + elapsed_s - info.time_s, 0),
-                                     &state->job, &state->error);
+        status = advance_to(state, elapsed_s);
         if (!status && elapsed_s == whole_s)
             status = eaves_world_flush(state->world, &state->job, &state->error);
-        if (!status)
-            status = eaves_world_get_info(state->world, &info, &state->error);
         if (!status)
             status = print_row(state, stream, false);
     }

@@ -9,13 +9,14 @@
 static bool make_example(run *state, const char *name)
 {
     state->example = find_sample(name);
-    if (!state->example && (strcmp(name, "street") == 0 || strcmp(name, "valley") == 0))
-        return refuse("example:%s is not built yet; try example:courtyard", name);
+    if (!state->example && strcmp(name, "valley") == 0)
+        return refuse("example:%s is not built yet; try example:street or example:courtyard", name);
     if (!state->example)
-        return refuse("there is no example:%s; try example:courtyard", name);
+        return refuse("there is no example:%s; try example:street or example:courtyard", name);
     return succeeded(eaves_scene_create(&state->job, &state->scene, &state->error),
                      &state->error) &&
-           succeeded(state->example->add_to(state->scene, &state->error), &state->error);
+           succeeded(state->example->add_to(state->scene, &state->vehicle, &state->error),
+                     &state->error);
 }
 
 void place_point(const run *state, const double made[3], double placed_m[3])
@@ -79,6 +80,21 @@ static bool assign_role(run *state, const char *option, text_list globs, eaves_r
     return true;
 }
 
+static bool assign_dry(run *state)
+{
+    const text_list globs = state->asked->dry;
+    for (size_t i = 0; i < globs.count; i++) {
+        uint32_t match_count;
+        if (!succeeded(
+                eaves_scene_assign_dry(state->scene, globs.at[i], &match_count, &state->error),
+                &state->error))
+            return false;
+        if (match_count == 0)
+            complain("warning: --dry '%s' matches no material or object", globs.at[i]);
+    }
+    return true;
+}
+
 /* NAME=F, where the name is a substance's, a probe's mask's, or "all". */
 static bool set_strength(run *state, const char *text)
 {
@@ -111,7 +127,7 @@ static bool dress_scene(run *state)
         assign_role(state, "--context", asked->contexts, EAVES_ROLE_CONTEXT) &&
         assign_role(state, "--ignore", asked->ignored, EAVES_ROLE_IGNORED) &&
         (!asked->has_ground || succeeded(add_ground(state->scene, &state->error), &state->error)) &&
-        apply_recipe_chemistry(state);
+        assign_dry(state) && apply_recipe_chemistry(state) && apply_recipe_fittings(state);
     for (size_t i = 0; is_valid && i < asked->strengths.count; i++)
         is_valid = set_strength(state, asked->strengths.at[i]);
     return is_valid;

@@ -13,6 +13,7 @@ static const struct command_row {
     {"render", COMMAND_RENDER, run_render, "SCENE -o OUT.png", "a picture of the weathered scene"},
     {"bake", COMMAND_BAKE, run_bake, "SCENE -o OUT.glb", "the weathered scene as glTF"},
     {"sim", COMMAND_SIM, run_sim, "SCENE", "the water's ledger, and probes"},
+    {"bench", COMMAND_BENCH, run_bench, "SCENE", "frame times, with the weather on and off"},
     {"info", COMMAND_INFO, run_info, "FILE", "what Eaves understood of a scene or weather file"},
 };
 
@@ -25,7 +26,8 @@ static outcome print_help(const struct command_row *only)
     for (const struct command_row *row = commands; row < commands + COMMAND_COUNT; row++)
         if (!only || row == only)
             printf("  eaves %-6s %-17s %s\n", row->name, row->operands, row->help);
-    puts("\nSCENE is a .gltf, .glb, .obj, .fbx, .ply or .stl file, or example:courtyard.\n"
+    puts("\nSCENE is a .gltf, .glb, .obj, .fbx, .ply or .stl file, example:street or "
+         "example:courtyard.\n"
          "Metres; +Y is up, north is -Z.\n");
     print_option_help(stdout, only ? only->bit : ~0u);
     return OUTCOME_DONE;
@@ -68,7 +70,7 @@ static outcome run_command(const struct command_row *row, int count, char **argu
 static outcome dispatch(int count, char **words)
 {
     if (count == 0) {
-        complain("needs a command: render, bake, sim or info; see 'eaves --help'");
+        complain("needs a command: render, bake, sim, bench or info; see 'eaves --help'");
         return OUTCOME_BAD_USAGE;
     }
     const char *name = words[0];
@@ -81,7 +83,7 @@ static outcome dispatch(int count, char **words)
     for (const struct command_row *row = commands; row < commands + COMMAND_COUNT; row++)
         if (strcmp(name, row->name) == 0)
             return run_command(row, count - 1, words + 1);
-    if (strcmp(name, "view") == 0 || strcmp(name, "bench") == 0 || strcmp(name, "rivers") == 0)
+    if (strcmp(name, "view") == 0 || strcmp(name, "rivers") == 0)
         complain("the command '%s' is not built yet", name);
     else
         complain("unknown command '%s'; see 'eaves --help'", name);

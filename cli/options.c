@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 enum {
-    WORLDS = COMMAND_SIM | COMMAND_BAKE | COMMAND_RENDER,
+    PICTURES = COMMAND_RENDER | COMMAND_BENCH,
+    WORLDS = COMMAND_SIM | COMMAND_BAKE | PICTURES,
     ALL = WORLDS | COMMAND_INFO,
     WRITERS = COMMAND_BAKE | COMMAND_RENDER
 };
@@ -182,6 +183,51 @@ static bool as_kind_rule(const option *row, argument given, options *asked)
                      json_object_get(asked->config.root, "kinds"), &rule->kind);
 }
 
+static bool as_exposure(const option *row, argument given, options *asked)
+{
+    asked->exposure = strcmp(given.text, "auto") == 0  ? EAVES_EXPOSURE_AUTOMATIC
+                      : strcmp(given.text, "off") == 0 ? EAVES_EXPOSURE_OFF
+                                                       : EAVES_EXPOSURE_FIXED;
+    return asked->exposure != EAVES_EXPOSURE_FIXED || as_number(row, given, asked);
+}
+
+static bool as_bloom(const option *row, argument given, options *asked)
+{
+    asked->bloom = strcmp(given.text, "off") == 0 ? 0 : NAN;
+    return strcmp(given.text, "off") == 0 || strcmp(given.text, "auto") == 0 ||
+           as_number(row, given, asked);
+}
+
+static const char *planar_name(uint32_t index)
+{
+    static const char *const names[] = {"auto", "on", "off", NULL};
+    return names[index];
+}
+
+static bool as_planar(const option *row, argument given, options *asked)
+{
+    (void)row;
+    for (uint32_t i = 0; planar_name(i); i++)
+        asked->planar = strcmp(planar_name(i), given.text) == 0 ? i : asked->planar;
+    return read_choice(given, planar_name);
+}
+
+/* In the order of eaves_effect's bits. */
+static const char *effect_name(uint32_t bit)
+{
+    static const char *const names[] = {"precipitation", "splashes", "haze",  "water",
+                                        "ripples",       "snow",     "films", NULL};
+    return names[bit];
+}
+
+static bool as_hidden_effect(const option *row, argument given, options *asked)
+{
+    (void)row;
+    for (uint32_t bit = 0; effect_name(bit); bit++)
+        asked->hidden_effects |= strcmp(effect_name(bit), given.text) == 0 ? 1u << bit : 0;
+    return read_choice(given, effect_name);
+}
+
 static bool names_a_file(const char *text)
 {
     return strpbrk(text, "./") || access(text, F_OK) == 0;
@@ -218,6 +264,8 @@ static const option table[] = {
     {"--ignore", "GLOB", ALL, as_one_more, AT(ignored), 0, 0, "objects that take no part; repeatable"},
     {"--context", "GLOB", ALL, as_one_more, AT(contexts), 0, 0, "objects that shelter and drip, but are not baked; repeatable"},
     {"--cell", "M", WORLDS, as_number, AT(cell_m), 1e-5, 1e5, "one cell size everywhere"},
+    {"--cells", "N", WORLDS, as_whole, AT(cell_budget), 1e3, 1e8, "the budget for cells of varying size"},
+    {"--dry", "GLOB", WORLDS, as_one_more, AT(dry), 0, 0, "surfaces that never look wet; repeatable"},
     {"--years", "N", WORLDS, as_number, AT(years), 0, 1e4, "age the scene first"},
     {"--climate", "NAME|FILE", WORLDS, as_climate, AT(climate), 0, 0, "temperate, coastal, industrial, tropical, desert, alpine, or a weather file"},
     {"--climate-wind", "DEG|all", WORLDS, as_climate_wind, 0, 0, 0, "where its rain comes from; all suits a prop"},
@@ -237,6 +285,7 @@ static const option table[] = {
     {"--temperature", "C", WORLDS, as_number, AT(celsius), -100, 70, "its air temperature"},
     {"--humidity", "PCT", WORLDS, as_number, AT(humidity_pct), 0, 100, "its relative humidity"},
     {"--hour", "H", WORLDS, as_number, AT(hour), 0, 24, "the time of day at the end"},
+    {"--wetness", "F", WORLDS, as_number, AT(wetness), 0, 1, "wet what faces the sky; changes the look, never the ledger"},
     {"--duration", "T", WORLDS, as_time, AT(duration_s), 0, 1e10, "time in the weather: 90s, 20min, 3h, 2d"},
     {"--dt", "T", WORLDS, as_time, AT(step_s), 1e-4, 1e7, "the water's step"},
     {"--probe", "x,y,z[,radius]", WORLDS, as_probe, 0, 0, 0, "report the surface there; repeatable"},
@@ -258,20 +307,28 @@ static const option table[] = {
     {"--mask-format", "png|exr", COMMAND_BAKE, as_mask_format, 0, 0, 0, "of those masks"},
     {"--pack", "R,G,B[,A]", COMMAND_BAKE, as_one_more, AT(packs), 0, 0, "these masks in one image too; repeatable"},
     {"--compose", "DIR", COMMAND_BAKE, as_text, AT(compose_path), 0, 0, "use the masks there, and trace nothing"},
-    {"--size", "WxH", COMMAND_RENDER, as_picture_size, 0, 0, 0, "of the picture"},
-    {"--camera", "x,y,z,tx,ty,tz", COMMAND_RENDER, as_camera, 0, 0, 0, "the eye and its target"},
-    {"--fov", "DEG", COMMAND_RENDER, as_number, AT(fov_deg), 0.1, 170, "the vertical field of view"},
-    {"--view", "NAME", COMMAND_RENDER, as_text, AT(view), 0, 0, "final, cells, exposure, wetness, flow, pools, snow, kinds, tons or a substance"},
-    {"--samples", "N", COMMAND_RENDER, as_whole, AT(samples), 1, 256, "a pixel; more is smoother"},
-    {"--particles", "N", COMMAND_RENDER, as_whole, AT(particles), 0, 16e6, "raindrops drawn"},
-    {"--no-weather", NULL, COMMAND_RENDER, as_switch, AT(hides_weather), 0, 0, "leave out rain, haze and wetness"},
+    {"--size", "WxH", PICTURES, as_picture_size, 0, 0, 0, "of the picture"},
+    {"--camera", "x,y,z,tx,ty,tz", PICTURES, as_camera, 0, 0, 0, "the eye and its target"},
+    {"--fov", "DEG", PICTURES, as_number, AT(fov_deg), 0.1, 170, "the vertical field of view"},
+    {"--view", "NAME", PICTURES, as_text, AT(view), 0, 0, "final, a substance, or a diagnostic such as wetness, flow, pools or overdraw"},
+    {"--samples", "N", PICTURES, as_whole, AT(samples), 1, 256, "a pixel; more is smoother"},
+    {"--particles", "N", PICTURES, as_whole, AT(particles), 0, 16e6, "drops and flakes drawn"},
+    {"--shutter", "T", PICTURES, as_time, AT(shutter_s), 1e-5, 1, "the time that a streak stands for"},
+    {"--visibility", "M", PICTURES, as_number, AT(visibility_m), 1, 1e6, "fog that hides all beyond this"},
+    {"--exposure", "auto|off|EV", PICTURES, as_exposure, AT(exposure_ev), -10, 25, "15 suits noon, and 4 a lit street"},
+    {"--bloom", "auto|off|F", PICTURES, as_bloom, AT(bloom), 0, 1, "the share of light that spreads"},
+    {"--planar", "auto|on|off", PICTURES, as_planar, 0, 0, 0, "the planar reflection; auto skips it when nothing is wet"},
+    {"--plane", "Y", PICTURES, as_number, AT(plane_y_m), -1e7, 1e7, "its level, in metres"},
+    {"--hide", "EFFECT", PICTURES, as_hidden_effect, 0, 0, 0, "precipitation, splashes, haze, water, ripples, snow or films; repeatable"},
+    {"--no-weather", NULL, COMMAND_RENDER, as_switch, AT(hides_weather), 0, 0, "the dry scene under a clear sky"},
+    {"--pairs", "N", COMMAND_BENCH, as_whole, AT(pairs), 1, 1000, "of frames to time, with and without weather"},
 };
 // clang-format on
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
 
-static const char *const unbuilt[] = {"--wetness",      "--dry",    "--frames",       "--fps",
-                                      "--truth",        "--shard",  "--water",        "--extent",
+static const char *const unbuilt[] = {"--frames",       "--fps",    "--truth",
+                                      "--shard",        "--water",  "--extent",
                                       "--height-range", "--runoff", "--min-lake-area"};
 
 /* A config may serve several commands, so each takes from it only what applies. */
@@ -280,7 +337,7 @@ static bool is_for_another_command(const options *asked, const char *word)
     const size_t length = strcspn(word, "=");
     const bool is_picture_size = strchr(word, 'x') != NULL;
     if (strncmp(word, "--size=", length + 1) == 0)
-        return asked->command != (is_picture_size ? COMMAND_RENDER : COMMAND_BAKE);
+        return !(asked->command & (is_picture_size ? PICTURES : COMMAND_BAKE));
     const char *name = strncmp(word, "--output=", length + 1) == 0 ? "-o" : NULL;
     for (const option *row = table; row < table + OPTION_COUNT; row++)
         if (name ? strcmp(row->name, name) == 0
@@ -326,7 +383,7 @@ static bool read_option(options *asked, char ***next, char **end)
     return row->read(row, (argument){row->name, equals ? equals + 1 : *(*next)++}, asked);
 }
 
-static bool has_suffix(const char *text, const char *suffix)
+bool has_suffix(const char *text, const char *suffix)
 {
     return strlen(text) >= strlen(suffix) &&
            strcasecmp(text + strlen(text) - strlen(suffix), suffix) == 0;
@@ -340,16 +397,17 @@ static bool check_output(const options *asked)
     if (!output)
         return refuse("'%s' needs -o OUT%s", asked->command_name, suffix);
     const bool is_numbered = find_numbering(output) && !is_given(asked->stages);
-    if (is_picture && (has_suffix(output, ".exr") || has_suffix(output, ".mp4") || is_numbered))
-        return refuse("EXR, MP4 and numbered frames are not built yet; write one .png");
-    return has_suffix(output, suffix) ||
-           refuse("'%s' writes a %s file, not '%s'", asked->command_name, suffix, output);
+    if (is_picture && (has_suffix(output, ".mp4") || is_numbered))
+        return refuse("MP4 and numbered frames are not built yet; write one .png or .exr");
+    return has_suffix(output, suffix) || (is_picture && has_suffix(output, ".exr")) ||
+           refuse("'%s' writes a %s file, not '%s'", asked->command_name,
+                  is_picture ? ".png or .exr" : suffix, output);
 }
 
 static bool check_together(const options *asked)
 {
     if (!asked->scene)
-        return refuse("'%s' needs a scene: a model file or example:courtyard", asked->command_name);
+        return refuse("'%s' needs a scene: a model file or example:street", asked->command_name);
     if (is_given(asked->scale) && is_given(asked->height_m))
         return refuse("give --scale or --height, not both");
     if (is_given(asked->every_s) && !asked->csv_path)
@@ -386,7 +444,7 @@ static bool set_defaults(options *asked, size_t word_count)
     asked->drains = calloc(word_count + 1, sizeof(point_request));
     asked->seed = eaves_world_def_default().seed;
     asked->climate = "temperate";
-    asked->camera_m[0] = asked->climate_wind_deg = NAN;
+    asked->camera_m[0] = asked->climate_wind_deg = asked->exposure_ev = asked->bloom = NAN;
     for (const option *row = table; row < table + OPTION_COUNT; row++) {
         text_list *list = is_list(row) ? field_of(row, asked) : NULL;
         if (list && !(list->at = calloc(word_count + 1, sizeof *list->at)))

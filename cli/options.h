@@ -16,7 +16,8 @@ typedef enum command {
     COMMAND_INFO = 1,
     COMMAND_SIM = 2,
     COMMAND_BAKE = 4,
-    COMMAND_RENDER = 8
+    COMMAND_RENDER = 8,
+    COMMAND_BENCH = 16
 } command;
 
 typedef struct kind_rule {
@@ -48,15 +49,15 @@ typedef struct options {
     kind_rule *kind_rules;
     size_t kind_rule_count;
 
-    double cell_m, threads;
+    double cell_m, cell_budget, threads;
     uint64_t seed;
     const char *climate, *weather;
     double years, so2_mg_m2_day, chloride_mg_m2_day, tons, iterations, stages, climate_wind_deg;
     bool has_wind_from_all;
-    text_list ignored, contexts, strengths, packs;
+    text_list ignored, contexts, dry, strengths, packs;
     double rain_mm_h, wind_m_s, wind_from_deg, gust_share, celsius, humidity_pct;
     double hour, duration_s, step_s;
-    double snow_mm_h, every_s;
+    double snow_mm_h, every_s, wetness;
     bool weather_is_file;
     date start;
     point_request *probes, *sources, *drains;
@@ -70,7 +71,9 @@ typedef struct options {
     bool writes_exr;
     uint32_t width, height;
     double camera_m[6];
-    double fov_deg, particles, samples;
+    double fov_deg, particles, samples, pairs;
+    double visibility_m, shutter_s, exposure_ev, bloom, plane_y_m;
+    uint32_t exposure, planar, hidden_effects;
     const char *view;
     bool hides_weather;
 } options;
@@ -88,6 +91,8 @@ static inline uint32_t stage_count(const options *asked)
 /* arguments follow the command's name. Call free_options even if this fails. */
 outcome read_options(command chosen, const char *name, int count, char **arguments, options *asked);
 void free_options(options *asked);
+
+bool has_suffix(const char *text, const char *suffix);
 
 void print_option_help(FILE *stream, unsigned commands);
 

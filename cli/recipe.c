@@ -1,6 +1,7 @@
 #include "recipe.h"
 
 #include "fields.h"
+#include "fittings.h"
 
 #include <limits.h>
 #include <string.h>
@@ -28,11 +29,6 @@ static const char *text_at(const json_t *entry, const char *key)
 static const char *glob_of(const json_t *entry)
 {
     return text_at(entry, "match") ? text_at(entry, "match") : "*";
-}
-
-static bool has_worked(run *state, const char *what, eaves_status status)
-{
-    return status == EAVES_OK || refuse("in '%s': %s", what, state->error.message);
 }
 
 /* A file that a config names lies beside the config. */
@@ -239,4 +235,17 @@ bool apply_recipe_chemistry(run *state)
 {
     return for_each(state, "substances", set_substance) && for_each(state, "rules", add_rule) &&
            for_each(state, "emitters", add_emitter) && for_each(state, "guides", add_guide);
+}
+
+/* A bake would write a patch as one more solid mesh, so only pictures get films. */
+bool apply_recipe_fittings(run *state)
+{
+    const bool is_drawn = state->asked->command & (COMMAND_RENDER | COMMAND_BENCH);
+    return !is_drawn || (for_each(state, "lights", add_listed_light) &&
+                         for_each(state, "films", add_listed_film));
+}
+
+bool apply_recipe_showers(run *state)
+{
+    return for_each(state, "showers", add_listed_shower);
 }

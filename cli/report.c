@@ -61,7 +61,7 @@ static void print_for_reader(json_t *report)
     }
 }
 
-static bool print(const run *state, json_t *report)
+bool print_report(const run *state, json_t *report)
 {
     if (!report)
         return refuse("out of memory");
@@ -93,11 +93,11 @@ bool report_scene(run *state)
         json_array_append_new(warnings, text(eaves_scene_warning(scene, i)));
     const double *low = info.bounds_min_m;
     const double *high = info.bounds_max_m;
-    return print(state,
-                 json_pack("{s:i,s:I,s:i,s:f,s:[[fff][fff]],s:o,s:o}", "format", 1, "triangles",
-                           (json_int_t)info.triangle_count, "instances", (int)info.instance_count,
-                           "area_m2", info.area_m2, "bounds", low[0], low[1], low[2], high[0],
-                           high[1], high[2], "materials", materials, "warnings", warnings));
+    return print_report(state, json_pack("{s:i,s:I,s:i,s:f,s:[[fff][fff]],s:o,s:o}", "format", 1,
+                                         "triangles", (json_int_t)info.triangle_count, "instances",
+                                         (int)info.instance_count, "area_m2", info.area_m2,
+                                         "bounds", low[0], low[1], low[2], high[0], high[1],
+                                         high[2], "materials", materials, "warnings", warnings));
 }
 
 bool report_record(run *state)
@@ -110,7 +110,7 @@ bool report_record(run *state)
     for (uint32_t i = 0; i < info.warning_count; i++)
         json_array_append_new(warnings, text(eaves_weather_record_warning(state->record, i)));
     const double hours = info.duration_s / 3600;
-    return print(
+    return print_report(
         state,
         json_pack("{s:i,s:o,s:o,s:f,s:f,s:o}", "format", 1, "hours",
                   hours == floor(hours) ? json_integer((json_int_t)hours) : json_real(hours),
@@ -265,11 +265,11 @@ bool report_world(run *state)
     json_t *ageing =
         json_pack("{s:I,s:I,s:I}", "tons", (json_int_t)info.ton_count, "interactions",
                   (json_int_t)info.interaction_count, "rays", (json_int_t)info.ray_count);
-    return print(state,
-                 json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o,s:O*,s:O*,s:o}", "format", 1, "cells",
-                           (json_int_t)info.cell_count, "area_m2", info.area_m2, "state_hash", hash,
-                           "ledger", with_figures(json_object(), ledger_figures(&ledger).at),
-                           "ageing", ageing, "substances", describe_substances(state), "probes",
-                           probes, "stages", state->stages, "baked", state->choices, "seconds",
-                           describe_seconds(state)));
+    return print_report(state, json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o,s:O*,s:O*,s:o}",
+                                         "format", 1, "cells", (json_int_t)info.cell_count,
+                                         "area_m2", info.area_m2, "state_hash", hash, "ledger",
+                                         with_figures(json_object(), ledger_figures(&ledger).at),
+                                         "ageing", ageing, "substances", describe_substances(state),
+                                         "probes", probes, "stages", state->stages, "baked",
+                                         state->choices, "seconds", describe_seconds(state)));
 }

@@ -8,7 +8,10 @@ bool report_scene(run *state);
 bool report_record(run *state);
 bool report_world(run *state);
 
-/* For that report. path is NULL where a stage writes no file. */
+/* Takes the report, which is NULL if memory ran out. */
+bool print_report(const run *state, json_t *report);
+
+/* For the world's report. path is NULL where a stage writes no file. */
 bool note_stage(run *state, const char *path);
 void note_choice(void *user, const eaves_bake_choice *choice);
 

@@ -18,8 +18,10 @@ typedef struct run {
     double progress_shown_s;
     bool is_bad_usage; /* Of the failure. */
     eaves_scene *scene;
-    const sample *example; /* NULL for a file. */
-    double scale;          /* That the options gave the scene. */
+    const sample *example;     /* NULL for a file. */
+    eaves_instance_id vehicle; /* Of the example. */
+    double elapsed_s;          /* Of the duration. */
+    double scale;              /* That the options gave the scene. */
     eaves_world *world;
     eaves_device *device;         /* NULL unless it is needed. */
     eaves_weather_record *record; /* NULL for a preset. */
@@ -43,12 +45,20 @@ bool weather_world(run *state, bool (*write)(run *state, const char *path));
 eaves_status age_by_stage(run *state);
 eaves_status plan_weather(run *state);
 eaves_status advance_with_history(run *state);
+eaves_status advance_to(run *state, double elapsed_s);
+eaves_status place_vehicle(run *state);
 
 const char *name_for_stage(const run *state, const char *path, bool is_folder, char name[PATH_MAX]);
 
 /* With their defaults. */
 double duration_s(const options *asked);
 double step_s(const options *asked);
+
+/* `list` is the config's list that is being applied. */
+static inline bool has_worked(run *state, const char *list, eaves_status status)
+{
+    return status == EAVES_OK || refuse("in '%s': %s", list, state->error.message);
+}
 
 static inline void override(float *field, double value)
 {

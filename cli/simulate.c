@@ -1,4 +1,5 @@
 /* Builds the world, ages it and stands it in the weather. Everyday units become SI here. */
+#include "recipe.h"
 #include "report.h"
 
 #include <eaves/io.h>
@@ -15,7 +16,8 @@ double duration_s(const options *asked)
         return asked->duration_s;
     const bool is_clear = !asked->weather || strcmp(asked->weather, "clear") == 0;
     return is_clear && !(asked->rain_mm_h > 0) && !(asked->snow_mm_h > 0) &&
-                   asked->source_count == 0
+                   asked->source_count == 0 &&
+                   !json_array_size(json_object_get(asked->config.root, "showers"))
                ? 0
                : DEFAULT_DURATION_S;
 }
@@ -38,6 +40,8 @@ static eaves_status build(run *state)
     def.seed = asked->seed;
     def.has_even_cells = is_given(asked->cell_m);
     override(&def.cell_size_m, asked->cell_m);
+    if (is_given(asked->cell_budget))
+        def.cell_budget = (uint32_t)asked->cell_budget;
     def.step_s = step_s(asked);
     if (asked->surface_path && access(asked->surface_path, F_OK) == 0)
         return eaves_world_read_surface(state->scene, &def, asked->surface_path, &state->job,
@@ -57,6 +61,17 @@ static eaves_status prepare(run *state)
     if (!status && asked->restore_path)
         status =
             eaves_world_read_state(state->world, asked->restore_path, &state->job, &state->error);
+    if (!status && is_given(asked->wetness))
+        status = eaves_world_set_wetness(state->world, (float)asked->wetness, false, &state->job,
+                                         &state->error);
+    if (!status)
+        status = place_vehicle(state);
+    for (size_t i = 0; !status && state->example && i < state->example->drain_count; i++) {
+        eaves_drain_def def = eaves_drain_def_default();
+        place_point(state, state->example->drains_m[i], def.position_m);
+        def.radius_m *= (float)state->scale;
+        status = eaves_world_add_drain(state->world, &def, &state->job, &state->error);
+    }
     for (size_t i = 0; !status && i < asked->drain_count; i++) {
         eaves_drain_def def = eaves_drain_def_default();
         memcpy(def.position_m, asked->drains[i].position_m, sizeof def.position_m);
@@ -81,9 +96,8 @@ static eaves_status stand_in_weather(run *state)
         status = eaves_resident_create(state->device, state->world, &state->job, &resident,
                                        &state->error);
     if (!status)
-        status = asked->csv_path ? advance_with_history(state)
-                                 : eaves_world_advance(state->world, duration_s(asked), &state->job,
-                                                       &state->error);
+        status =
+            asked->csv_path ? advance_with_history(state) : advance_to(state, duration_s(asked));
     if (!status)
         status = eaves_world_flush(state->world, &state->job, &state->error);
     eaves_resident_destroy(resident);
@@ -127,7 +141,7 @@ bool weather_world(run *state, bool (*write)(run *state, const char *path))
         if (outputs[i] &&
             !succeeded(eaves_check_writable(outputs[i], &state->error), &state->error))
             return false;
-    if ((asked->steps_on_gpu || asked->command == COMMAND_RENDER) &&
+    if ((asked->steps_on_gpu || asked->command & (COMMAND_RENDER | COMMAND_BENCH)) &&
         !succeeded(eaves_device_create(&state->job, &state->device, &state->error), &state->error))
         return false;
     if (asked->weather_is_file && !load_record(state, asked->weather))
@@ -135,5 +149,5 @@ bool weather_world(run *state, bool (*write)(run *state, const char *path))
     for (uint32_t i = 0; eaves_weather_record_warning(state->record, i); i++)
         complain("warning: %s: %s", asked->weather, eaves_weather_record_warning(state->record, i));
     return choose_climate(state) && timed(state, prepare, &state->seconds.surface) &&
-           run_stages(state, write);
+           apply_recipe_showers(state) && run_stages(state, write);
 }

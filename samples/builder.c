@@ -1,5 +1,7 @@
 #include "builder.h"
 
+#include <eaves/fittings.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +76,7 @@ void add_polygon(builder *build, const vertex *corners, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         const size_t at = build->vertex_count + i;
         const float color[4] = {build->tint.x, build->tint.y, build->tint.z, 1};
-        build->positions[at] = plus(build->origin, turned(build, corners[i].position), 1);
+        build->positions[at] = placed(build, corners[i].position);
         build->normals[at] = turned(build, corners[i].normal);
         memcpy(build->colors + 4 * at, color, sizeof color);
         if (build->has_own_uvs)
@@ -110,6 +112,31 @@ void end_object(builder *build, const char *name)
     if (build->status == EAVES_OK)
         build->status = eaves_scene_add_mesh(build->scene, &mesh, &instance.mesh, build->error);
     if (build->status == EAVES_OK)
-        build->status = eaves_scene_add_instance(build->scene, &instance, NULL, build->error);
+        build->status =
+            eaves_scene_add_instance(build->scene, &instance, &build->last_object, build->error);
     build->vertex_count = build->triangle_count = 0;
+}
+
+vec placed(const builder *build, vec point)
+{
+    return plus(build->origin, turned(build, point), 1);
+}
+
+void add_light(builder *build, const lamp *source)
+{
+    const vec position = placed(build, source->position);
+    eaves_light_def def = eaves_light_def_default();
+    def.instance = source->rides_on;
+    def.intensity_cd = source->intensity_cd;
+    def.radius_m = 0.2f;
+    memcpy(def.position_m, (double[]){position.x, position.y, position.z}, sizeof def.position_m);
+    memcpy(def.color, &source->color, sizeof def.color);
+    if (source->cone_rad > 0) {
+        const vec direction = unit(turned(build, source->direction));
+        memcpy(def.direction, &direction, sizeof def.direction);
+        def.outer_cone_rad = source->cone_rad;
+        def.inner_cone_rad = 0.55f * source->cone_rad;
+    }
+    if (build->status == EAVES_OK)
+        build->status = eaves_scene_add_light(build->scene, &def, build->error);
 }

@@ -29,6 +29,8 @@ typedef struct builder {
     eaves_role role;
     double offset_m[3];
 
+    eaves_instance_id last_object;
+
     uint32_t vertex_count, triangle_count, capacity;
     vec *positions, *normals;
     float *uvs, *colors;
@@ -42,6 +44,18 @@ eaves_status end_building(builder *build);
 /* Convex, and counter-clockwise from its front. */
 void add_polygon(builder *build, const vertex *corners, uint32_t count);
 void end_object(builder *build, const char *name);
+
+typedef struct lamp {
+    vec position, direction, color;
+    float intensity_cd;
+    float cone_rad; /* From its axis. 0 shines every way. */
+    eaves_instance_id rides_on;
+} lamp;
+
+void add_light(builder *build, const lamp *source);
+
+/* Where the builder's present place and turn put a point. */
+vec placed(const builder *build, vec point);
 
 void run_out_of_memory(builder *build);
 

@@ -41,10 +41,10 @@ static void add_house_walls(builder *build, const palette *colors)
     const float depth_m = FRONT_M - BACK_M;
     const float sill_m = TERRACE_M + 1.0f;
     const float head_m = TERRACE_M + 2.55f;
-    const opening front[] = {{2.6f, 1.05f, sill_m, head_m, LIT_WINDOW},
-                             {DOOR_X_M - WEST_M, 1.3f, TERRACE_M, head_m, DOOR},
-                             {8.9f, 1.05f, sill_m, head_m, LIT_WINDOW},
-                             {12.4f, 1.05f, 1.1f, 2.45f, DARK_WINDOW}};
+    const opening front[] = {{2.6f, 1.05f, sill_m, head_m, LIT_WINDOW, false},
+                             {DOOR_X_M - WEST_M, 1.3f, TERRACE_M, head_m, DOOR, false},
+                             {8.9f, 1.05f, sill_m, head_m, LIT_WINDOW, false},
+                             {12.4f, 1.05f, 1.1f, 2.45f, DARK_WINDOW, false}};
     use_material(build, colors->plaster);
     move_to(build, v3(WEST_M, 0, FRONT_M), 0);
     add_wall(build, colors, EAST_M - WEST_M, WALL_TOP_M, front, COUNT_OF(front));

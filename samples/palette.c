@@ -159,3 +159,35 @@ palette add_palette(builder *build)
     made.leaves = add(build, plain("leaves", "foliage", v3(0.16f, 0.24f, 0.06f), 0, 0.55f));
     return made;
 }
+
+static eaves_material_def lamp_glass(const char *name, vec emissive)
+{
+    eaves_material_def def = glowing(name, emissive, (eaves_texture_id){0});
+    def.is_lamp_glass = true;
+    return def;
+}
+
+street_palette add_street_palette(builder *build)
+{
+    const vec white = {1, 1, 1};
+    const maps asphalt = add_maps(build, &asphalt_pattern, 1);
+    const maps flags = add_maps(build, &flags_pattern, 1);
+    street_palette made = {.common = add_palette(build)};
+    eaves_material_def road_paint = plain("road paint", "asphalt", v3(0.5f, 0.5f, 0.46f), 0, 0.7f);
+    road_paint.normal_texture = asphalt.at[NORMAL_MAP];
+    road_paint.is_decal = true;
+    eaves_material_def floorboards = plain("floorboards", "wood", v3(0.25f, 0.13f, 0.06f), 0, 0.5f);
+    floorboards.is_dry = true;
+    made.asphalt = add(build, mapped("asphalt", "asphalt", white, asphalt));
+    made.road_paint = add(build, road_paint);
+    made.flags = add(build, mapped("flags", "concrete", white, flags));
+    made.slate = add(build, mapped("slate", "stone", v3(0.25f, 0.27f, 0.33f), flags));
+    made.canvas = add(build, plain("canvas", "plastic", white, 0, 0.7f));
+    made.floorboards = add(build, floorboards);
+    made.car_paint = add(build, plain("car paint", "painted-steel", white, 0, 0.16f));
+    made.rubber = add(build, plain("rubber", "plastic", v3(0.014f, 0.014f, 0.015f), 0, 0.7f));
+    made.globe = add(build, lamp_glass("globe", v3(40, 26, 12)));
+    made.head_lamp = add(build, lamp_glass("head lamp", v3(60, 55, 46)));
+    made.tail_lamp = add(build, glowing("tail lamp", v3(9, 0.25f, 0.1f), (eaves_texture_id){0}));
+    return made;
+}

@@ -12,6 +12,14 @@ typedef struct palette {
 
 palette add_palette(builder *build);
 
+typedef struct street_palette {
+    palette common;
+    eaves_material_id asphalt, road_paint, flags, slate, canvas, floorboards;
+    eaves_material_id car_paint, rubber, globe, head_lamp, tail_lamp;
+} street_palette;
+
+street_palette add_street_palette(builder *build);
+
 /* scale multiplies the size of the stones. */
 eaves_material_id add_paving_material(builder *build, float scale);
 

@@ -5,11 +5,12 @@
 #include "palette.h"
 #include "shapes.h"
 
-typedef enum filling { DARK_WINDOW, LIT_WINDOW, DOOR } filling;
+typedef enum filling { DARK_WINDOW, LIT_WINDOW, DOOR, DOORWAY } filling;
 
 typedef struct opening {
     float middle_m, width_m, bottom_m, top_m;
     filling kind;
+    bool lacks_shutters;
 } opening;
 
 /* A wall from x = 0, in the present material, with its joinery. Openings are in order along it. */
@@ -25,6 +26,23 @@ void add_railing(builder *build, const palette *colors, vec from, vec to);
 void add_lantern(builder *build, const palette *colors);
 void add_wall_anchor(builder *build, const palette *colors, vec centre);
 void add_armillary(builder *build, const palette *colors);
+
+typedef enum house_front { PLAIN_FRONT, AWNING, OPEN_DOOR, WALKWAY } house_front;
+
+typedef struct house {
+    float width_m;
+    int upper_storeys;
+    vec tint;
+    house_front front;
+    bool is_brick, has_shutters;
+} house;
+
+/* It is an object of its own. */
+void add_house(builder *build, const street_palette *colors, const house *plan, int seed);
+
+void add_car(builder *build, const street_palette *colors, vec paint, bool is_driven);
+/* Gives wheels and headlights to the car that was the last object. */
+void fit_out_car(builder *build);
 
 void add_potted_shrub(builder *build, const palette *colors, float size_m, int seed);
 void add_tree(builder *build, const palette *colors, float height_m, int seed);

@@ -81,6 +81,31 @@ static grain setts_at(float u, float v)
                        is_stone * (tilt_m + 0.0007f * worn) + 0.00012f * grit};
 }
 
+static grain asphalt_at(float u, float v)
+{
+    const float chips = noise(u, v, 331, 331) + 0.6f * noise(v, u, 487, 487);
+    const float wear = mottle(u, v, 3);
+    const float from_crack = fabsf(mottle(v, u, 2) + 0.09f * mottle(u, v, 23));
+    const float crack = smooth_step(0.016f, 0.004f, from_crack) * smooth_step(-0.1f, 0.3f, wear);
+    const float shade =
+        (1 + 0.16f * wear + 0.1f * mottle(u, v, 19) + 0.3f * chips) * (1 - 0.7f * crack);
+    return (grain){times(v3(0.105f, 0.103f, 0.102f), shade), 0.86f - 0.05f * wear,
+                   0.0005f * chips + 0.0006f * mottle(u, v, 31) - 0.003f * crack};
+}
+
+static grain flags_at(float u, float v)
+{
+    const piece flag = piece_at(&(bond){4, 6, 3, 0.2f, 0.01f}, u, v);
+    const float worn = mottle(u, v, 21);
+    const float is_stone = smooth_step(0.002f, 0.009f, flag.inset_m + 0.002f * worn);
+    const float shade =
+        (0.8f + 0.3f * trait(flag, 0)) * (1 + 0.1f * worn + 0.08f * noise(u, v, 241, 241));
+    const float tilt_m =
+        0.012f * (flag.across * (trait(flag, 1) - 0.5f) + flag.down * (trait(flag, 2) - 0.5f));
+    return (grain){times(v3(0.29f, 0.28f, 0.26f), shade * (0.3f + 0.7f * is_stone)), 0.85f,
+                   is_stone * (0.004f + tilt_m + 0.0005f * worn)};
+}
+
 static grain brick_at(float u, float v)
 {
     const piece brick = piece_at(&(bond){8, 24, 1.8f, 0.05f, 0.008f}, u, v);
@@ -134,6 +159,8 @@ static grain room_at(float u, float v)
 }
 
 const pattern setts_pattern = {setts_at, 3, 1024};
+const pattern asphalt_pattern = {asphalt_at, 5, 1024};
+const pattern flags_pattern = {flags_at, 3, 512};
 const pattern brick_pattern = {brick_at, 1.8f, 512};
 const pattern plaster_pattern = {plaster_at, 2.5f, 512};
 const pattern stone_pattern = {stone_at, 1.4f, 512};

@@ -6,14 +6,23 @@
 
 typedef struct sample {
     const char *name;
-    eaves_status (*add_to)(eaves_scene *scene, eaves_error *error);
+    eaves_status (*add_to)(eaves_scene *scene, eaves_instance_id *vehicle, eaves_error *error);
     double eye_m[3], target_m[3];
+    /* Its vehicle, unless drive_s is 0, drives for the last of the duration to where it was made.
+     */
+    double drive_s, velocity_m_s[3];
+    const double (*drains_m)[3];
+    uint32_t drain_count;
 } sample;
 
 /* NULL if there is none of that name. */
 const sample *find_sample(const char *name);
 
 eaves_status add_courtyard(eaves_scene *scene, eaves_error *error);
+
+enum { STREET_DRAINS = 4 };
+extern const double street_drains_m[STREET_DRAINS][3];
+eaves_status add_street(eaves_scene *scene, eaves_instance_id *vehicle, eaves_error *error);
 
 /* Paving under the scene's lowest point, three times its size, with scenery beyond. */
 eaves_status add_ground(eaves_scene *scene, eaves_error *error);

@@ -53,6 +53,8 @@ static void add_window(builder *build, const palette *colors, const opening *hol
     use_material(build, colors->stone);
     add_box(build, v3(low.x - 0.1f, low.y - 0.09f, back_m), v3(high.x + 0.1f, low.y + 0.005f, 0.1f),
             0.012f);
+    if (hole->lacks_shutters)
+        return;
     add_shutter(build, colors, low.x - 0.02f - hole->width_m * 0.46f, hole->width_m * 0.46f, hole);
     add_shutter(build, colors, high.x + 0.02f, hole->width_m * 0.46f, hole);
 }
@@ -98,7 +100,7 @@ static void add_opening(builder *build, const palette *colors, const opening *ho
     add_sheet(build, plus(low, up, 1), across, out);
     if (hole->kind == DOOR)
         add_door(build, colors, hole, low, high);
-    else
+    else if (hole->kind != DOORWAY)
         add_window(build, colors, hole, low, high);
     use_material(build, colors->stone);
     add_box(build, v3(low.x - 0.16f, high.y - 0.004f, -0.1f),

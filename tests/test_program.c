@@ -116,7 +116,7 @@ TEST(bad_usage_is_one_line_and_status_2)
                                     {"--camera", "0,0,0,1,1,1", "does not take"},
                                     {"--cell", NULL, "needs a value"},
                                     {"--start", "2021-02-30", "date"},
-                                    {"--dry", "*", "not built"},
+                                    {"--wetness", "2", "--wetness"},
                                     {"--backend", "fpga", "cpu or gpu"},
                                     {"--material", "*=wood,grip:1", "manning_n"},
                                     {"--climate-wind", "east", "number"}};
@@ -126,7 +126,7 @@ TEST(bad_usage_is_one_line_and_status_2)
     assert_one_line(EAVES("view", "floor.obj"), 2, "not built");
     assert_one_line(EAVES("sim"), 2, "needs a scene");
     assert_one_line(EAVES("bake", "floor.obj"), 2, "-o");
-    assert_one_line(EAVES("render", "floor.obj", "-o", "a.exr"), 2, "not built");
+    assert_one_line(EAVES("render", "floor.obj", "-o", "a.mp4"), 2, "not built");
     assert_one_line(EAVES("render", "floor.obj", "-o", "f%04d.png"), 2, "not built");
     assert_one_line(EAVES("render", "floor.obj", "-o", "a.png", "--size", "0x9"), 2, "WxH");
 }

@@ -75,7 +75,7 @@ TEST(wet_ground_darkens_and_sheltered_ground_does_not)
     ASSERT_BETWEEN(color_at(&after, &view, open).y, 20, 0.9 * color_at(&before, &view, open).y);
     ASSERT_NEAR(color_at(&after, &view, covered).y, color_at(&before, &view, covered).y, 0.02);
 
-    view.shows_weather = false;
+    view.hidden_effects = EAVES_ALL_EFFECTS;
     const picture hidden = draw(&room, &view);
     ASSERT_NEAR(color_at(&hidden, &view, open).y, color_at(&before, &view, open).y, 0.02);
     close_studio(&room);

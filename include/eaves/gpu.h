@@ -8,25 +8,89 @@
 typedef struct eaves_device eaves_device;
 typedef struct eaves_renderer eaves_renderer;
 
+typedef enum eaves_effect {
+    EAVES_EFFECT_PRECIPITATION = 1,
+    EAVES_EFFECT_SPLASHES = 2, /* With drips and spray. */
+    EAVES_EFFECT_HAZE = 4,
+    EAVES_EFFECT_WATER = 8, /* Wetness and pools. */
+    EAVES_EFFECT_RIPPLES = 16,
+    EAVES_EFFECT_SNOW = 32,
+    EAVES_EFFECT_FILMS = 64,
+    EAVES_ALL_EFFECTS = 0xFFFF
+} eaves_effect;
+
+typedef enum eaves_exposure {
+    EAVES_EXPOSURE_AUTOMATIC,
+    EAVES_EXPOSURE_FIXED, /* At exposure_ev. */
+    EAVES_EXPOSURE_OFF /* At about EV 14.5, which suits noon. Emission is not scaled under either.
+                        */
+} eaves_exposure;
+
+typedef enum eaves_planar {
+    EAVES_PLANAR_WHEN_WET,
+    EAVES_PLANAR_ALWAYS,
+    EAVES_PLANAR_NEVER
+} eaves_planar;
+
 typedef struct eaves_view_def {
     uint32_t struct_size;
     uint32_t width, height; /* Default 1280 by 720. */
-    uint32_t sample_count;  /* Accumulated within the frame, 1 to 256. Default 8. */
-    double eye_m[3];        /* Default (0, 2, 10). */
-    double target_m[3];     /* Default the origin. */
-    const char *diagnostic; /* One of eaves_diagnostic_name(), or a substance; NULL is "final". */
-    float vertical_fov_rad; /* Default 45 degrees. */
-    uint32_t reserved;
+    /* Accumulated within the frame, up to 256. The default, 0, is 16 on a GPU and 4 without one. */
+    uint32_t sample_count;
+    double eye_m[3];         /* Default (0, 2, 10). */
+    double target_m[3];      /* Default the origin. */
+    const char *diagnostic;  /* One of eaves_diagnostic_name(), or a substance; NULL is "final". */
+    float up[3];             /* Default +Y. */
+    float vertical_fov_rad;  /* Default 45 degrees. */
     uint32_t particle_count; /* Drawn, never simulated mass. Default 150,000. */
-    uint32_t shows_weather;  /* 0 leaves out rain, its haze and wetness. Default 1. */
+    /* 0 gives the baseline: the dry scene under a clear sky, whatever the weather. Default 1. */
+    uint32_t shows_weather;
+    uint32_t hidden_effects; /* eaves_effect bits. The sky and its light stay as they are. */
+    float shutter_s;         /* A streak is as long as its drop goes in this time. Default 1/40. */
+    float visibility_m; /* Where 2% of contrast is left. The default, 0, follows the weather. */
+    uint32_t exposure;  /* eaves_exposure. */
+    float exposure_ev;  /* At ISO 100: 15 suits noon, and 4 a lit street. */
+    float bloom; /* The share of light that spreads; 0 is off. Default NAN follows the haze. */
+    /* The level of the planar reflection. The default, NAN, is the wet level that fills most of the
+     * picture. Faces within 1% of the scene's size of it, and at most 13 cm, show it. */
+    double plane_y_m;
+    uint32_t planar; /* eaves_planar. */
+    uint32_t reserved;
 } eaves_view_def;
 EAVES_DECLARE_DEF(eaves_view_def)
+
+/* Of all that Eaves has made on a device and sent to or from it. */
+typedef struct eaves_device_info {
+    uint32_t struct_size;
+    uint32_t is_software;
+    uint64_t object_count, memory_bytes, peak_memory_bytes;
+    uint64_t uploaded_bytes, read_back_bytes;
+} eaves_device_info;
+EAVES_DECLARE_DEF(eaves_device_info)
+
+enum { EAVES_MOST_PASSES = 32 };
+
+typedef struct eaves_frame_stats {
+    uint32_t struct_size;
+    uint32_t pass_count;
+    double cpu_s, gpu_s; /* To step and record; and to run. */
+    const char *pass_names[EAVES_MOST_PASSES];
+    double pass_s[EAVES_MOST_PASSES];
+    double overdraw;        /* Fragments of streaks, splashes and spray, for each pixel. */
+    double plane_y_m;       /* Of the planar reflection; NAN if it was skipped. */
+    uint64_t touched_bytes; /* An estimate, from the cells, pixels and fragments of each pass. */
+    uint32_t impact_tile_count; /* Blocks of 128 cells that were near enough to splash. */
+    uint32_t command_count;     /* Draws and dispatches. */
+} eaves_frame_stats;
+EAVES_DECLARE_DEF(eaves_frame_stats)
 
 /* Picks a GPU where there is one, and otherwise a software driver. */
 EAVES_API eaves_status eaves_device_create(const eaves_job_def *job, eaves_device **device,
                                            eaves_error *error);
 EAVES_API void eaves_device_destroy(eaves_device *device);
 EAVES_API const char *eaves_device_name(const eaves_device *device);
+EAVES_API eaves_status eaves_device_get_info(const eaves_device *device, eaves_device_info *info,
+                                             eaves_error *error);
 
 /* Moves a world's water onto a device, which then takes its steps. eaves_world_advance submits
  * them, waits, and reads the state back; <eaves/vulkan.h> has the calls that do none of that.
@@ -51,13 +115,19 @@ EAVES_API eaves_status eaves_renderer_draw(eaves_renderer *renderer, const eaves
                                            const eaves_job_def *job, uint8_t *rgba,
                                            eaves_error *error);
 
-typedef void eaves_pass_time_fn(void *user, const char *pass, double seconds);
-
-/* Draws a frame, waiting after each pass, and reports each pass's time summed over the samples. */
-EAVES_API eaves_status eaves_renderer_time_passes(eaves_renderer *renderer,
+/* The same before the tone map: width * height * 4 floats of exposed, linear light. */
+EAVES_API eaves_status eaves_renderer_draw_linear(eaves_renderer *renderer,
                                                   const eaves_view_def *view,
-                                                  eaves_pass_time_fn *report, void *user,
+                                                  const eaves_job_def *job, float *rgba,
                                                   eaves_error *error);
+
+/* Runs one frame as a game would, and waits: the water's steps for duration_s, unless resident is
+ * NULL, and then the picture, which stays on the device. Counting slows the frame, so overdraw and
+ * impact tiles are 0 unless they are asked for. */
+EAVES_API eaves_status eaves_renderer_measure(eaves_renderer *renderer, const eaves_view_def *view,
+                                              eaves_resident *resident, double duration_s,
+                                              bool counts, eaves_frame_stats *stats,
+                                              eaves_error *error);
 
 /* Sets the eye and target so that the view, at its size and angle, shows the scene's detail. */
 EAVES_API eaves_status eaves_view_frame_world(eaves_view_def *view, const eaves_world *world,

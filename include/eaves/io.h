@@ -81,6 +81,11 @@ EAVES_API eaves_status eaves_world_bake(const eaves_world *world, const eaves_ba
 EAVES_API eaves_status eaves_image_write_png(const eaves_image_def *image, const char *path,
                                              const eaves_job_def *job, eaves_error *error);
 
+/* Writes linear RGB in half floats, from 4 floats a pixel, top row first. */
+EAVES_API eaves_status eaves_image_write_exr(const float *rgba, uint32_t width, uint32_t height,
+                                             const char *path, const eaves_job_def *job,
+                                             eaves_error *error);
+
 /* The file forms of eaves_world_save_state and its kin. */
 EAVES_API eaves_status eaves_world_write_state(const eaves_world *world, const char *path,
                                                const eaves_job_def *job, eaves_error *error);

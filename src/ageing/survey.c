@@ -138,8 +138,9 @@ static void read_guides(void *data, ea_range range)
                                              guides[i].objects);
             survey->guides[i][cell] =
                 is_hit && applies[i]
-                    ? ea_unit_to_byte(ea_sample_texture(scene, guides[i].texture, mesh,
-                                                        hit.point.triangle, hit.point.at, true)
+                    ? ea_unit_to_byte(eaves_internal_sample_texture(scene, guides[i].texture, mesh,
+                                                                    hit.point.triangle,
+                                                                    hit.point.at, true)
                                           .y)
                     : 128;
         }

@@ -13,7 +13,7 @@ static ea_look add_water(const ea_bake *bake, ea_look look, uint32_t lane, ea_ba
     const ea_texel *texel = &batch->texels[lane];
     const ea_vec3 point = ea_vector_at(&batch->points, lane);
     const ea_vec3 smooth_normal = ea_vector_at(&batch->smooth_normals, lane);
-    ea_wetness wetness = {0, 0};
+    ea_wet wetness = {0, 0};
     float level_m = EA_NO_POOL_M;
     float relief_m = 0;
     float frozen_m = 0;
@@ -35,15 +35,17 @@ static ea_look add_water(const ea_bake *bake, ea_look look, uint32_t lane, ea_ba
     batch->channels[EA_FIRST_MASK + EA_WETNESS_MASK][lane] = wetness.dampness;
     batch->channels[EA_FIRST_MASK + EA_SNOW_MASK][lane] =
         1 - ea_decayed(ea_max(frozen_m - ice_m, 0) / 0.005f);
+    const float footprint_m = batch->footprints_m[lane];
     if (wetness.dampness > 0)
-        look = ea_apply_water(look, wetness.dampness, wetness.film_cover, smooth_normal, point,
-                              batch->footprints_m[lane]);
-    if (level_m != EA_NO_POOL_M)
-        look = ea_apply_pool(
-            look, level_m - point.y + relief_m * ea_hollowness(point, surface->relief_seed),
-            texel->lowness, point);
-    return frozen_m > 0 ? ea_apply_snow(look, frozen_m - ice_m, ice_m, texel->lowness,
-                                        smooth_normal, point, batch->footprints_m[lane])
+        look = ea_apply_water(look, ea_spread_wet(wetness, smooth_normal, point, footprint_m),
+                              smooth_normal, point, footprint_m);
+    if (level_m != EA_NO_POOL_M) {
+        const float depth_m =
+            level_m - point.y + relief_m * ea_hollowness(point, surface->relief_seed);
+        look = ea_apply_pool(look, depth_m, ea_pool_cover(depth_m, texel->lowness, point));
+    }
+    return frozen_m > 0 ? ea_apply_snow(look, frozen_m - ice_m, ea_v3(0, 0, 0), ice_m,
+                                        texel->lowness, smooth_normal, point, footprint_m)
                         : look;
 }
 

@@ -22,6 +22,16 @@ void ea_barrier_to_host(VkCommandBuffer commands)
     barrier_before(commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 }
 
+void ea_record_update(const eaves_device *device, VkCommandBuffer commands, VkBuffer buffer,
+                      size_t offset, const void *bytes, size_t size)
+{
+    const size_t most = 65536;
+    for (size_t done = 0; done < size; done += most)
+        vkCmdUpdateBuffer(commands, buffer, offset + done, size - done < most ? size - done : most,
+                          (const char *)bytes + done);
+    device->counts->uploaded_bytes += size;
+}
+
 bool ea_begin_commands(ea_job *job, const eaves_device *device)
 {
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,

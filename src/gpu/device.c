@@ -1,5 +1,9 @@
 #include "gpu/device.h"
 
+#include "base/def.h"
+
+EA_DEFINE_DEF(eaves_device_info, .is_software = 0)
+
 enum { MOST_DEVICES = 32, MOST_QUEUE_FAMILIES = 32 };
 
 static const char NO_DRIVER[] =
@@ -49,7 +53,7 @@ static uint32_t find_queue_family(VkPhysicalDevice physical)
 }
 
 typedef struct abilities {
-    bool has_scalar_layout, has_int64_atomics;
+    bool can_draw, has_int64_atomics;
 } abilities;
 
 static abilities features_of(VkPhysicalDevice physical)
@@ -59,7 +63,7 @@ static abilities features_of(VkPhysicalDevice physical)
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                           .pNext = &features_12};
     vkGetPhysicalDeviceFeatures2(physical, &features);
-    return (abilities){features_12.scalarBlockLayout,
+    return (abilities){features_12.scalarBlockLayout && features.features.shaderClipDistance,
                        features.features.shaderInt64 && features_12.shaderBufferInt64Atomics};
 }
 
@@ -71,7 +75,7 @@ static int rank_of(VkPhysicalDevice physical)
     if (properties.apiVersion < VK_API_VERSION_1_3 ||
         find_queue_family(physical) == MOST_QUEUE_FAMILIES)
         return 0;
-    if (!features_of(physical).has_scalar_layout)
+    if (!features_of(physical).can_draw)
         return 0;
     if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
         return 1;
@@ -87,6 +91,7 @@ static void learn_properties(eaves_device *device)
     vkGetPhysicalDeviceProperties2(device->physical, &properties);
     vkGetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
     device->properties = properties.properties;
+    device->counts->is_software = device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     device->can_step_water = features_of(device->physical).has_int64_atomics &&
                              subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
 }
@@ -126,7 +131,8 @@ static bool create_logical_device(ea_job *job, eaves_device *device)
         .pNext = &features_13,
         .shaderBufferInt64Atomics = device->can_step_water,
         .scalarBlockLayout = true};
-    const VkPhysicalDeviceFeatures features = {.shaderInt64 = device->can_step_water};
+    const VkPhysicalDeviceFeatures features = {.shaderClipDistance = true,
+                                               .shaderInt64 = device->can_step_water};
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .pNext = &features_12,
                                      .queueCreateInfoCount = 1,
@@ -157,6 +163,19 @@ static bool create_commands(ea_job *job, eaves_device *device)
            ea_vk(job, vkCreateFence(device->handle, &fence, NULL, &device->fence), doing);
 }
 
+static eaves_device *new_device(ea_job *job)
+{
+    ea_heap heap = ea_heap_for(job);
+    eaves_device *device = EA_NEW(job, &heap, eaves_device, 1);
+    eaves_device_info *counts = EA_NEW(job, &heap, eaves_device_info, 1);
+    if (!device || !counts) {
+        ea_heap_clear(&heap);
+        return NULL;
+    }
+    *device = (eaves_device){.heap = heap, .counts = counts};
+    return device;
+}
+
 eaves_status eaves_device_create(const eaves_job_def *job_def, eaves_device **created,
                                  eaves_error *error)
 {
@@ -166,11 +185,9 @@ eaves_status eaves_device_create(const eaves_job_def *job_def, eaves_device **cr
     if (!created)
         return ea_refuse(&job, "need somewhere to put the device");
     *created = NULL;
-    ea_heap heap = ea_heap_for(&job);
-    eaves_device *device = EA_NEW(&job, &heap, eaves_device, 1);
+    eaves_device *device = new_device(&job);
     if (!device)
         return job.status;
-    device->heap = heap;
     if (create_instance(&job, device) && choose_physical_device(&job, device) &&
         create_logical_device(&job, device) && create_commands(&job, device))
         *created = device;
@@ -189,12 +206,33 @@ eaves_status eaves_device_borrow(VkPhysicalDevice physical, VkDevice handle,
     if (!physical || !handle || !borrowed)
         return ea_refuse(&job,
                          "need a physical device, its device, and somewhere to put the result");
-    ea_heap heap = ea_heap_for(&job);
-    *borrowed = EA_NEW(&job, &heap, eaves_device, 1);
+    *borrowed = new_device(&job);
     if (*borrowed) {
-        **borrowed = (eaves_device){.heap = heap, .physical = physical, .handle = handle};
+        (*borrowed)->physical = physical;
+        (*borrowed)->handle = handle;
         learn_properties(*borrowed);
     }
+    return job.status;
+}
+
+eaves_status eaves_device_lend_queue(eaves_device *device, uint32_t family, VkQueue queue,
+                                     eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!device || device->queue || device->command_pool || !queue)
+        return ea_refuse(&job, "need a borrowed device that has no queue yet, and a queue");
+    device->queue_family = family;
+    device->queue = create_commands(&job, device) ? queue : VK_NULL_HANDLE;
+    return job.status;
+}
+
+eaves_status eaves_device_get_info(const eaves_device *device, eaves_device_info *info,
+                                   eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!device)
+        return ea_refuse(&job, "need a device");
+    EA_WRITE_DEF(&job, eaves_device_info, device->counts, info);
     return job.status;
 }
 
@@ -202,11 +240,12 @@ void eaves_device_destroy(eaves_device *device)
 {
     if (!device)
         return;
-    if (device->queue) {
+    if (device->command_pool) {
         vkDestroyFence(device->handle, device->fence, NULL);
         vkDestroyCommandPool(device->handle, device->command_pool, NULL);
-        vkDestroyDevice(device->handle, NULL);
     }
+    if (device->instance && device->handle)
+        vkDestroyDevice(device->handle, NULL);
     vkDestroyInstance(device->instance, NULL);
     ea_heap_clear(&device->heap);
 }

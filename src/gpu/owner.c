@@ -21,6 +21,7 @@ static void destroy(VkDevice device, ea_owned object)
         DESTROY(IMAGE_VIEW, vkDestroyImageView);
         DESTROY(PIPELINE, vkDestroyPipeline);
         DESTROY(PIPELINE_LAYOUT, vkDestroyPipelineLayout);
+        DESTROY(QUERY_POOL, vkDestroyQueryPool);
         DESTROY(SAMPLER, vkDestroySampler);
         DESTROY(SHADER_MODULE, vkDestroyShaderModule);
     default:
@@ -30,6 +31,8 @@ static void destroy(VkDevice device, ea_owned object)
 
 void ea_owner_clear(ea_owner *owner)
 {
+    owner->device->counts->object_count -= owner->objects.count;
+    owner->device->counts->memory_bytes -= owner->memory_bytes;
     while (owner->objects.count > 0)
         destroy(owner->device->handle, owner->objects.at[--owner->objects.count]);
     ea_heap_clear(&owner->heap);

@@ -14,6 +14,7 @@ typedef struct ea_owner {
     const eaves_device *device;
     ea_heap heap;
     EA_LIST(ea_owned) objects;
+    uint64_t memory_bytes;
 } ea_owner;
 
 ea_owner ea_owner_for(const eaves_device *device, const ea_heap *allocator);
@@ -30,6 +31,7 @@ void ea_owner_clear(ea_owner *owner);
 static inline bool ea_keep(ea_owner *owner, VkObjectType type, void *handle)
 {
     owner->objects.at[owner->objects.count++] = (ea_owned){type, handle};
+    owner->device->counts->object_count++;
     return true;
 }
 

@@ -53,14 +53,20 @@ void ea_bind_buffer(const eaves_device *device, VkDescriptorSet set, uint32_t bi
                      (VkWriteDescriptorSet){.descriptorType = type, .pBufferInfo = &info});
 }
 
+void ea_bind_image_in(const eaves_device *device, VkDescriptorSet set, uint32_t binding,
+                      VkDescriptorImageInfo image)
+{
+    const VkDescriptorType type = image.sampler ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                                : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    write_descriptor(device, set, binding,
+                     (VkWriteDescriptorSet){.descriptorType = type, .pImageInfo = &image});
+}
+
 void ea_bind_image(const eaves_device *device, VkDescriptorSet set, uint32_t binding,
                    VkImageView view, VkSampler sampler)
 {
-    const VkDescriptorImageInfo info = {sampler, view, VK_IMAGE_LAYOUT_GENERAL};
-    const VkDescriptorType type =
-        sampler ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-    write_descriptor(device, set, binding,
-                     (VkWriteDescriptorSet){.descriptorType = type, .pImageInfo = &info});
+    ea_bind_image_in(device, set, binding,
+                     (VkDescriptorImageInfo){sampler, view, VK_IMAGE_LAYOUT_GENERAL});
 }
 
 static VkPipelineShaderStageCreateInfo stage_of(ea_job *job, ea_owner *owner,
@@ -83,10 +89,13 @@ static VkPipelineShaderStageCreateInfo stage_of(ea_job *job, ea_owner *owner,
 
 VkPipeline ea_compute_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout, ea_spirv code)
 {
-    const VkComputePipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = stage_of(job, owner, VK_SHADER_STAGE_COMPUTE_BIT, code),
-        .layout = layout};
+    const VkSpecializationMapEntry entry = {0, 0, sizeof code.constant};
+    const VkSpecializationInfo specialisation = {1, &entry, sizeof code.constant, &code.constant};
+    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage =
+                                            stage_of(job, owner, VK_SHADER_STAGE_COMPUTE_BIT, code),
+                                        .layout = layout};
+    info.stage.pSpecializationInfo = &specialisation;
     VkPipeline pipeline = VK_NULL_HANDLE;
     (void)EA_CREATE(job, owner, PIPELINE, CREATE_COMPUTE_PIPELINE, &info, &pipeline);
     return pipeline;
@@ -100,7 +109,11 @@ VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout lay
         stage_of(job, owner, VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
     const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const uint32_t color_count = color_format != VK_FORMAT_UNDEFINED;
-    const VkPipelineColorBlendAttachmentState writes_all = {.colorWriteMask = 0xF};
+    const bool is_blended = color_format == VK_FORMAT_R32_SFLOAT;
+    const VkPipelineColorBlendAttachmentState writes_all = {.blendEnable = is_blended,
+                                                            .colorBlendOp = VK_BLEND_OP_MAX,
+                                                            .alphaBlendOp = VK_BLEND_OP_MAX,
+                                                            .colorWriteMask = 0xF};
     const VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext =
@@ -135,7 +148,7 @@ VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout lay
             &(VkPipelineDepthStencilStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
                 .depthTestEnable = true,
-                .depthWriteEnable = true,
+                .depthWriteEnable = !is_blended,
                 .depthCompareOp = VK_COMPARE_OP_GREATER},
         .pColorBlendState =
             &(VkPipelineColorBlendStateCreateInfo){
@@ -153,19 +166,21 @@ VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout lay
     return pipeline;
 }
 
-static VkRenderingAttachmentInfo cleared(VkImageView view)
+static VkRenderingAttachmentInfo attachment(VkImageView view, bool is_kept)
 {
     return (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                        .imageView = view,
                                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                       .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                       .loadOp = is_kept ? VK_ATTACHMENT_LOAD_OP_LOAD
+                                                         : VK_ATTACHMENT_LOAD_OP_CLEAR,
                                        .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
 }
 
 void ea_begin_raster(VkCommandBuffer commands, VkImageView color, VkImageView depth,
-                     VkExtent2D size)
+                     VkExtent2D size, bool keeps_depth)
 {
-    const VkRenderingAttachmentInfo attachments[] = {cleared(color), cleared(depth)};
+    const VkRenderingAttachmentInfo attachments[] = {attachment(color, false),
+                                                     attachment(depth, keeps_depth)};
     const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                   .renderArea.extent = size,
                                   .layerCount = 1,

@@ -4,11 +4,12 @@
 
 #include "gpu/resources.h"
 
-enum { EA_MOST_BINDINGS = 48 };
+enum { EA_MOST_BINDINGS = 64 };
 
 typedef struct ea_spirv {
     const uint32_t *words;
     size_t bytes;
+    uint32_t constant; /* Specialises its constant 0. */
 } ea_spirv;
 
 /* One descriptor a binding, numbered from 0 and seen by every stage. */
@@ -28,17 +29,19 @@ void ea_bind_buffer(const eaves_device *device, VkDescriptorSet set, uint32_t bi
 /* With a sampler it is sampled; without, it is a storage image. */
 void ea_bind_image(const eaves_device *device, VkDescriptorSet set, uint32_t binding,
                    VkImageView view, VkSampler sampler);
+void ea_bind_image_in(const eaves_device *device, VkDescriptorSet set, uint32_t binding,
+                      VkDescriptorImageInfo image);
 
 VkPipeline ea_compute_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout,
                                ea_spirv code);
 
 /* Draws both sides of pulled triangles, with reversed 32-bit depth. fragment may be empty, and
- * color_format undefined. */
+ * color_format undefined. With R32_SFLOAT it writes no depth, and keeps the largest colour. */
 VkPipeline ea_raster_pipeline(ea_job *job, ea_owner *owner, VkPipelineLayout layout,
                               ea_spirv vertex, ea_spirv fragment, VkFormat color_format);
 
-/* Clears both to 0. color may be null. End with vkCmdEndRendering. */
+/* Clears both to 0, unless it keeps the depth. color may be null. End with vkCmdEndRendering. */
 void ea_begin_raster(VkCommandBuffer commands, VkImageView color, VkImageView depth,
-                     VkExtent2D size);
+                     VkExtent2D size, bool keeps_depth);
 
 #endif

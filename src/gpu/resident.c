@@ -31,14 +31,14 @@ static bool create_kernels(ea_job *job, eaves_resident *resident)
         !ea_allocate_sets(job, owner, &set_layout, 1, &resident->set) ||
         !EA_CREATE(job, owner, PIPELINE_LAYOUT, vkCreatePipelineLayout, &info, &resident->layout))
         return false;
-    resident->arrival_kernel = ea_compute_pipeline(job, owner, resident->layout,
-                                                   (ea_spirv){arrival_words, sizeof arrival_words});
+    resident->arrival_kernel = ea_compute_pipeline(
+        job, owner, resident->layout, (ea_spirv){arrival_words, sizeof arrival_words, 0});
     resident->snow_kernel = ea_compute_pipeline(job, owner, resident->layout,
-                                                (ea_spirv){snow_words, sizeof snow_words});
+                                                (ea_spirv){snow_words, sizeof snow_words, 0});
     resident->cell_kernel = ea_compute_pipeline(job, owner, resident->layout,
-                                                (ea_spirv){cell_words, sizeof cell_words});
+                                                (ea_spirv){cell_words, sizeof cell_words, 0});
     resident->lake_kernel = ea_compute_pipeline(job, owner, resident->layout,
-                                                (ea_spirv){lake_words, sizeof lake_words});
+                                                (ea_spirv){lake_words, sizeof lake_words, 0});
     return ea_ok(job);
 }
 
@@ -99,6 +99,7 @@ eaves_status eaves_resident_create(eaves_device *device, eaves_world *world,
     resident->owner = ea_owner_for(device, &heap);
     if (create_kernels(&job, resident) && ea_mirror_world(&job, resident)) {
         world->backend = (ea_backend){resident, begin_steps, ea_record_step, end_steps};
+        world->backend_revision++;
         *created = resident;
     } else {
         eaves_resident_destroy(resident);
@@ -111,6 +112,7 @@ void eaves_resident_destroy(eaves_resident *resident)
     if (!resident)
         return;
     resident->world->backend = (ea_backend){0};
+    resident->world->backend_revision++;
     ea_owner_clear(&resident->owner);
     ea_heap_clear(&resident->heap);
 }

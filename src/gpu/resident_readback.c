@@ -12,10 +12,12 @@ eaves_status eaves_resident_record_readback(eaves_resident *resident, VkCommandB
     if (!resident || !commands)
         return ea_refuse(&job, "need a resident and a command buffer");
     ea_record_upload(resident, commands);
-    for (uint32_t binding = 0; binding < EA_WATER_STATE_COUNT; binding++)
+    for (uint32_t binding = 0; binding < EA_WATER_STATE_COUNT; binding++) {
         vkCmdCopyBuffer(commands, resident->buffers[binding].handle,
                         resident->twins[binding].handle, 1,
                         &(VkBufferCopy){.size = resident->buffers[binding].bytes});
+        resident->device->counts->read_back_bytes += resident->buffers[binding].bytes;
+    }
     ea_barrier(commands);
     ea_barrier_to_host(commands);
     const double *lent_kg = resident->world->water.lent_kg;
@@ -106,6 +108,8 @@ static void fetch(const eaves_resident *resident, VkCommandBuffer commands,
         if (count == BATCH || (count > 0 && i + 1 == slot->cell_count)) {
             vkCmdCopyBuffer(commands, resident->buffers[binding].handle, slot->fetched.handle,
                             count, regions);
+            resident->device->counts->read_back_bytes += count * item_bytes;
+
             count = 0;
         }
     }

@@ -9,25 +9,25 @@ enum { GROUPS_A_ROW = 32768, SUBSTEPS_A_SUBMISSION = 256, MOST_SUBSTEPS = 1 << 2
 
 _Static_assert(EA_FULLY_OPEN == 16 && EA_FACES_AWAY == 255, "water.glsl repeats these");
 
-/* Written into the command buffer, so that frames in flight share no staging memory. */
 static void update(const eaves_resident *resident, uint32_t binding, size_t offset,
                    const void *bytes, size_t size)
 {
-    const size_t most = 65536;
-    for (size_t done = 0; done < size; done += most)
-        vkCmdUpdateBuffer(resident->commands, resident->buffers[binding].handle, offset + done,
-                          size - done < most ? size - done : most, (const char *)bytes + done);
+    ea_record_update(resident->device, resident->commands, resident->buffers[binding].handle,
+                     offset, bytes, size);
 }
 
 void ea_record_upload(eaves_resident *resident, VkCommandBuffer commands)
 {
     if (resident->is_uploaded)
         return;
-    for (uint32_t binding = 0; binding < EA_WATER_BINDING_COUNT; binding++)
-        if (resident->twins[binding].handle)
-            vkCmdCopyBuffer(commands, resident->twins[binding].handle,
-                            resident->buffers[binding].handle, 1,
-                            &(VkBufferCopy){.size = resident->buffers[binding].bytes});
+    for (uint32_t binding = 0; binding < EA_WATER_BINDING_COUNT; binding++) {
+        if (!resident->twins[binding].handle)
+            continue;
+        vkCmdCopyBuffer(commands, resident->twins[binding].handle,
+                        resident->buffers[binding].handle, 1,
+                        &(VkBufferCopy){.size = resident->buffers[binding].bytes});
+        resident->device->counts->uploaded_bytes += resident->buffers[binding].bytes;
+    }
     ea_barrier(commands);
     resident->is_uploaded = true;
 }

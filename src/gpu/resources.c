@@ -18,7 +18,14 @@ static VkDeviceMemory allocate(ea_job *job, ea_owner *owner, VkMemoryRequirement
         }
     }
     VkDeviceMemory handle = VK_NULL_HANDLE;
-    (void)EA_CREATE(job, owner, DEVICE_MEMORY, vkAllocateMemory, &info, &handle);
+    if (EA_CREATE(job, owner, DEVICE_MEMORY, vkAllocateMemory, &info, &handle)) {
+        eaves_device_info *counts = owner->device->counts;
+        owner->memory_bytes += requirements.size;
+        counts->memory_bytes += requirements.size;
+        counts->peak_memory_bytes = counts->memory_bytes > counts->peak_memory_bytes
+                                        ? counts->memory_bytes
+                                        : counts->peak_memory_bytes;
+    }
     return handle;
 }
 

@@ -10,6 +10,7 @@ bool ea_upload(ea_job *job, const ea_owner *owner, const ea_buffer *buffer, ea_f
     const ea_buffer staging = ea_host_buffer(job, &temporary, buffer->bytes);
     if (ea_begin_commands(job, owner->device)) {
         fill(source, staging.mapped);
+        owner->device->counts->uploaded_bytes += buffer->bytes;
         vkCmdCopyBuffer(owner->device->commands, staging.handle, buffer->handle, 1,
                         &(VkBufferCopy){.size = buffer->bytes});
         ea_submit_and_wait(job, owner->device);
@@ -77,6 +78,7 @@ ea_gpu_image ea_upload_texture(ea_job *job, ea_owner *owner, const uint8_t *rgba
         const VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                         .imageExtent = {width, height, 1}};
         memcpy(staging.mapped, rgba, bytes);
+        owner->device->counts->uploaded_bytes += bytes;
         ea_initialise_image(commands, &image);
         vkCmdCopyBufferToImage(commands, staging.handle, image.handle, VK_IMAGE_LAYOUT_GENERAL, 1,
                                &copy);

@@ -1,5 +1,6 @@
 #include "io/mask_files.h"
 
+#include "io/exr.h"
 #include "laws/prelude.h"
 
 #include <stdlib.h>
@@ -51,36 +52,12 @@ static ea_bytes encode_exr(const ea_planes *planes)
     float *values = calloc(texel_count * planes->count, sizeof *values);
     if (!values)
         return (ea_bytes){0};
-    /* A file lists its channels alphabetically, which is RGBA backward. */
-    EXRChannelInfo channels[4] = {0};
-    unsigned char *images[4];
-    int given_types[4];
-    int stored_types[4];
-    for (uint32_t i = 0; i < planes->count; i++) {
-        const uint32_t plane = planes->count - 1 - i;
-        channels[i].name[0] = (char)(planes->count == 1 ? 'Y' : "RGBA"[plane]);
-        images[i] = (unsigned char *)(values + i * texel_count);
-        given_types[i] = TINYEXR_PIXELTYPE_FLOAT;
-        stored_types[i] = TINYEXR_PIXELTYPE_HALF;
+    for (size_t plane = 0; plane < planes->count; plane++)
         for (size_t texel = 0; planes->at[plane] && texel < texel_count; texel++)
-            values[i * texel_count + texel] = (float)planes->at[plane][texel] / 65535;
-    }
-    EXRHeader header;
-    EXRImage image;
-    InitEXRHeader(&header);
-    InitEXRImage(&image);
-    image.images = images;
-    image.width = (int)planes->width;
-    image.height = (int)planes->height;
-    image.num_channels = header.num_channels = (int)planes->count;
-    header.channels = channels;
-    header.pixel_types = given_types;
-    header.requested_pixel_types = stored_types;
-    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-    unsigned char *memory = NULL;
-    const size_t size = SaveEXRImageToMemory(&image, &header, &memory, NULL);
+            values[plane * texel_count + texel] = (float)planes->at[plane][texel] / 65535;
+    const ea_bytes encoded = ea_encode_exr(values, planes->width, planes->height, planes->count);
     free(values);
-    return (ea_bytes){size ? memory : NULL, size};
+    return encoded;
 }
 
 ea_bytes ea_encode_masks(const ea_planes *planes, bool is_exr)

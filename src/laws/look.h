@@ -38,10 +38,13 @@ EA_LAW float ea_dialled_cover(float dial)
     return ea_smoothstep(0.2f, 1.0f, dial);
 }
 
-/* Porous things darken while damp; all things gain gloss under a film, which dries first.
- * smooth_normal is the surface's without its fine relief, which the film fills. */
-EA_LAW ea_look ea_apply_water(ea_look look, float dampness, float film_cover, ea_vec3 smooth_normal,
-                              ea_vec3 point_m, float footprint_m)
+EA_STRUCT(ea_wet)
+{
+    float dampness, film_cover;
+};
+
+/* From the cells' means to a point's own. */
+EA_LAW ea_wet ea_spread_wet(ea_wet wet, ea_vec3 smooth_normal, ea_vec3 point_m, float footprint_m)
 {
     /* On a wall, water gathers in runs, so that a half-wet place is streaked and not half dark. */
     ea_vec3 drawn = ea_v3(0.8f * point_m.x + 0.6f * point_m.z, 0.07f * point_m.y,
@@ -51,14 +54,23 @@ EA_LAW ea_look ea_apply_water(ea_look look, float dampness, float film_cover, ea
                   0.6f * ea_value_noise(ea_scale(drawn, 1.0f / 0.043f)).value *
                       ea_octave_weight(0.043f, footprint_m)) *
                  (1.0f - ea_smoothstep(0.3f, 0.8f, fabsf(smooth_normal.y)));
-    dampness = ea_saturate(dampness + runs * dampness * (2.3f - 2.0f * dampness));
-    film_cover = ea_saturate(film_cover + runs * film_cover * (2.5f - 2.0f * film_cover));
+    wet.dampness = ea_saturate(wet.dampness + runs * wet.dampness * (2.3f - 2.0f * wet.dampness));
+    wet.film_cover =
+        ea_saturate(wet.film_cover + runs * wet.film_cover * (2.5f - 2.0f * wet.film_cover));
+    return wet;
+}
 
+/* Porous things darken while damp; all things gain gloss under a film, which dries first.
+ * smooth_normal is the surface's without its fine relief, which the film fills. */
+EA_LAW ea_look ea_apply_water(ea_look look, ea_wet wet, ea_vec3 smooth_normal, ea_vec3 point_m,
+                              float footprint_m)
+{
     /* Water in the pores also lets light deeper in, which darkens it further. */
     ea_vec3 wet_color = ea_scale(ea_v3(ea_wet_albedo(look.color.x), ea_wet_albedo(look.color.y),
                                        ea_wet_albedo(look.color.z)),
                                  0.85f);
-    look.color = ea_mix3(look.color, wet_color, dampness * look.porosity * (1.0f - look.metallic));
+    look.color =
+        ea_mix3(look.color, wet_color, wet.dampness * look.porosity * (1.0f - look.metallic));
 
     /* Gravity thins the film on a slope, and no surface is even enough to hold it uniformly. */
     ea_vec3 skewed = ea_skew(point_m);
@@ -71,9 +83,10 @@ EA_LAW ea_look ea_apply_water(ea_look look, float dampness, float film_cover, ea
     float fullness =
         ea_smoothstep(0.3f, 1.0f, smooth_normal.y) * ea_smoothstep(-0.7f, 0.9f, unevenness);
     float film_roughness = ea_min(look.roughness, 0.7f) * ea_mix(0.36f, 0.16f, fullness);
-    look.roughness = ea_mix(look.roughness * (1.0f - 0.2f * dampness), film_roughness, film_cover);
+    look.roughness =
+        ea_mix(look.roughness * (1.0f - 0.2f * wet.dampness), film_roughness, wet.film_cover);
     look.normal = ea_normalize(
-        ea_mix3(look.normal, smooth_normal, film_cover * ea_mix(0.15f, 0.55f, fullness)));
+        ea_mix3(look.normal, smooth_normal, wet.film_cover * ea_mix(0.15f, 0.55f, fullness)));
     return look;
 }
 

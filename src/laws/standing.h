@@ -11,13 +11,16 @@ EA_LAW float ea_lowness(ea_vec3 bumped_normal, ea_vec3 smooth_normal)
 }
 
 /* depth_m is the pool's level less the point's own height, so its rim is finer than any cell. */
-EA_LAW ea_look ea_apply_pool(ea_look look, float depth_m, float lowness, ea_vec3 point_m)
+EA_LAW float ea_pool_cover(float depth_m, float lowness, ea_vec3 point_m)
 {
-    if (depth_m <= 0.0f)
-        return look;
-    float ragged_m = 0.0004f * ea_value_noise(ea_scale(ea_skew(point_m), 1.0f / 0.05f)).value;
-    float cover =
-        ea_smoothstep(0.0f, 0.0011f, depth_m * (1.0f + 2.0f * lowness) + ea_min(ragged_m, depth_m));
+    float ragged_m = 0.0005f * ea_value_noise(ea_scale(ea_skew(point_m), 1.0f / 0.05f)).value;
+    return ea_smoothstep(0.0f, 0.0016f,
+                         depth_m * (1.0f + 2.0f * lowness) + ea_min(ragged_m, depth_m));
+}
+
+EA_LAW ea_look ea_apply_pool(ea_look look, float depth_m, float cover)
+{
+    depth_m = ea_max(depth_m, 0.0f);
     ea_vec3 clearness = ea_v3(expf(-5.0f * depth_m), expf(-3.6f * depth_m), expf(-4.0f * depth_m));
     ea_vec3 bed = ea_mul(ea_scale(look.color, 0.8f), clearness);
     look.color =
@@ -28,8 +31,22 @@ EA_LAW ea_look ea_apply_pool(ea_look look, float depth_m, float lowness, ea_vec3
     return look;
 }
 
-EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, float ice_m, float lowness,
-                             ea_vec3 smooth_normal, ea_vec3 point_m, float footprint_m)
+/* The one height field, from which lying snow takes both its shape and its normals. It is the
+ * cells' depth, made a little uneven. The gradient is of that unevenness alone. */
+EA_LAW ea_noise ea_snow_height(float depth_m, ea_vec3 point_m)
+{
+    const float wavelength_m = 0.7f;
+    ea_noise drifts = ea_value_noise(ea_scale(ea_skew(point_m), 1.0f / wavelength_m));
+    float swell_m = ea_min(0.22f * depth_m, 0.05f);
+    drifts.value = depth_m + swell_m * drifts.value;
+    drifts.gradient = ea_scale(ea_skew(drifts.gradient), swell_m / wavelength_m);
+    return drifts;
+}
+
+/* depth_slope is the gradient of snow_m. */
+EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, float ice_m,
+                             float lowness, ea_vec3 smooth_normal, ea_vec3 point_m,
+                             float footprint_m)
 {
     float glaze = ea_smoothstep(0.0f, 0.0008f, ice_m);
     look.color = ea_mix3(look.color, ea_v3(0.3f, 0.35f, 0.38f), ea_saturate(ice_m / 0.02f) * 0.6f);
@@ -37,26 +54,27 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, float ice_m, float lown
     look.normal = ea_normalize(ea_mix3(look.normal, smooth_normal, 0.7f * glaze));
 
     ea_vec3 skewed = ea_skew(point_m);
-    ea_noise drifts = ea_value_noise(ea_scale(skewed, 1.0f / 0.6f));
+    ea_noise height = ea_snow_height(snow_m, point_m);
     ea_noise lumps = ea_value_noise(ea_scale(skewed, 1.0f / 0.07f));
     ea_noise grains = ea_value_noise(ea_scale(skewed, 1.0f / 0.011f));
     float lump_weight = ea_octave_weight(0.07f, footprint_m);
     float grain_weight = ea_octave_weight(0.011f, footprint_m);
-    float local_m =
-        snow_m * (1.0f + 1.2f * lowness + 0.3f * drifts.value + 0.45f * lump_weight * lumps.value +
-                  0.6f * grain_weight * grains.value);
+    float local_m = height.value * (1.0f + 1.2f * lowness + 0.45f * lump_weight * lumps.value +
+                                    0.6f * grain_weight * grains.value);
     float cover = 1.0f - expf(-ea_max(local_m, 0.0f) / 0.005f);
-    ea_vec3 slope = ea_skew(ea_madd(ea_madd(ea_scale(drifts.gradient, ea_min(2.0f * snow_m, 0.16f)),
-                                            lumps.gradient, 0.09f * lump_weight),
-                                    grains.gradient, 0.12f * grain_weight));
-    ea_vec3 snow_normal = ea_sub(ea_madd(smooth_normal, ea_v3(0.0f, 1.0f, 0.0f), 0.3f),
-                                 ea_flatten(slope, smooth_normal));
+    ea_vec3 fine = ea_skew(ea_madd(ea_scale(lumps.gradient, 0.06f * lump_weight), grains.gradient,
+                                   0.12f * grain_weight));
+    ea_vec3 slope = ea_add(ea_add(depth_slope, height.gradient), fine);
+    ea_vec3 snow_normal = ea_sub(smooth_normal, ea_flatten(slope, smooth_normal));
     look.color = ea_mix3(look.color, ea_v3(0.84f, 0.87f, 0.9f), cover);
     look.hidden = ea_mix(look.hidden, 1.0f, cover);
     look.metallic *= 1.0f - cover;
-    look.roughness = ea_mix(look.roughness, 0.62f, cover);
+    /* A few crystals lie flat, and glint. */
+    look.roughness =
+        ea_mix(look.roughness,
+               0.7f - 0.55f * grain_weight * ea_smoothstep(0.62f, 0.7f, grains.value), cover);
     look.normal = ea_normalize(ea_mix3(look.normal, ea_normalize(snow_normal),
-                                       cover * ea_saturate(0.4f + snow_m / 0.04f)));
+                                       cover * ea_saturate(0.5f + snow_m / 0.03f)));
     return look;
 }
 

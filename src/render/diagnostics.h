@@ -13,6 +13,7 @@ typedef struct ea_diagnostic {
     const char *ticks[5]; /* Evenly along the scale. */
     uint32_t substance;
     bool has_trails;
+    const struct ea_key *keys; /* Until one with no name; or NULL. */
 } ea_diagnostic;
 
 /* By its own name or a substance's. */

@@ -2,6 +2,12 @@
 #include "render/frame.h"
 
 static const double CLOUD_SCALE_M = 1500;
+static const float NOON_EV = 14.5f;
+static const float KOSCHMIEDER = 3.912f; /* -ln 0.02 */
+
+_Static_assert(EA_SHOWS_WATER == EAVES_EFFECT_WATER && EA_SHOWS_RIPPLES == EAVES_EFFECT_RIPPLES &&
+                   EA_SHOWS_SNOW == EAVES_EFFECT_SNOW,
+               "the shaders number effects as the API does");
 
 static void aim_camera(const ea_placement *placement, const eaves_view_def *view,
                        ea_gpu_frame *constants)
@@ -10,8 +16,13 @@ static void aim_camera(const ea_placement *placement, const eaves_view_def *view
                                 (float)(view->target_m[1] - view->eye_m[1]),
                                 (float)(view->target_m[2] - view->eye_m[2]));
     const ea_vec3 forward = ea_normalize(ahead);
-    const bool is_plumb = hypotf(forward.x, forward.z) < 1e-6f;
-    const ea_vec3 right = is_plumb ? ea_v3(1, 0, 0) : ea_normalize(ea_v3(-forward.z, 0, forward.x));
+    const ea_vec3 across =
+        ea_cross(forward, ea_normalize(ea_v3(view->up[0], view->up[1], view->up[2])));
+    const ea_vec3 right =
+        ea_length(across) < 1e-6f
+            ? (fabsf(forward.x) < 0.9f ? ea_normalize(ea_flatten(ea_v3(1, 0, 0), forward))
+                                       : ea_tangent(forward))
+            : ea_normalize(across);
     const float pixel = 2 * tanf(view->vertical_fov_rad / 2) / (float)view->height;
     constants->eye = ea_to_placed(placement, view->eye_m);
     constants->forward = forward;
@@ -20,22 +31,77 @@ static void aim_camera(const ea_placement *placement, const eaves_view_def *view
     constants->near_m = ea_min(2e-3f * ea_length(ahead), 0.05f);
 }
 
-static void describe_weather(const eaves_world *world, const eaves_view_def *view,
-                             ea_gpu_frame *constants)
+/* The baseline is the preset "clear", with its clouds where they start. */
+static void describe_sky(const eaves_world *world, const eaves_view_def *view,
+                         ea_gpu_frame *constants)
 {
-    const eaves_weather_def *weather = eaves_internal_weather_at(&world->weather, world->now);
-    const ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, world->now);
+    eaves_weather_def weather = *eaves_internal_weather_at(&world->weather, world->now);
+    ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, world->now);
+    if (!view->shows_weather) {
+        eaves_weather_preset("clear", &weather, NULL);
+        totals = (ea_weather_totals){0};
+    }
     constants->sunward = eaves_internal_sunward(&world->weather, world->now);
-    constants->cloud_cover = weather->cloud_cover;
+    constants->cloud_cover = weather.cloud_cover;
     /* Wrapped, so that floats keep their precision however long the wind has blown. */
     constants->cloud_drift_x = (float)fmod(totals.air_travel_m[0] / CLOUD_SCALE_M, 1024);
     constants->cloud_drift_z = (float)fmod(totals.air_travel_m[2] / CLOUD_SCALE_M, 1024);
-    constants->gloom = 1 - expf(-weather->rain_kg_m2_s * EA_MM_H_PER_KG_M2_S / 12);
+    constants->gloom = 1 - expf(-weather.rain_kg_m2_s * EA_MM_H_PER_KG_M2_S / 12);
     /* Some of what a raindrop takes from a ray is only diffracted, and still reaches the eye. */
-    if (view->shows_weather)
-        constants->extinction_per_m = 0.8f * ea_extinction_per_m(weather->rain_kg_m2_s, 0) +
-                                      ea_extinction_per_m(0, weather->fog_kg_m3) +
-                                      0.6f * ea_snow_extinction_per_m(weather->snow_kg_m2_s);
+    const float extinction_per_m = 0.8f * ea_extinction_per_m(weather.rain_kg_m2_s, 0) +
+                                   ea_extinction_per_m(0, weather.fog_kg_m3) +
+                                   0.6f * ea_snow_extinction_per_m(weather.snow_kg_m2_s);
+    if (ea_shows(view, EAVES_EFFECT_HAZE)) {
+        constants->extinction_per_m =
+            view->visibility_m > 0 ? KOSCHMIEDER / view->visibility_m : extinction_per_m;
+        constants->thickening_per_m = view->visibility_m > 0 ? 0 : 1 / 400.0f;
+    }
+}
+
+static ea_gpu_weather describe_weather(const eaves_world *world, const eaves_view_def *view)
+{
+    const ea_forcing now = eaves_internal_latch_forcing(
+        &world->weather, world->now, world->now + (ea_ticks)(EA_TICKS_PER_S / 100));
+    const ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, world->now);
+    const double *origin_m = world->placement.origin_m;
+    const float dial = eaves_internal_dialled_wetness(world);
+    const bool has_water =
+        ea_shows(view, EAVES_EFFECT_WATER) && (world->water.has_been_wet || dial > 0);
+    return (ea_gpu_weather){
+        .origin_m = {(float)origin_m[0], (float)origin_m[1], (float)origin_m[2]},
+        .wind_m_s = now.wind_velocity_m_s,
+        .air_travel_m = {(float)fmod(totals.air_travel_m[0], 1024), 0,
+                         (float)fmod(totals.air_travel_m[2], 1024)},
+        .clock_s = (float)ea_seconds(world->now % (ea_ticks)(EA_CLOCK_PERIOD_S * EA_TICKS_PER_S)),
+        .dial = has_water ? dial : 0,
+        .shown_effects =
+            (has_water ? EA_SHOWS_WATER : 0) |
+            (has_water && ea_shows(view, EAVES_EFFECT_RIPPLES) ? EA_SHOWS_RIPPLES : 0) |
+            (world->water.snow.mass && ea_shows(view, EAVES_EFFECT_SNOW) ? EA_SHOWS_SNOW : 0),
+        .fixed_cell_count = world->surface.cell_count,
+        .relief_seed = world->surface.relief_seed};
+}
+
+static void describe_camera(const eaves_view_def *view, const eaves_host_def *host,
+                            ea_gpu_frame *constants)
+{
+    /* An 18% grey that a meter would set to this EV shows as 0.18. */
+    const float per_nit =
+        1.44f / exp2f(view->exposure == EAVES_EXPOSURE_FIXED ? view->exposure_ev : NOON_EV);
+    constants->fixed_exposure =
+        view->exposure == EAVES_EXPOSURE_AUTOMATIC ? 0 : per_nit * EA_LUX_OF_THE_SUN;
+    constants->bloom_share =
+        isnan(view->bloom) ? 0.035f + ea_min(10 * constants->extinction_per_m, 0.12f) : view->bloom;
+    constants->shutter_s = view->shutter_s;
+    constants->depth_scale = 1 / constants->near_m;
+    if (!host)
+        return;
+    constants->is_hosted = true;
+    constants->fixed_exposure = host->units_per_nit * EA_LUX_OF_THE_SUN;
+    constants->host_sky = ea_v3(host->sky[0], host->sky[1], host->sky[2]);
+    constants->depth_offset = 1 / (host->is_reversed ? host->far_m : host->near_m);
+    constants->depth_scale =
+        1 / (host->is_reversed ? host->near_m : host->far_m) - constants->depth_offset;
 }
 
 /* Of a few hundred cells, weighted by the sky that they see. */
@@ -52,38 +118,75 @@ static float snow_cover(const eaves_world *world)
     return covered / total;
 }
 
-ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view,
-                       const ea_diagnostic *diagnostic)
+static void describe_surfaces(const eaves_view_def *view, ea_frame *frame)
 {
+    const eaves_renderer *renderer = frame->renderer;
     const eaves_world *world = renderer->world;
-    ea_frame frame = {.renderer = renderer,
-                      .commands = renderer->device->commands,
-                      .constants = {.width = view->width,
-                                    .height = view->height,
-                                    .sample_count = view->sample_count,
-                                    .shows_weather = view->shows_weather,
-                                    .relief_seed = world->surface.relief_seed,
-                                    .mean_albedo = renderer->mean_albedo}};
-    ea_gpu_frame *constants = &frame.constants;
-    constants->diagnostic = diagnostic->shading;
+    ea_gpu_frame *constants = &frame->constants;
+    const bool shows_snow = frame->weather.shown_effects & EA_SHOWS_SNOW;
     /* Lying snow is what most light bounces off. */
-    constants->mean_albedo = ea_mix3(constants->mean_albedo, ea_v3(0.6f, 0.62f, 0.66f),
-                                     view->shows_weather ? snow_cover(world) : 0);
-    constants->cover_words = world->age.years > 0 ? ea_cover_words(world) : 0;
+    constants->mean_albedo = ea_mix3(renderer->mean_albedo, ea_v3(0.6f, 0.62f, 0.66f),
+                                     shows_snow ? snow_cover(world) : 0);
+    constants->cover_words = ea_cover_words(world);
     constants->grain_scale = ea_grain_scale(world);
     for (uint32_t substance = 0; substance < world->age.chemistry->substance_count; substance++)
         constants->layers[substance] = world->age.chemistry->substances[substance].layer;
-    aim_camera(&world->placement, view, constants);
-    describe_weather(world, view, constants);
-    if (constants->diagnostic != EA_VIEW_FINAL)
-        return frame;
+    constants->first_film = renderer->bodies.first_film;
+    if (constants->diagnostic == EA_VIEW_FINAL && !(view->hidden_effects & EAVES_EFFECT_FILMS))
+        constants->film_count =
+            (uint32_t)renderer->bodies.draws.count - renderer->bodies.first_film;
+    frame->has_caps = shows_snow && renderer->bodies.cap_triangle_count > 0;
+    frame->needs = frame->weather.shown_effects | (world->age.years > 0 ? EA_NEEDS_AGE : 0) |
+                   (constants->diagnostic > EA_VIEW_REFLECTION ? EA_NEEDS_VIEW : 0);
+}
+
+static void describe_lights(ea_frame *frame)
+{
+    const ea_lights *lights = &frame->renderer->lights;
+    ea_gpu_frame *constants = &frame->constants;
+    constants->lamp_level = lights->level;
+    constants->grid_corner = lights->grid_corner;
+    constants->grid_cells_per_m = lights->grid_cells_per_m;
+    if (constants->diagnostic > EA_VIEW_REFLECTION || constants->is_hosted)
+        return;
+    constants->has_glow = constants->extinction_per_m > 0 &&
+                          frame->renderer->world->placement.scene->lights.count > 0;
     if (constants->cloud_cover < 0.95f && constants->sunward.y > -0.01f)
-        ea_plan_shadows(world, constants);
-    const eaves_weather_def *weather = eaves_internal_weather_at(&world->weather, world->now);
-    if (view->shows_weather && view->particle_count > 0 &&
-        weather->rain_kg_m2_s + weather->snow_kg_m2_s > 0)
-        ea_plan_rain(world, view, &frame);
-    return frame;
+        ea_plan_shadows(frame->renderer->world, constants);
+}
+
+bool ea_plan_frame(ea_job *job, eaves_renderer *renderer, const eaves_view_def *their_view,
+                   const eaves_host_def *host, ea_diagnostic *diagnostic, ea_frame *frame)
+{
+    const eaves_world *world = renderer->world;
+    eaves_view_def view;
+    if (!ea_read_view(job, their_view, &view) ||
+        !ea_find_diagnostic(job, world, view.diagnostic, diagnostic) ||
+        !ea_make_ready(job, renderer, &view, diagnostic, host, !host))
+        return false;
+    const uint32_t usual_sample_count = renderer->device->counts->is_software ? 4 : 16;
+    *frame = (ea_frame){.job = job,
+                        .renderer = renderer,
+                        .commands = renderer->device->commands,
+                        .diagnostic = diagnostic,
+                        .weather = describe_weather(world, &view),
+                        .constants = {.width = view.width,
+                                      .height = view.height,
+                                      .sample_count = host                ? 1
+                                                      : view.sample_count ? view.sample_count
+                                                                          : usual_sample_count,
+                                      .diagnostic = diagnostic->shading}};
+    aim_camera(&world->placement, &view, &frame->constants);
+    describe_sky(world, &view, &frame->constants);
+    describe_camera(&view, host, &frame->constants);
+    describe_surfaces(&view, frame);
+    describe_lights(frame);
+    ea_plan_precipitation(&view, frame);
+    ea_plan_movers(&view, frame);
+    if (!host && diagnostic->shading <= EA_VIEW_REFLECTION)
+        ea_plan_mirror(&view, frame);
+    ea_choose_sample(&frame->constants, 0);
+    return true;
 }
 
 /* Samples spiral in to the pixel's centre, so that the last leaves an unjittered depth image. */

@@ -4,28 +4,57 @@
 
 #include "render/renderer.h"
 
-enum { EA_RAIN_SHELLS = 3, EA_DROP_SIZES = 3, EA_SWARM_COUNT = EA_RAIN_SHELLS * EA_DROP_SIZES };
+#include <string.h>
+
+enum {
+    EA_RAIN_SHELLS = 4,
+    EA_DROP_SIZES = 4,
+    EA_SWARM_COUNT = EA_RAIN_SHELLS * EA_DROP_SIZES,
+    EA_MOST_FLAKES = 2000000,
+    EA_MOST_SPRAYS = 32
+};
 
 typedef struct ea_frame {
-    const eaves_renderer *renderer;
+    ea_job *job;
+    eaves_renderer *renderer;
     VkCommandBuffer commands;
+    const ea_diagnostic *diagnostic;
     ea_gpu_frame constants;
-    ea_gpu_pass swarms[EA_SWARM_COUNT]; /* Empty when no rain is drawn. */
+    ea_gpu_weather weather;
+    uint32_t needs; /* Of the materials' pipeline. */
+    bool has_caps, has_splashes, has_streaks;
+    bool is_linear;
+    bool
+        replays_flakes; /* From their births, so that not even rounding recalls an earlier frame. */
+    ea_swarm swarms[EA_SWARM_COUNT];
+    ea_wheel_pass sprays[EA_MOST_SPRAYS];
+    uint32_t spray_count;
+    ea_gpu_light moving_lights[EA_MOST_MOVING_LIGHTS];
+    uint32_t command_count;
 } ea_frame;
 
 /* theirs is checked and completed. */
 bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *view);
 
-ea_frame ea_plan_frame(const eaves_renderer *renderer, const eaves_view_def *view,
-                       const ea_diagnostic *diagnostic);
+static inline bool ea_shows(const eaves_view_def *view, eaves_effect effect)
+{
+    return view->shows_weather && !(view->hidden_effects & effect);
+}
+
+/* Checks the view, makes ready, and plans. host may be NULL. The frame borrows *diagnostic. */
+bool ea_plan_frame(ea_job *job, eaves_renderer *renderer, const eaves_view_def *their_view,
+                   const eaves_host_def *host, ea_diagnostic *diagnostic, ea_frame *frame);
 void ea_choose_sample(ea_gpu_frame *constants, uint32_t index);
 
 /* A square depth map that looks along -toward_source and covers a disc round centre. */
 ea_projection ea_parallel_view(ea_box bounds, ea_vec3 toward_source, ea_vec3 centre,
                                float radius_m);
-ea_box ea_drawn_bounds(const eaves_world *world);
 void ea_plan_shadows(const eaves_world *world, ea_gpu_frame *constants);
-void ea_plan_rain(const eaves_world *world, const eaves_view_def *view, ea_frame *frame);
+void ea_plan_precipitation(const eaves_view_def *view, ea_frame *frame);
+void ea_plan_movers(const eaves_view_def *view, ea_frame *frame);
+void ea_plan_mirror(const eaves_view_def *view, ea_frame *frame);
+/* The same frame as seen from under its plane. */
+ea_gpu_frame ea_mirrored(const ea_gpu_frame *constants);
 
 void ea_draw_trails(const eaves_world *world, const ea_gpu_frame *constants, uint8_t *rgba);
 
@@ -34,13 +63,42 @@ typedef enum ea_pass_turn { EA_BEFORE_SAMPLES, EA_EACH_SAMPLE, EA_AFTER_SAMPLES 
 typedef struct ea_pass {
     const char *name;
     ea_pass_turn turn;
-    void (*record)(const ea_frame *frame);
+    void (*record)(ea_frame *frame);
 } ea_pass;
 
-enum { EA_PASS_COUNT = 11 };
+enum { EA_PASS_COUNT = 16 };
 
-/* In order. They record only, and need ea_record_constants before them. */
+/* In order. They record only. Each sample needs ea_record_constants before them. */
 extern const ea_pass ea_passes[EA_PASS_COUNT];
+
+static inline bool ea_is_due(const ea_pass *pass, const ea_gpu_frame *constants)
+{
+    const uint32_t sample = pass->turn == EA_BEFORE_SAMPLES ? 0 : constants->sample_count - 1;
+    return pass->turn == EA_EACH_SAMPLE || constants->sample_index == sample;
+}
+
 void ea_record_constants(const ea_frame *frame);
+/* The weather's constants, and all that has moved or changed. */
+void ea_record_updates(ea_frame *frame);
+void ea_record_mover_draws(const ea_frame *frame);
+void ea_record_moving_lights(const ea_frame *frame);
+void ea_record_states(const ea_frame *frame);
+
+/* Each binds a program, pushes its constants and dispatches, with no barrier. The second is for
+ * `count` invocations in groups of group_size. */
+void ea_dispatch(ea_frame *frame, ea_program program, ea_gpu_pass pass, VkExtent3D count);
+void ea_dispatch_line(ea_frame *frame, ea_program program, uint32_t needs, const void *pushed,
+                      uint32_t pushed_bytes, uint32_t count, uint32_t group_size);
+bool ea_use_program(ea_frame *frame, ea_program program, uint32_t needs, const void *pushed,
+                    uint32_t pushed_bytes);
+void ea_bind_set(const ea_frame *frame, VkPipelineBindPoint point, uint32_t slot,
+                 VkDescriptorSet set);
+void ea_clear(const ea_frame *frame, const ea_buffer *buffer);
+
+void ea_record_depth_maps(ea_frame *frame);
+void ea_record_visibility(ea_frame *frame);
+void ea_record_film_coverage(ea_frame *frame);
+void ea_record_air(ea_frame *frame);
+void ea_record_splashes(ea_frame *frame);
 
 #endif

@@ -4,6 +4,7 @@
 #include "render/shaders/layout.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -88,13 +89,34 @@ static void add_kinds(panel *canvas, const eaves_world *world)
             add_key(canvas, (ea_key){kinds.at[kind].name, ea_category_color(kind)});
 }
 
+/* What the last step latched, which step that was, and how long ago it ended. */
+static void add_forcing(panel *canvas, const eaves_world *world)
+{
+    const ea_forcing *forcing = &world->last_forcing;
+    char lines[3][48];
+    snprintf(lines[0], sizeof *lines, "rain %.1f, snow %.1f mm/h",
+             forcing->rain_kg_m2_s * EA_MM_H_PER_KG_M2_S,
+             forcing->snow_kg_m2_s * EA_MM_H_PER_KG_M2_S);
+    snprintf(lines[1], sizeof *lines, "wind %.1f m/s, %u showers", forcing->wind_m_s,
+             forcing->shower_count);
+    snprintf(lines[2], sizeof *lines, "step %.0f, %.2f s old",
+             ceil((double)world->committed / (double)world->step),
+             ea_seconds(world->now - world->committed));
+    for (size_t i = 0; i < EA_COUNT(lines); i++)
+        add_key(canvas, (ea_key){lines[i], {0, 0, 0}});
+}
+
 void ea_draw_legend(const ea_diagnostic *diagnostic, const eaves_world *world, uint8_t *rgba,
                     uint32_t width, uint32_t height)
 {
     const size_t zoom = 1 + (width / 2 < height ? width / 2 : height) / 300;
     panel canvas = {0};
-    if (diagnostic->shading == EA_VIEW_SCALE)
+    if (diagnostic->title)
         draw_scale(&canvas, diagnostic);
+    if (diagnostic->shading == EA_VIEW_FORCING)
+        add_forcing(&canvas, world);
+    for (const ea_key *key = diagnostic->keys; key && key->name; key++)
+        add_key(&canvas, *key);
     if (diagnostic->shading == EA_VIEW_KINDS)
         add_kinds(&canvas, world);
     for (int motion = 0; diagnostic->has_trails && motion < EA_MOTION_COUNT; motion++)

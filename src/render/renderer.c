@@ -1,8 +1,26 @@
-/* A renderer's life, and the submission of its frames. */
+/* A renderer's life, and what it must have ready before a frame. */
+#include "gpu/resident.h"
 #include "render/frame.h"
 
-#include <string.h>
-#include <time.h>
+#include "base/hash.h"
+
+eaves_resident *ea_resident_of(const eaves_renderer *renderer)
+{
+    eaves_resident *resident = renderer->world->backend.self;
+    return resident && resident->device == renderer->device ? resident : NULL;
+}
+
+bool ea_bind_storage(const ea_job *job, const eaves_renderer *renderer, uint32_t binding,
+                     ea_buffer buffer)
+{
+    if (ea_ok(job))
+        ea_bind_buffer(renderer->device, renderer->frame_set, binding,
+                       VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, &buffer);
+    if (ea_ok(job) && binding < EA_SURFACE_BINDING_COUNT)
+        ea_bind_buffer(renderer->device, renderer->surface_set, binding,
+                       VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, &buffer);
+    return ea_ok(job);
+}
 
 eaves_status eaves_renderer_create(eaves_device *device, const eaves_world *world,
                                    const eaves_job_def *job_def, eaves_renderer **created,
@@ -13,23 +31,24 @@ eaves_status eaves_renderer_create(eaves_device *device, const eaves_world *worl
         return job.status;
     if (!device || !device->queue || !world || !created)
         return ea_refuse(
-            &job, "need a device that is not borrowed, a world and somewhere to put the renderer");
+            &job, "need a device that has a queue, a world and somewhere to put the renderer");
     *created = NULL;
     ea_heap heap = ea_heap_for(&job);
     eaves_renderer *renderer = EA_NEW(&job, &heap, eaves_renderer, 1);
     if (!renderer)
         return job.status;
-    *renderer = (eaves_renderer){.heap = heap,
-                                 .device = device,
-                                 .world = world,
-                                 .owner = ea_owner_for(device, &heap),
-                                 .bodies.owner = ea_owner_for(device, &heap),
-                                 .targets.owner = ea_owner_for(device, &heap)};
+    renderer->heap = heap;
+    renderer->device = device;
+    renderer->world = world;
+    renderer->owner = renderer->bodies.owner = renderer->targets.owner = renderer->flake_owner =
+        ea_owner_for(device, &heap);
     if (ea_create_programs(&job, &renderer->owner, &renderer->programs) &&
         ea_allocate_sets(&job, &renderer->owner, &renderer->programs.frame_layout, 1,
                          &renderer->frame_set) &&
+        ea_allocate_sets(&job, &renderer->owner, &renderer->programs.surface_layout, 1,
+                         &renderer->surface_set) &&
         ea_create_lighting_targets(&job, renderer) && ea_upload_materials(&job, renderer) &&
-        ea_upload_meshes(&job, renderer) && ea_update_bodies(&job, renderer))
+        ea_upload_meshes(&job, renderer) && ea_upload_lights(&job, renderer))
         *created = renderer;
     else
         eaves_renderer_destroy(renderer);
@@ -41,101 +60,96 @@ void eaves_renderer_destroy(eaves_renderer *renderer)
     if (!renderer)
         return;
     vkResetCommandPool(renderer->device->handle, renderer->device->command_pool, 0);
+    ea_owner_clear(&renderer->flake_owner);
     ea_owner_clear(&renderer->targets.owner);
     ea_owner_clear(&renderer->bodies.owner);
     ea_owner_clear(&renderer->owner);
     ea_heap_clear(&renderer->heap);
 }
 
-static double clock_s(void)
+/* New room has no history. */
+static bool make_room_for_flakes(ea_job *job, eaves_renderer *renderer, uint32_t count)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static bool is_due(const ea_pass *pass, const ea_gpu_frame *constants)
-{
-    const uint32_t sample = pass->turn == EA_BEFORE_SAMPLES ? 0 : constants->sample_count - 1;
-    return pass->turn == EA_EACH_SAMPLE || constants->sample_index == sample;
-}
-
-/* Lavapipe's timestamps miss compute work, so passes are timed by waiting for each. */
-static bool run_sample(ea_job *job, const ea_frame *frame, double *pass_seconds)
-{
-    const eaves_device *device = frame->renderer->device;
-    if (!ea_begin_commands(job, device))
+    ea_owner_clear(&renderer->flake_owner);
+    renderer->flakes =
+        ea_device_buffer(job, &renderer->flake_owner, "flakes",
+                         (count < EA_MOST_FLAKES ? count : EA_MOST_FLAKES) * sizeof(ea_flake));
+    if (!ea_bind_storage(job, renderer, EA_BIND_FLAKES, renderer->flakes) ||
+        !ea_begin_commands(job, renderer->device))
         return false;
-    ea_record_constants(frame);
-    for (int index = 0; index < EA_PASS_COUNT; index++) {
-        if (!is_due(&ea_passes[index], &frame->constants))
-            continue;
-        ea_passes[index].record(frame);
-        if (!pass_seconds)
-            continue;
-        const double start_s = clock_s();
-        if (!ea_submit_and_wait(job, device))
-            return false;
-        pass_seconds[index] += clock_s() - start_s;
-        if (!ea_begin_commands(job, device))
-            return false;
+    vkCmdFillBuffer(renderer->device->commands, renderer->flakes.handle, 0, VK_WHOLE_SIZE, 0);
+    return ea_submit_and_wait(job, renderer->device);
+}
+
+#define KEY(earlier, ...)                                                                          \
+    (ea_hash_bytes(earlier, (const uint64_t[]){__VA_ARGS__},                                       \
+                   sizeof((const uint64_t[]){__VA_ARGS__})) |                                      \
+     1)
+
+/* 0 for what is not needed. A host may meet any weather, and so gets all that it could need. */
+static void find_keys(const eaves_renderer *renderer, const eaves_view_def *view,
+                      const ea_diagnostic *diagnostic, const eaves_host_def *host,
+                      uint64_t keys[EA_READY_COUNT])
+{
+    const eaves_world *world = renderer->world;
+    const bool shows_values = diagnostic->value_at || diagnostic->substance != EA_NONE;
+    const eaves_host_def *images = host ? host : &(eaves_host_def){0};
+    const uint64_t bodies = KEY(0, world->movers.roster_revision, world->backend_revision);
+    const uint64_t age =
+        KEY(bodies, (uint64_t)(world->age.years * EAVES_SECONDS_PER_YEAR), world->age.ton_count);
+    keys[EA_READY_TARGETS] = KEY(0, view->width, view->height, (uintptr_t)images->color,
+                                 (uintptr_t)images->depth, images->depth_layout);
+    keys[EA_READY_FLAKES] = KEY(keys[EA_READY_TARGETS], view->particle_count);
+    keys[EA_READY_BODIES] = bodies;
+    keys[EA_READY_CELLS] =
+        KEY(bodies, world->dial.is_under_sky != NULL,
+            shows_values ? (uintptr_t)diagnostic->name : 0, shows_values ? world->revision : 0);
+    keys[EA_READY_COVERS] = world->age.years > 0 && !host ? age : 0;
+    keys[EA_READY_SITES] =
+        host || (world->water.has_been_wet && ea_shows(view, EAVES_EFFECT_SPLASHES)) ? bodies : 0;
+    keys[EA_READY_CAPS] =
+        !host && world->water.snow.mass && ea_shows(view, EAVES_EFFECT_SNOW) ? bodies : 0;
+}
+
+static bool make(ea_job *job, eaves_renderer *renderer, ea_readiness part,
+                 const eaves_view_def *view, const ea_diagnostic *diagnostic,
+                 const eaves_host_def *host)
+{
+    switch (part) {
+    case EA_READY_TARGETS:
+        return ea_size_targets(job, renderer, (VkExtent2D){view->width, view->height}, host);
+    case EA_READY_FLAKES:
+        return make_room_for_flakes(job, renderer, view->particle_count);
+    case EA_READY_BODIES:
+        memset(&renderer->ready_for[part], 0,
+               (EA_READY_COUNT - part) * sizeof *renderer->ready_for);
+        return ea_lay_out_bodies(job, renderer);
+    case EA_READY_CELLS:
+        return ea_upload_cells(job, renderer, diagnostic);
+    case EA_READY_COVERS:
+        return ea_upload_covers(job, renderer);
+    case EA_READY_SITES:
+        return ea_upload_sites(job, renderer);
+    default:
+        return ea_upload_snow_caps(job, renderer);
     }
-    const ea_targets *targets = &frame->renderer->targets;
-    if (frame->constants.sample_index + 1 == frame->constants.sample_count)
-        vkCmdCopyBuffer(frame->commands, targets->picture.handle, targets->readback.handle, 1,
-                        &(VkBufferCopy){.size = targets->picture.bytes});
-    return ea_submit_and_wait(job, device);
 }
 
-/* One submission a sample, so that a slow device still reports progress and can be cancelled. */
-static bool draw(ea_job *job, eaves_renderer *renderer, const eaves_view_def *their_view,
-                 double *pass_seconds, uint8_t *rgba)
+bool ea_make_ready(ea_job *job, eaves_renderer *renderer, const eaves_view_def *view,
+                   const ea_diagnostic *diagnostic, const eaves_host_def *host, bool may_wait)
 {
-    eaves_view_def view;
-    ea_diagnostic diagnostic;
-    if (!ea_read_view(job, their_view, &view) ||
-        !ea_find_diagnostic(job, renderer->world, view.diagnostic, &diagnostic) ||
-        !ea_size_targets(job, renderer, (VkExtent2D){view.width, view.height}))
-        return false;
-    ea_frame frame = ea_plan_frame(renderer, &view, &diagnostic);
-    if (!ea_update_bodies(job, renderer) || !ea_update_cells(job, renderer, &diagnostic))
-        return false;
-    for (uint32_t sample = 0; sample < view.sample_count; sample++) {
-        ea_choose_sample(&frame.constants, sample);
-        if (!ea_report(job, "picture", sample / (double)view.sample_count) ||
-            !run_sample(job, &frame, pass_seconds))
+    uint64_t keys[EA_READY_COUNT];
+    find_keys(renderer, view, diagnostic, host, keys);
+    for (ea_readiness part = 0; part < EA_READY_COUNT; part++) {
+        if (keys[part] == 0 || keys[part] == renderer->ready_for[part])
+            continue;
+        if (!may_wait)
+            return ea_fail(job, EAVES_ERROR_ARGUMENT,
+                           "the view or the world has changed; call eaves_renderer_prepare first");
+        renderer->ready_for[part] = 0;
+        if (!make(job, renderer, part, view, diagnostic, host))
             return false;
+        renderer->ready_for[part] = keys[part];
     }
-    if (!rgba)
-        return true;
-    memcpy(rgba, renderer->targets.readback.mapped, (size_t)view.width * view.height * 4);
-    if (diagnostic.has_trails)
-        ea_draw_trails(renderer->world, &frame.constants, rgba);
-    ea_draw_legend(&diagnostic, renderer->world, rgba, view.width, view.height);
     return true;
-}
-
-eaves_status eaves_renderer_draw(eaves_renderer *renderer, const eaves_view_def *view,
-                                 const eaves_job_def *job_def, uint8_t *rgba, eaves_error *error)
-{
-    ea_job job;
-    if (!ea_job_begin(&job, job_def, error))
-        return job.status;
-    if (!renderer || !rgba)
-        return ea_refuse(&job, "need a renderer and somewhere to put the picture");
-    draw(&job, renderer, view, NULL, rgba);
-    return job.status;
-}
-
-eaves_status eaves_renderer_time_passes(eaves_renderer *renderer, const eaves_view_def *view,
-                                        eaves_pass_time_fn *report, void *user, eaves_error *error)
-{
-    ea_job job = ea_quick_job(error);
-    if (!renderer || !report)
-        return ea_refuse(&job, "need a renderer and a function to report to");
-    double pass_seconds[EA_PASS_COUNT] = {0};
-    draw(&job, renderer, view, pass_seconds, NULL);
-    for (int index = 0; index < EA_PASS_COUNT && ea_ok(&job); index++)
-        report(user, ea_passes[index].name, pass_seconds[index]);
-    return job.status;
 }

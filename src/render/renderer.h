@@ -11,11 +11,18 @@ typedef enum ea_program {
     EA_PROGRAM_DAYLIGHT,
     EA_PROGRAM_SKY,
     EA_PROGRAM_SKY_BLUR,
+    EA_PROGRAM_SNOW_CAP,
+    EA_PROGRAM_GLOW,
     EA_PROGRAM_MATERIAL_TILES,
     EA_PROGRAM_MATERIAL,
     EA_PROGRAM_LIGHT,
+    EA_PROGRAM_MIRROR,
+    EA_PROGRAM_FILM,
     EA_PROGRAM_REFLECT,
-    EA_PROGRAM_RAIN,
+    EA_PROGRAM_AIR,
+    EA_PROGRAM_SPLASHES,
+    EA_PROGRAM_SPRAY,
+    EA_PROGRAM_OVER_HOST,
     EA_PROGRAM_RESOLVE,
     EA_PROGRAM_METER,
     EA_PROGRAM_BLOOM,
@@ -24,30 +31,33 @@ typedef enum ea_program {
 } ea_program;
 
 typedef struct ea_programs {
-    ea_set_layout frame_layout, texture_layout;
+    ea_set_layout frame_layout, surface_layout, texture_layout;
     VkPipelineLayout layout;
-    VkPipeline compute[EA_PROGRAM_COUNT];
+    VkPipeline compute[EA_PROGRAM_COUNT]
+                      [EA_NEEDS_COUNT];      /* Each is made when it is first needed. */
     VkPipeline visibility[2], depth_only[2]; /* Solid, then with holes. */
+    VkPipeline films;
 } ea_programs;
 
 /* The host's half of an ea_gpu_draw. */
 typedef struct ea_draw {
-    uint32_t body, instance, material, texture_set;
-    uint32_t first_triangle, triangle_count;
-    uint32_t first_chart_word; /* Of its body. */
-    bool has_holes, is_scenery;
+    uint32_t body, instance, material, texture_set, texture_set_end;
+    uint32_t first_triangle, triangle_count, first_film_triangle;
+    uint32_t kind; /* An EA_DRAWS_. */
+    bool is_scenery;
+    ea_box mesh_bounds, bounds;
+    float plane_m; /* Of a film. */
 } ea_draw;
 
 /* All that depends on which moving objects there are. */
 typedef struct ea_bodies {
     ea_owner owner;
-    bool is_whole;
-    uint64_t roster_revision;
-    EA_LIST(ea_draw) draws;
-    ea_buffer draw_buffer, cells, covers;
-    /* Which state the cells on the device stand for. */
-    const char *cells_diagnostic; /* NULL while there are none. */
-    uint64_t cells_revision;
+    EA_LIST(ea_draw) draws; /* By texture set, and then the films. */
+    uint32_t first_film;
+    ea_buffer draw_buffer, cells, covers, states, mover_states;
+    uint64_t *state_revisions; /* By body: one more than that which the device has. */
+    void *described;           /* Room for any one body's states. */
+    uint32_t cap_vertex_count, cap_triangle_count;
 } ea_bodies;
 
 /* Materials with the same textures share a set. */
@@ -57,14 +67,33 @@ typedef struct ea_texture_sets {
     VkDescriptorSet *descriptors;
 } ea_texture_sets;
 
-/* All that depends on the picture's size. */
+/* All that depends on the picture's size. Under a host there are only the streaks. */
 typedef struct ea_targets {
     ea_owner owner;
-    VkExtent2D size; /* 0 until they are whole. */
+    VkExtent2D size;
     uint32_t tile_count;
-    ea_gpu_image visibility, depth, backdrop;
+    ea_gpu_image visibility, depth, films, backdrop, glow;
     ea_buffer set_dispatches, streaks, picture, readback;
 } ea_targets;
+
+typedef struct ea_lights {
+    EA_LIST(ea_gpu_light) all; /* The places for the moving ones; the scene's; the emissive. */
+    ea_buffer buffer, shadows;
+    ea_vec3 grid_corner, grid_cells_per_m;
+    float level;
+} ea_lights;
+
+/* What is made ready before a frame, in this order. */
+typedef enum ea_readiness {
+    EA_READY_TARGETS,
+    EA_READY_FLAKES,
+    EA_READY_BODIES,
+    EA_READY_CELLS,
+    EA_READY_COVERS,
+    EA_READY_SITES,
+    EA_READY_CAPS,
+    EA_READY_COUNT
+} ea_readiness;
 
 struct eaves_renderer {
     ea_heap heap;
@@ -72,43 +101,81 @@ struct eaves_renderer {
     const eaves_world *world;
     ea_owner owner;
     ea_programs programs;
-    VkDescriptorSet frame_set;
+    VkDescriptorSet frame_set, surface_set;
     VkSampler nearest, linear;
+    VkQueryPool timestamps;
 
     ea_texture_sets texture_sets;
     ea_gpu_draw *mesh_draws; /* Each mesh's part of a draw. */
     uint32_t *stand_ins;     /* Each material's most open cell, or EA_NONE. */
     ea_vec3 mean_albedo;
-    ea_buffer frame;
+    ea_buffer frame, weather, tally, tally_copy, nothing;
     ea_gpu_image sky, blurred_sky;
     VkImageView depth_map_layers[EA_SHELTER_VIEW + 1];
+    uint64_t shelter_key; /* Of the view that the shelter's map was drawn for. */
+    ea_lights lights;
     ea_targets targets;
     ea_bodies bodies;
+    ea_owner flake_owner;
+    ea_buffer flakes;
+    uint64_t ready_for[EA_READY_COUNT]; /* A key of what each was made for; 0 if it was not. */
 };
 
 bool ea_create_programs(ea_job *job, ea_owner *owner, ea_programs *programs);
-bool ea_upload_materials(ea_job *job, eaves_renderer *renderer);
-bool ea_upload_meshes(ea_job *job, eaves_renderer *renderer);
+/* Null if it could not be made. */
+VkPipeline ea_compute_program(ea_job *job, eaves_renderer *renderer, ea_program program,
+                              uint32_t needs);
 
 bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer);
+bool ea_upload_materials(ea_job *job, eaves_renderer *renderer);
+bool ea_upload_meshes(ea_job *job, eaves_renderer *renderer);
+bool ea_upload_lights(ea_job *job, eaves_renderer *renderer);
 
-/* Each does nothing if the device already has what is asked for. */
-bool ea_update_bodies(ea_job *job, eaves_renderer *renderer);
-bool ea_update_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic);
-bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size);
+bool ea_find_emissive_lights(ea_job *job, eaves_renderer *renderer);
+ea_gpu_light ea_place_light(const eaves_world *world, const ea_light *light,
+                            const ea_matrix *carrier, float level);
+void ea_trace_light_shadow(ea_job *job, const eaves_world *world, const ea_gpu_light *light,
+                           uint16_t *texels);
+
+/* Brings all that is stale up to date. Unless it may wait, it fails if anything is. host may be
+ * NULL. */
+bool ea_make_ready(ea_job *job, eaves_renderer *renderer, const eaves_view_def *view,
+                   const ea_diagnostic *diagnostic, const eaves_host_def *host, bool may_wait);
+bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size,
+                     const eaves_host_def *host);
+bool ea_lay_out_bodies(ea_job *job, eaves_renderer *renderer);
+bool ea_upload_draws(ea_job *job, eaves_renderer *renderer);
+bool ea_upload_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic);
+bool ea_upload_covers(ea_job *job, eaves_renderer *renderer);
+bool ea_upload_sites(ea_job *job, eaves_renderer *renderer);
+bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer);
+
+/* Where a body's begin; one past the last body, how many there are. */
+uint32_t ea_first_chart_word(const eaves_world *world, size_t body);
+uint32_t ea_first_cell(const eaves_world *world, size_t body);
+
+/* From a body's cells as they were built. */
+static inline ea_affine ea_rest_to_placed(const eaves_world *world, size_t body)
+{
+    const ea_mover *mover = ea_body_mover(world, body);
+    return mover ? ea_affine_product(&mover->to_parent, &mover->turn)
+                 : (ea_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+}
+
+static inline const ea_surface *ea_rest_surface(const eaves_world *world, size_t body)
+{
+    return body ? &ea_body_mover(world, body)->rest : &world->surface;
+}
 
 static inline uint32_t ea_cover_words(const eaves_world *world)
 {
     return (world->age.chemistry->substance_count + 3) / 4;
 }
 
-static inline bool ea_bind_storage(const ea_job *job, const eaves_renderer *renderer,
-                                   uint32_t binding, ea_buffer buffer)
-{
-    if (ea_ok(job))
-        ea_bind_buffer(renderer->device, renderer->frame_set, binding,
-                       VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, &buffer);
-    return ea_ok(job);
-}
+/* NULL unless the world's water is on the renderer's own device. */
+eaves_resident *ea_resident_of(const eaves_renderer *renderer);
+
+bool ea_bind_storage(const ea_job *job, const eaves_renderer *renderer, uint32_t binding,
+                     ea_buffer buffer);
 
 #endif

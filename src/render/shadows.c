@@ -1,7 +1,7 @@
 /* Fits the depth maps of the sun's cascades, and of the rain's shelter, to what the camera sees. */
 #include "render/frame.h"
 
-ea_box ea_drawn_bounds(const eaves_world *world)
+static ea_box drawn_bounds(const eaves_world *world)
 {
     ea_box bounds = world->placement.bounds;
     for (size_t body = 1; body < ea_body_count(world); body++) {
@@ -63,7 +63,7 @@ static ea_projection fit_cascade(ea_box bounds, ea_vec3 sunward, ea_box slice, e
 
 void ea_plan_shadows(const eaves_world *world, ea_gpu_frame *constants)
 {
-    const ea_box bounds = ea_drawn_bounds(world);
+    const ea_box bounds = drawn_bounds(world);
     ea_box casters = ea_empty_box();
     float near_m = FLT_MAX;
     float far_m = 0;

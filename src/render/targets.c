@@ -70,6 +70,15 @@ bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer)
     VkSampler round_horizon = create_sampler(job, owner, VK_FILTER_LINEAR, true, false);
     VkSampler shadow_test = create_sampler(job, owner, VK_FILTER_LINEAR, false, true);
     renderer->frame = ea_device_buffer(job, owner, "frame's constants", sizeof(ea_gpu_frame));
+    renderer->weather = ea_device_buffer(job, owner, "weather's constants", sizeof(ea_gpu_weather));
+    renderer->tally = ea_device_buffer(job, owner, "frame's tally", sizeof(ea_tally));
+    renderer->tally_copy = ea_host_buffer(job, owner, sizeof(ea_tally));
+    /* A shader needs something at each binding that it names, even in code that does not run. */
+    renderer->nothing = ea_upload_array(job, owner, "empty buffer", (uint8_t[256]){0}, 256);
+    for (uint32_t binding = EA_BIND_CHART_WORDS; binding < EA_BIND_COLOR; binding++)
+        if (binding != EA_BIND_FRAME)
+            ea_bind_storage(job, renderer, binding, renderer->nothing);
+    ea_bind_storage(job, renderer, EA_BIND_TALLY, renderer->tally);
     ea_bind_storage(job, renderer, EA_BIND_DAYLIGHT,
                     ea_device_buffer(job, owner, "daylight's constants", sizeof(ea_gpu_daylight)));
     if (!ea_begin_commands(job, renderer->device))
@@ -100,6 +109,10 @@ bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer)
                   shadow_test);
     ea_bind_buffer(renderer->device, renderer->frame_set, EA_BIND_FRAME,
                    VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, &renderer->frame);
+    ea_bind_buffer(renderer->device, renderer->frame_set, EA_BIND_WEATHER,
+                   VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, &renderer->weather);
+    ea_bind_buffer(renderer->device, renderer->surface_set, EA_BIND_WEATHER,
+                   VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, &renderer->weather);
     return ea_submit_and_wait(job, renderer->device);
 }
 
@@ -115,6 +128,21 @@ static void create_images(ea_job *job, eaves_renderer *renderer, VkExtent2D size
     targets->depth = create_target(
         job, renderer, owner,
         (target){VK_FORMAT_D32_SFLOAT, size, 1, UNBOUND, EA_BIND_DEPTH, renderer->nearest});
+    targets->films = create_target(
+        job, renderer, owner,
+        (target){VK_FORMAT_R32_SFLOAT,
+                 renderer->world->placement.scene->films.count ? size : (VkExtent2D){1, 1}, 1,
+                 UNBOUND, EA_BIND_FILMS, renderer->nearest});
+    create_target(job, renderer, owner,
+                  (target){hdr, size, 1, EA_BIND_MIRROR_OUT, EA_BIND_MIRROR, renderer->linear});
+    targets->glow = create_target(job, renderer, owner,
+                                  (target){hdr,
+                                           {(size.width + EA_GLOW_SIDE_PX - 1) / EA_GLOW_SIDE_PX,
+                                            (size.height + EA_GLOW_SIDE_PX - 1) / EA_GLOW_SIDE_PX},
+                                           EA_GLOW_SLABS,
+                                           EA_BIND_GLOW_OUT,
+                                           EA_BIND_GLOW,
+                                           renderer->linear});
     targets->backdrop = create_target(
         job, renderer, owner,
         (target){hdr, half, 1, EA_BIND_BACKDROP_OUT, EA_BIND_BACKDROP, renderer->linear});
@@ -135,26 +163,32 @@ static void create_buffers(ea_job *job, eaves_renderer *renderer, VkExtent2D siz
 {
     ea_targets *targets = &renderer->targets;
     ea_owner *owner = &targets->owner;
-    const size_t pixel_bytes = (size_t)size.width * size.height * sizeof(uint32_t);
+    const size_t pixel_bytes = (size_t)size.width * size.height * sizeof(uint64_t);
     const size_t set_count = renderer->texture_sets.count;
     targets->set_dispatches =
         ea_device_buffer(job, owner, "texture sets", set_count * sizeof(VkDispatchIndirectCommand));
-    targets->streaks = ea_device_buffer(job, owner, "picture's pixels", pixel_bytes);
+
     targets->picture = ea_device_buffer(job, owner, "picture's pixels", pixel_bytes);
     targets->readback = ea_host_buffer(job, owner, pixel_bytes);
     ea_bind_storage(job, renderer, EA_BIND_SET_TILES,
                     ea_device_buffer(job, owner, "texture sets' tiles",
                                      set_count * targets->tile_count * sizeof(uint32_t)));
     ea_bind_storage(job, renderer, EA_BIND_SET_DISPATCHES, targets->set_dispatches);
-    ea_bind_storage(job, renderer, EA_BIND_STREAKS, targets->streaks);
+
     ea_bind_storage(job, renderer, EA_BIND_PICTURE, targets->picture);
 }
 
-bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size)
+static void bind_host_images(const eaves_renderer *renderer, const eaves_host_def *host)
+{
+    ea_bind_image(renderer->device, renderer->frame_set, EA_BIND_LIT, host->color, NULL);
+    ea_bind_image_in(renderer->device, renderer->frame_set, EA_BIND_DEPTH,
+                     (VkDescriptorImageInfo){renderer->nearest, host->depth, host->depth_layout});
+}
+
+bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size,
+                     const eaves_host_def *host)
 {
     ea_targets *targets = &renderer->targets;
-    if (targets->size.width == size.width && targets->size.height == size.height)
-        return true;
     const uint32_t tile_count = (size.width + EA_SCREEN_TILE_SIDE - 1) / EA_SCREEN_TILE_SIDE *
                                 ((size.height + EA_SCREEN_TILE_SIDE - 1) / EA_SCREEN_TILE_SIDE);
     const VkPhysicalDeviceProperties *properties = &renderer->device->properties;
@@ -165,12 +199,18 @@ bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size)
                        size.width, size.height, properties->deviceName,
                        floor(1e-6 * most_tiles * EA_SCREEN_TILE_SIDE * EA_SCREEN_TILE_SIDE));
     ea_owner_clear(&targets->owner);
-    targets->size = (VkExtent2D){0, 0};
+    targets->size = size;
     targets->tile_count = tile_count;
+    targets->streaks = ea_device_buffer(job, &targets->owner, "picture's pixels",
+                                        (size_t)size.width * size.height * sizeof(uint64_t));
+    if (!ea_bind_storage(job, renderer, EA_BIND_STREAKS, targets->streaks))
+        return false;
+    if (host) {
+        bind_host_images(renderer, host);
+        return true;
+    }
     create_buffers(job, renderer, size);
     if (ea_begin_commands(job, renderer->device))
         create_images(job, renderer, size);
-    if (ea_ok(job) && ea_submit_and_wait(job, renderer->device))
-        targets->size = size;
-    return ea_ok(job);
+    return ea_ok(job) && ea_submit_and_wait(job, renderer->device);
 }

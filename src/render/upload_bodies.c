@@ -1,9 +1,6 @@
-/* Puts the atlases of the world's bodies on the device end to end, lists what to draw of each, and
- * keeps the movers' transforms up to date. */
+/* Puts the atlases of the world's bodies on the device, end to end. */
+#include "gpu/resident.h"
 #include "render/renderer.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 typedef enum atlas_part { CHART_WORDS, CHARTS, TILES, TEXELS, CELLS, PART_COUNT } atlas_part;
 
@@ -91,109 +88,47 @@ static bool upload_atlas(ea_job *job, eaves_renderer *renderer)
     return ea_bind_storage(job, renderer, EA_BIND_COVERS, bodies->covers);
 }
 
-static int compare_draws(const void *left, const void *right)
+uint32_t ea_first_chart_word(const eaves_world *world, size_t body)
 {
-    const ea_draw *a = left;
-    const ea_draw *b = right;
-    const uint32_t keys[2][4] = {{a->texture_set, a->body, a->instance, a->first_triangle},
-                                 {b->texture_set, b->body, b->instance, b->first_triangle}};
-    for (int i = 0; i < 4; i++)
-        if (keys[0][i] != keys[1][i])
-            return keys[0][i] < keys[1][i] ? -1 : 1;
-    return 0;
+    return offsets_of(world, body).of[CHART_WORDS];
 }
 
-static bool list_body_draws(ea_job *job, eaves_renderer *renderer, uint32_t body)
+uint32_t ea_first_cell(const eaves_world *world, size_t body)
 {
-    const eaves_scene *scene = ea_body(renderer->world, body)->placement.scene;
-    const uint32_t first_word = offsets_of(renderer->world, body).of[CHART_WORDS];
-    for (uint32_t index = 0; index < scene->instances.count; index++) {
-        const ea_instance *instance = &scene->instances.at[index];
-        const ea_mesh *mesh = &scene->meshes.at[instance->mesh];
-        for (uint32_t part = 0; instance->role != EAVES_ROLE_MOVABLE &&
-                                ea_is_drawn(instance->role) && part < mesh->part_count;
-             part++) {
-            const uint32_t material = instance->part_materials[part];
-            const ea_draw draw = {body,
-                                  index,
-                                  material,
-                                  renderer->texture_sets.of_materials[material],
-                                  mesh->parts[part].first_triangle,
-                                  mesh->parts[part].triangle_count,
-                                  first_word,
-                                  scene->materials.at[material].alpha_mode != EAVES_ALPHA_OPAQUE,
-                                  !ea_is_simulated(instance->role)};
-            if (!EA_PUSH(job, &renderer->heap, renderer->bodies.draws, draw))
-                return false;
-        }
-    }
-    return true;
+    return offsets_of(world, body).of[CELLS];
 }
 
-static ea_gpu_draw describe_draw(const eaves_renderer *renderer, const ea_draw *draw)
-{
-    const ea_placement *placement = &ea_body(renderer->world, draw->body)->placement;
-    const ea_mover *mover = ea_body_mover(renderer->world, draw->body);
-    const ea_placed_instance *placed = &placement->instances[draw->instance];
-    const ea_affine to_placed =
-        mover ? ea_affine_product(&mover->to_parent, &placed->to_placed) : placed->to_placed;
-    const ea_affine for_normals = ea_affine_for_normals(&to_placed);
-    const ea_instance *instance = &placement->scene->instances.at[draw->instance];
-    ea_gpu_draw own = renderer->mesh_draws[instance->mesh];
-    memcpy(own.to_placed, &to_placed, sizeof own.to_placed);
-    memcpy(own.to_rest, mover ? &mover->rest_to_placed : &to_placed, sizeof own.to_rest);
-    memcpy(own.for_normals, &for_normals, sizeof own.for_normals);
-    own.first_chart_word = draw->first_chart_word + placed->first_triangle;
-    own.material = draw->material;
-    own.texture_set = draw->texture_set;
-    own.is_scenery = draw->is_scenery;
-    own.stand_in_cell =
-        instance->role == EAVES_ROLE_SCENERY ? renderer->stand_ins[draw->material] : EA_NONE;
-    if (!ea_is_tinted(&placement->scene->materials.at[draw->material],
-                      &placement->scene->meshes.at[instance->mesh]))
-        own.colors = EA_NONE;
-    return own;
-}
-
-static void fill_draws(const void *source, void *bytes)
-{
-    const eaves_renderer *renderer = source;
-    const ea_draw *draws = renderer->bodies.draws.at;
-    const uint32_t count = (uint32_t)renderer->bodies.draws.count;
-    for (uint32_t index = count, set_end = count; index-- > 0;) {
-        if (index + 1 < count && draws[index + 1].texture_set != draws[index].texture_set)
-            set_end = index + 1;
-        ea_gpu_draw own = describe_draw(renderer, &draws[index]);
-        own.texture_set_end = set_end;
-        ((ea_gpu_draw *)bytes)[index] = own;
-    }
-}
-
-static bool lay_out(ea_job *job, eaves_renderer *renderer)
+/* A resident world's states are read where its step writes them. */
+static bool bind_states(ea_job *job, eaves_renderer *renderer)
 {
     ea_bodies *bodies = &renderer->bodies;
-    ea_owner_clear(&bodies->owner);
-    bodies->draws.count = 0;
-    bodies->cells_diagnostic = NULL;
-    for (uint32_t body = 0; body < ea_body_count(renderer->world); body++)
-        if (!list_body_draws(job, renderer, body))
-            return false;
-    qsort(bodies->draws.at, bodies->draws.count, sizeof(ea_draw), compare_draws);
-    bodies->draw_buffer = ea_device_buffer(job, &bodies->owner, "instances",
-                                           bodies->draws.count * sizeof(ea_gpu_draw));
-    return ea_bind_storage(job, renderer, EA_BIND_DRAWS, bodies->draw_buffer) &&
-           upload_atlas(job, renderer);
+    const eaves_world *world = renderer->world;
+    const uint32_t mover_cell_count =
+        ea_first_cell(world, ea_body_count(world)) - world->surface.cell_count;
+    const eaves_resident *resident = ea_resident_of(renderer);
+    bodies->states = resident ? resident->buffers[EA_WATER_PICTURED]
+                              : ea_device_buffer(job, &bodies->owner, "cells' states",
+                                                 world->surface.cell_count * sizeof(ea_cell_state));
+    bodies->mover_states = ea_device_buffer(job, &bodies->owner, "cells' states",
+                                            mover_cell_count * sizeof(ea_cell_state));
+    bodies->state_revisions = EA_NEW(job, &bodies->owner.heap, uint64_t, ea_body_count(world));
+    bodies->described = ea_allocate(job, &bodies->owner.heap,
+                                    resident || mover_cell_count > world->surface.cell_count
+                                        ? mover_cell_count
+                                        : world->surface.cell_count,
+                                    sizeof(ea_cell_state));
+    return ea_bind_storage(job, renderer, EA_BIND_STATES, bodies->states) &&
+           ea_bind_storage(job, renderer, EA_BIND_MOVER_STATES, bodies->mover_states);
 }
 
-bool ea_update_bodies(ea_job *job, eaves_renderer *renderer)
+bool ea_lay_out_bodies(ea_job *job, eaves_renderer *renderer)
 {
-    ea_bodies *bodies = &renderer->bodies;
-    const ea_movers *movers = &renderer->world->movers;
-    const bool is_current = bodies->is_whole && bodies->roster_revision == movers->roster_revision;
-    if (is_current && movers->list.count == 0)
-        return true;
-    bodies->roster_revision = movers->roster_revision;
-    bodies->is_whole = (is_current || lay_out(job, renderer)) &&
-                       ea_upload(job, &bodies->owner, &bodies->draw_buffer, fill_draws, renderer);
-    return bodies->is_whole;
+    static const uint32_t later[] = {EA_BIND_SITES, EA_BIND_SITE_BLOCKS, EA_BIND_CAP_VERTICES,
+                                     EA_BIND_CAP_POINTS, EA_BIND_CAP_TRIANGLES};
+    ea_owner_clear(&renderer->bodies.owner);
+    renderer->bodies = (ea_bodies){.owner = renderer->bodies.owner};
+    for (size_t i = 0; i < EA_COUNT(later); i++)
+        ea_bind_storage(job, renderer, later[i], renderer->nothing);
+    return ea_upload_draws(job, renderer) && upload_atlas(job, renderer) &&
+           bind_states(job, renderer);
 }

@@ -1,49 +1,12 @@
-/* Keeps the device's copy of the cells up to date. */
+/* Keeps the device's copy of the cells, their ages and their states up to date. */
 #include "base/color.h"
 #include "base/parallel.h"
-#include "render/renderer.h"
-
-#include <string.h>
-
-static uint32_t pack_bytes(const float units[4])
-{
-    uint32_t word = 0;
-    for (int i = 0; i < 4; i++)
-        word |= (uint32_t)ea_unit_to_byte(units[i]) << 8 * i;
-    return word;
-}
-
-static uint32_t pack_halves(float low, float high)
-{
-    return (uint32_t)(ea_saturate(low) * 65535) | (uint32_t)(ea_saturate(high) * 65535) << 16;
-}
-
-static ea_gpu_cell describe(const eaves_world *world, const ea_diagnostic *diagnostic,
-                            uint32_t cell)
-{
-    const ea_surface *surface = &world->surface;
-    const ea_wetness wetness = ea_cell_wetness(&world->water, surface, cell);
-    const float shown = ea_diagnostic_value(diagnostic, world, cell);
-    const float ice_m = ea_ice_depth_m(&world->water, cell);
-    const float snow_m = ea_max(ea_snow_depth_m(&world->water, cell) - ice_m, 0);
-    /* A face turned down has almost no sky to see, so what else it sees stands in. */
-    const float bounce_view = surface->bounce_views[cell];
-    const float visibility = (surface->sky_views[cell] + 0.02f * bounce_view) /
-                             (0.51f + 0.49f * surface->normals[cell].y);
-    return (ea_gpu_cell){
-
-        pack_bytes((float[]){wetness.film_cover, wetness.dampness,
-                             ea_cell_kind(surface, cell)->porosity, shown}),
-        pack_halves(visibility, bounce_view),
-        pack_halves(sqrtf(snow_m / EA_DEEPEST_SNOW_M), sqrtf(ice_m / EA_DEEPEST_SNOW_M)),
-        ea_pool_level_m(&world->water, surface, cell), ea_cell_relief_m(surface, cell)};
-}
+#include "render/frame.h"
 
 typedef struct describer {
     ea_job *job;
     const eaves_world *world;
     const ea_diagnostic *diagnostic;
-    const ea_mover *mover;
     ea_range_fn *work;
     size_t cell_bytes;
     void *cells;
@@ -52,13 +15,18 @@ typedef struct describer {
 static void describe_cells(void *data, ea_range range)
 {
     const describer *state = data;
+    const ea_surface *surface = &state->world->surface;
     for (uint32_t cell = range.begin; cell < range.end; cell++) {
-        ea_gpu_cell described = describe(state->world, state->diagnostic, cell);
-        const ea_vec3 position = state->world->surface.positions[cell];
-        if (state->mover)
-            described.pool_level_m +=
-                ea_affine_point(&state->mover->to_parent, position).y - position.y;
-        ((ea_gpu_cell *)state->cells)[cell] = described;
+        /* A face turned down has almost no sky to see, so what else it sees stands in. */
+        const float bounce_view = surface->bounce_views[cell];
+        const float visibility = (surface->sky_views[cell] + 0.02f * bounce_view) /
+                                 (0.51f + 0.49f * surface->normals[cell].y);
+        ((ea_gpu_cell *)state->cells)[cell] = (ea_gpu_cell){
+            ea_unit_byte(sqrtf(visibility)) | ea_unit_byte(sqrtf(bounce_view)) << 8 |
+                ea_unit_byte(ea_cell_kind(surface, cell)->porosity) << 16 |
+                ea_unit_byte(ea_dial_share(state->world, cell)) << 24,
+            (uint32_t)(ea_saturate(ea_cell_relief_m(surface, cell) / EA_DEEPEST_RELIEF_M) * 65535) |
+                ea_unit_byte(ea_diagnostic_value(state->diagnostic, state->world, cell)) << 16};
     }
 }
 
@@ -75,35 +43,79 @@ static void describe_covers(void *data, ea_range range)
     }
 }
 
+static void describe_states(void *data, ea_range range)
+{
+    const describer *state = data;
+    for (uint32_t cell = range.begin; cell < range.end; cell++)
+        ((ea_cell_state *)state->cells)[cell] = eaves_internal_cell_state(state->world, cell);
+}
+
+static void describe_body(describer state, size_t body)
+{
+    state.world = ea_body(state.world, body);
+    ea_parallel_for(state.job, NULL, state.world->surface.cell_count, EA_CELL_BLOCK, state.work,
+                    &state);
+}
+
 static void fill_cells(const void *source, void *bytes)
 {
-    const describer *whole = source;
-    describer state = *whole;
-    state.cells = bytes;
-    for (size_t body = 0; body < ea_body_count(whole->world); body++) {
-        state.world = ea_body(whole->world, body);
-        state.mover = ea_body_mover(whole->world, body);
-        ea_parallel_for(state.job, NULL, state.world->surface.cell_count, EA_CELL_BLOCK, state.work,
-                        &state);
-        state.cells = (uint8_t *)state.cells + state.world->surface.cell_count * state.cell_bytes;
+    describer state = *(const describer *)source;
+    for (size_t body = 0; body < ea_body_count(state.world); body++) {
+        state.cells = (uint8_t *)bytes + ea_first_cell(state.world, body) * state.cell_bytes;
+        describe_body(state, body);
     }
 }
 
-bool ea_update_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic)
+bool ea_upload_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic)
 {
-    const eaves_world *world = renderer->world;
-    ea_bodies *bodies = &renderer->bodies;
-    if (bodies->cells_diagnostic == diagnostic->name && bodies->cells_revision == world->revision)
-        return true;
-    const describer cells = {job, world, diagnostic, NULL, describe_cells, sizeof(ea_gpu_cell),
+    const describer cells = {job, renderer->world, diagnostic, describe_cells, sizeof(ea_gpu_cell),
                              NULL};
-    const describer covers = {job,  world,           diagnostic,
-                              NULL, describe_covers, ea_cover_words(world) * sizeof(uint32_t),
+    return ea_upload(job, &renderer->bodies.owner, &renderer->bodies.cells, fill_cells, &cells);
+}
+
+bool ea_upload_covers(ea_job *job, eaves_renderer *renderer)
+{
+    const describer covers = {job,
+                              renderer->world,
+                              NULL,
+                              describe_covers,
+                              ea_cover_words(renderer->world) * sizeof(uint32_t),
                               NULL};
-    const bool is_uploaded = ea_upload(job, &bodies->owner, &bodies->cells, fill_cells, &cells) &&
-                             (world->age.years == 0 ||
-                              ea_upload(job, &bodies->owner, &bodies->covers, fill_cells, &covers));
-    bodies->cells_revision = world->revision;
-    bodies->cells_diagnostic = is_uploaded ? diagnostic->name : NULL;
-    return is_uploaded;
+    return ea_upload(job, &renderer->bodies.owner, &renderer->bodies.covers, fill_cells, &covers);
+}
+
+static void record_body(const ea_frame *frame, size_t body, ea_range_fn *work, size_t cell_bytes,
+                        const ea_buffer *buffer, uint32_t first_cell)
+{
+    const eaves_renderer *renderer = frame->renderer;
+    describe_body((describer){frame->job, renderer->world, frame->diagnostic, work, cell_bytes,
+                              renderer->bodies.described},
+                  body);
+    ea_record_update(renderer->device, frame->commands, buffer->handle, first_cell * cell_bytes,
+                     renderer->bodies.described,
+                     ea_body(renderer->world, body)->surface.cell_count * cell_bytes);
+}
+
+/* Of each body that the CPU has stepped since it was last sent. A tilt changes a mover's light too.
+ */
+void ea_record_states(const ea_frame *frame)
+{
+    const eaves_world *world = frame->renderer->world;
+    const ea_bodies *bodies = &frame->renderer->bodies;
+    const bool is_needed = frame->weather.shown_effects != 0 || frame->has_splashes;
+    for (size_t body = ea_resident_of(frame->renderer) ? 1 : 0; body < ea_body_count(world);
+         body++) {
+        const uint32_t first_cell = ea_first_cell(world, body);
+        if (bodies->state_revisions[body] == ea_body(world, body)->revision + 1 ||
+            (body == 0 && !is_needed))
+            continue;
+        bodies->state_revisions[body] = ea_body(world, body)->revision + 1;
+        record_body(frame, body, describe_states, sizeof(ea_cell_state),
+                    body ? &bodies->mover_states : &bodies->states,
+                    body ? first_cell - world->surface.cell_count : 0);
+        if (body &&
+            ea_body(world, body)->surface.sky_views != ea_rest_surface(world, body)->sky_views)
+            record_body(frame, body, describe_cells, sizeof(ea_gpu_cell), &bodies->cells,
+                        first_cell);
+    }
 }

@@ -121,7 +121,9 @@ static ea_gpu_material describe(const eaves_scene *scene, const ea_material *mat
         .metallic = material->finish.metallic,
         .roughness = material->finish.roughness,
         .normal_scale = material->normal_scale,
-        .occlusion_strength = material->occlusion_strength};
+        .occlusion_strength = material->occlusion_strength,
+        .is_dry = material->is_dry,
+        .is_lit_at_dusk = material->is_lit_at_dusk};
     for (ea_map map = 0; map < EA_MAP_COUNT; map++) {
         if (material->textures[map] == EA_NONE)
             continue;

@@ -178,7 +178,7 @@ static uint32_t kind_from_ids(const eaves_scene *scene, const ea_id_map *map, co
 {
     ea_vec3 color = {-1, -1, -1};
     if (map->texture != EA_NONE) {
-        color = ea_sample_texture(scene, map->texture, mesh, triangle, at, false);
+        color = eaves_internal_sample_texture(scene, map->texture, mesh, triangle, at, false);
     } else if (mesh->colors) {
         const uint32_t corner = at.u + at.v < 1 - ea_max(at.u, at.v) ? 0 : at.u > at.v ? 1 : 2;
         const float *linear = mesh->colors + (size_t)4 * ea_mesh_corners(mesh, triangle)[corner];

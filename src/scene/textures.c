@@ -145,8 +145,9 @@ static ea_rgba sample_map(const eaves_scene *scene, uint32_t index, ea_map map, 
     return sum;
 }
 
-ea_vec3 ea_sample_texture(const eaves_scene *scene, uint32_t texture, const ea_mesh *mesh,
-                          uint32_t triangle, ea_barycentric at, bool blends_texels)
+ea_vec3 eaves_internal_sample_texture(const eaves_scene *scene, uint32_t texture,
+                                      const ea_mesh *mesh, uint32_t triangle, ea_barycentric at,
+                                      bool blends_texels)
 {
     return sample_map(scene, texture, EA_MAP_OCCLUSION, mesh, ea_mesh_corners(mesh, triangle), at,
                       blends_texels)

@@ -21,8 +21,9 @@ EA_SHARED ea_rgba eaves_internal_map_mean(const eaves_scene *scene, const ea_mat
                                           ea_map map);
 
 /* As stored, from 0 to 1. */
-ea_vec3 ea_sample_texture(const eaves_scene *scene, uint32_t texture, const ea_mesh *mesh,
-                          uint32_t triangle, ea_barycentric at, bool blends_texels);
+EA_SHARED ea_vec3 eaves_internal_sample_texture(const eaves_scene *scene, uint32_t texture,
+                                                const ea_mesh *mesh, uint32_t triangle,
+                                                ea_barycentric at, bool blends_texels);
 
 EA_SHARED ea_material_sample eaves_internal_sample_material(const eaves_scene *scene,
                                                             const ea_material *material,

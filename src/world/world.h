@@ -37,6 +37,7 @@ struct eaves_world {
     ea_shelters last_shelters;
     ea_dial dial;
     ea_backend backend;
+    uint64_t backend_revision;
     ea_age age;
     ea_survey survey;
 

@@ -9,7 +9,25 @@
     layout(binding = slot, scalar) buffer Block##slot { declaration; }
 
 layout(binding = EA_BIND_FRAME, scalar) uniform Frame { ea_gpu_frame frame; };
-layout(push_constant, scalar) uniform Pass { ea_gpu_pass pass; };
+layout(binding = EA_BIND_WEATHER, scalar) uniform Weather { ea_gpu_weather ea_weather; };
+#define EA_HAS_WEATHER
+
+#ifndef PUSHED
+#define PUSHED ea_gpu_pass pass
+#endif
+layout(push_constant, scalar) uniform Pushed { PUSHED; };
+
+/* A software driver pays for code that it does not run, so pipelines are made for each need. */
+layout(constant_id = 0) const uint NEEDS = 0u;
+const bool HAS_AGE = (NEEDS & EA_NEEDS_AGE) != 0u;
+const bool HAS_VIEW = (NEEDS & EA_NEEDS_VIEW) != 0u;
+const bool HAS_SNOW = (NEEDS & EA_SHOWS_SNOW) != 0u;
+#define EA_POSSIBLE_EFFECTS NEEDS
+
+bool is_diagnostic()
+{
+    return frame.diagnostic > EA_VIEW_REFLECTION;
+}
 
 ivec2 frame_size()
 {
@@ -48,6 +66,10 @@ vec4 project(uint view, vec3 point)
                 dot(frame.views[view].z, d) + frame.views[view].z_offset,
                 dot(frame.views[view].w, d) + frame.views[view].w_offset);
 }
+
+/* Groups are laid out in rows, since a device may allow only 65535 along one axis. */
+#define group_index() (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
+#define linear_index() (group_index() * gl_WorkGroupSize.x + gl_LocalInvocationID.x)
 
 float luminance(vec3 color)
 {

@@ -3,53 +3,62 @@
 #ifndef EA_RENDER_LAYOUT_H
 #define EA_RENDER_LAYOUT_H
 
-#include "laws/atlas.h"
-#include "laws/cell_state.h"
 #include "laws/layers.h"
-#include "laws/relief.h"
-#include "laws/standing.h"
+#include "laws/octahedron.h"
+#include "laws/shower.h"
+#include "render/shaders/surface_layout.h"
 
-/* Set 0, grouped by descriptor type. */
-#define EA_BIND_FRAME 0
+/* The rest of set 0, grouped by descriptor type. */
+#define EA_BIND_FRAME 8
 
-#define EA_BIND_DRAWS 1
-#define EA_BIND_MATERIALS 2
-#define EA_BIND_POSITIONS 3
-#define EA_BIND_INDICES 4
-#define EA_BIND_ATTRIBUTES 5
-#define EA_BIND_CHART_WORDS 6
-#define EA_BIND_CHARTS 7
-#define EA_BIND_TILES 8
-#define EA_BIND_TEXELS 9
-#define EA_BIND_CELLS 10
-#define EA_BIND_COVERS 11
-#define EA_BIND_DAYLIGHT 12
-#define EA_BIND_SET_DISPATCHES 13
-#define EA_BIND_SET_TILES 14
-#define EA_BIND_STREAKS 15
-#define EA_BIND_PICTURE 16
+#define EA_BIND_DRAWS 9
+#define EA_BIND_MATERIALS 10
+#define EA_BIND_POSITIONS 11
+#define EA_BIND_INDICES 12
+#define EA_BIND_ATTRIBUTES 13
+#define EA_BIND_COVERS 14
+#define EA_BIND_DAYLIGHT 15
+#define EA_BIND_SET_DISPATCHES 16
+#define EA_BIND_SET_TILES 17
+#define EA_BIND_STREAKS 18
+#define EA_BIND_PICTURE 19
+#define EA_BIND_LIGHTS 20
+#define EA_BIND_LIGHT_GRID 21
+#define EA_BIND_LIGHT_SHADOWS 22
+#define EA_BIND_SITES 23
+#define EA_BIND_SITE_BLOCKS 24
+#define EA_BIND_FLAKES 25
+#define EA_BIND_CAP_VERTICES 26
+#define EA_BIND_CAP_POINTS 27
+#define EA_BIND_CAP_TRIANGLES 28
+#define EA_BIND_TALLY 29
 
-#define EA_BIND_COLOR 17
-#define EA_BIND_NORMAL 18
-#define EA_BIND_AMBIENT 19
-#define EA_BIND_LIT 20
-#define EA_BIND_GLOSS 21
-#define EA_BIND_LIT_SUM 22
-#define EA_BIND_GLOSS_SUM 23
-#define EA_BIND_SKY_OUT 24
-#define EA_BIND_BLURRED_SKY_OUT 25
-#define EA_BIND_BACKDROP_OUT 26
-#define EA_BIND_BLOOM_OUT 27
+#define EA_BIND_COLOR 30
+#define EA_BIND_NORMAL 31
+#define EA_BIND_AMBIENT 32
+#define EA_BIND_LIT 33
+#define EA_BIND_GLOSS 34
+#define EA_BIND_LIT_SUM 35
+#define EA_BIND_GLOSS_SUM 36
+#define EA_BIND_SKY_OUT 37
+#define EA_BIND_BLURRED_SKY_OUT 38
+#define EA_BIND_BACKDROP_OUT 39
+#define EA_BIND_BLOOM_OUT 40
+#define EA_BIND_MIRROR_OUT 41
+#define EA_BIND_GLOW_OUT 42
 
-#define EA_BIND_VISIBILITY 28
-#define EA_BIND_DEPTH 29
-#define EA_BIND_DEPTH_MAPS 30
-#define EA_BIND_SHADOW_TEST 31
-#define EA_BIND_SKY 32
-#define EA_BIND_BLURRED_SKY 33
-#define EA_BIND_BACKDROP 34
-#define EA_BIND_BLOOM 35
-#define EA_BINDING_COUNT 36
+#define EA_BIND_VISIBILITY 43
+#define EA_BIND_DEPTH 44
+#define EA_BIND_DEPTH_MAPS 45
+#define EA_BIND_SHADOW_TEST 46
+#define EA_BIND_SKY 47
+#define EA_BIND_BLURRED_SKY 48
+#define EA_BIND_BACKDROP 49
+#define EA_BIND_BLOOM 50
+#define EA_BIND_MIRROR 51
+#define EA_BIND_GLOW 52
+#define EA_BIND_FILMS 53
+#define EA_BINDING_COUNT 54
 
 /* Set 1 is one material's textures, in the order of ea_map. */
 #define EA_BASE_COLOR_MAP 0u
@@ -70,10 +79,47 @@
 #define EA_SKY_BLUR_LEVELS 4u /* By roughness; one more layer holds irradiance. */
 #define EA_BLOOM_LEVELS 6u
 
+#define EA_GLOW_SLABS 24u
+#define EA_GLOW_SIDE_PX 8u
+#define EA_LIGHT_GRID_SIDE 24u
+#define EA_LIGHT_GRID_LEVELS 6u
+#define EA_MOST_MOVING_LIGHTS 16u /* They come first among the lights. */
+#define EA_MOST_OCCLUDERS 4u
+#define EA_SITES_A_BLOCK 128u
+#define EA_FLAKE_STEPS 128u /* In a flake's life. */
+#define EA_FLAKE_STEPS_PER_S 30.0f
+#define EA_SPRAY_DROPS 4096u
+#define EA_CAP_TRIANGLE 0x80000000u /* On a triangle's id: it is of the snow's cap. */
+#define EA_LUX_OF_THE_SUN 128000.0f
+
+/* With the EA_SHOWS_, what a pipeline is made for. */
+#define EA_NEEDS_AGE 1u
+#define EA_NEEDS_VIEW 2u
+#define EA_NEEDS_COUNT 64u
+
+/* What the vertex stage draws. */
+#define EA_DRAWS_SOLIDS 0u
+#define EA_DRAWS_HOLES 1u
+#define EA_DRAWS_CAPS 2u
+#define EA_DRAWS_FILMS 3u
+
+/* Views. From EA_VIEW_MOTION on, they draw over a plain grey scene. */
 #define EA_VIEW_FINAL 0u
-#define EA_VIEW_CELLS 1u
-#define EA_VIEW_SCALE 2u
-#define EA_VIEW_KINDS 3u
+#define EA_VIEW_REFLECTION 1u
+#define EA_VIEW_CELLS 2u
+#define EA_VIEW_SCALE 3u
+#define EA_VIEW_KINDS 4u
+#define EA_VIEW_FORCING 5u
+#define EA_VIEW_TERMS 6u
+#define EA_VIEW_WETNESS 7u
+#define EA_VIEW_RIPPLES 8u
+#define EA_VIEW_SNOW_NORMALS 9u
+#define EA_VIEW_COLOR 10u
+#define EA_VIEW_DATA 11u
+#define EA_VIEW_MOTION 12u
+#define EA_VIEW_IMPACTS 13u
+#define EA_VIEW_SPLASHES 14u
+#define EA_VIEW_OVERDRAW 15u
 
 /* Hues a golden angle apart, at three depths. */
 EA_LAW ea_vec3 ea_category_color(uint32_t index)
@@ -104,6 +150,10 @@ EA_STRUCT(ea_gpu_draw)
     uint32_t texture_set, texture_set_end; /* The first draw of the next set. */
     uint32_t stand_in_cell;                /* For scenery; otherwise EA_NONE. */
     uint32_t is_scenery;
+    float pool_shift_m; /* From its body's own heights to placed ones. */
+    /* Of a film; eaves_film_def describes them. Its triangles are numbered on from the last's. */
+    uint32_t first_film_triangle, is_water;
+    float reflection_strength, plane_m, roughness, cycles_per_m, sheen;
 };
 
 EA_STRUCT(ea_gpu_material)
@@ -112,18 +162,84 @@ EA_STRUCT(ea_gpu_material)
     float alpha, alpha_cutoff; /* A cutoff below 0 blends. */
     float metallic, roughness, normal_scale, occlusion_strength;
     uint32_t maps, second_uv_maps; /* A bit for each. */
+    uint32_t is_dry, is_lit_at_dusk;
     ea_vec3 u_rows[5], v_rows[5];
 };
 
-/* Beside these, each cell has cover_words: a byte a substance, holding the root of its cover. */
-EA_STRUCT(ea_gpu_cell)
-{
+/* Which of the daylight's gains turns a light's intensity into exposed light. */
+#define EA_LIGHT_IN_CANDELAS 0u
+#define EA_LIGHT_EMISSIVE 1u
+#define EA_LIGHT_EMISSIVE_AT_DUSK 2u
 
-    uint32_t water; /* Bytes: film cover, dampness, porosity, the diagnostic. */
-    uint32_t light; /* Halves: the sky's visibility, the bounce view. */
-    uint32_t snow; /* Halves: the roots of the depths of snow and of ice, over EA_DEEPEST_SNOW_M. */
-    float pool_level_m;
-    float relief_m;
+/* Its share along a direction is saturate(cosine * cone_scale + cone_offset). Its shadow map is an
+ * octahedron of 16-bit distances, over its range. */
+EA_STRUCT(ea_gpu_light)
+{
+    ea_vec3 position;
+    float range_m;
+    ea_vec3 direction;
+    float radius_m;
+    ea_vec3 intensity;
+    uint32_t gain;
+    float cone_scale, cone_offset;
+    uint32_t first_shadow_texel, shadow_side; /* 0 casts none. */
+};
+
+/* The box round a moving object, which is in no light's shadow map. */
+EA_STRUCT(ea_occluder)
+{
+    ea_vec3 centre;
+    ea_vec3 axes[3]; /* Each over the box's half size along it. */
+};
+
+/* A cell as splashes and drips need it, where its body was built. */
+EA_STRUCT(ea_site)
+{
+    ea_vec3 position;
+    uint32_t shape; /* Bytes: its normal, folded; and as rates, its size and how far it drips. */
+};
+
+EA_STRUCT(ea_site_block)
+{
+    ea_vec3 centre;
+    float radius_m;
+};
+
+/* Where turbulence and collisions have taken a flake, from where the wind alone would have. */
+EA_STRUCT(ea_flake)
+{
+    ea_vec3 offset_m, velocity_m_s;
+    uint32_t life;  /* Tells which life, in which cell, this is of; never 0. */
+    uint32_t steps; /* Halves: that it has taken, and at which it landed. */
+};
+
+/* A vertex of the mesh that lying snow lifts off the faces that can hold it. */
+EA_STRUCT(ea_cap_vertex)
+{
+    ea_vec3 mesh_point;
+    ea_vec3 outward; /* A metre long when placed; 0 where the ground goes on. */
+    uint32_t draw;
+    uint32_t ring; /* 0 on top, and down the rim to 3. */
+    float most_inset_m, most_height_m, upness;
+    uint32_t cells[4], weights;
+};
+
+EA_STRUCT(ea_cap_point)
+{
+    ea_vec3 position;
+    float height_m;
+};
+
+EA_STRUCT(ea_cap_triangle)
+{
+    uint32_t vertices[3];
+    uint32_t source; /* The triangle that it lies on. */
+};
+
+/* Counted only while a frame is measured. */
+EA_STRUCT(ea_tally)
+{
+    uint32_t fragments, impact_tiles;
 };
 
 /* With d = point - origin, clip = (dot(x, d), dot(y, d), dot(z, d) + z_offset, dot(w, d) +
@@ -143,12 +259,41 @@ EA_STRUCT(ea_gpu_frame)
     uint32_t width, height;
     float jitter_x, jitter_y; /* In pixels. */
     uint32_t sample_index, sample_count;
-    uint32_t diagnostic, shows_weather, cover_words, relief_seed;
+    float depth_scale, depth_offset; /* From a depth to one over the distance ahead. */
+    uint32_t diagnostic, keeps_tally;
+    uint32_t cover_words; /* For each cell: a byte a substance, holding the root of its cover. */
     float grain_scale;
     ea_vec3 sunward;
     float cloud_cover, cloud_drift_x, cloud_drift_z;
     float extinction_per_m, gloom; /* gloom is 0 to 1: how heavy the rain clouds are. */
+    float thickening_per_m;        /* Of the haze with distance, which hides a scene's edge. */
     ea_vec3 mean_albedo;
+
+    float fixed_exposure; /* 0 adapts. */
+    float bloom_share;
+    ea_vec3 host_sky; /* Where a host lights the frame, with fixed_exposure as its own. */
+    uint32_t is_hosted;
+
+    float lamp_level; /* The radiance of white ground among the lamps, where the sun's irradiance
+                         is 1. */
+    uint32_t light_count, moving_light_count, occluder_count, has_glow;
+    ea_vec3 grid_corner, grid_cells_per_m;
+    ea_occluder occluders[EA_MOST_OCCLUDERS];
+
+    float plane_m, plane_tolerance_m; /* Of the planar reflection; there is none if that is 0. */
+    uint32_t is_mirror;               /* This is that reflection's own view. */
+    uint32_t mirror_width, mirror_height;
+    uint32_t first_film, film_count; /* Among the draws. */
+
+    ea_vec3 fall_m_s;
+    float shutter_s, since_step_s;
+    float open_kg_m2_s[2], heaviest_kg_m2_s[2]; /* Of rain and of snow; the second with showers. */
+    uint32_t shower_count;
+    ea_shower showers[EA_MOST_SHOWERS];
+    uint32_t flake_step;
+    float flake_step_share;
+    ea_vec3 air_before_m[EA_FLAKE_STEPS]; /* Where the air that is here was, that many steps ago. */
+
     ea_projection views[6];
     ea_layer layers[EA_MOST_LAYERS];
 };
@@ -156,12 +301,16 @@ EA_STRUCT(ea_gpu_frame)
 /* Worked out on the device. Light is already multiplied by the exposure. */
 EA_STRUCT(ea_gpu_daylight)
 {
-    float exposure, emissive_gain;
+    float exposure;
+    ea_vec3 gains;      /* By EA_LIGHT_. */
     float metered_gain; /* Opens up for a view into shade. */
+    float night;        /* 0 to 1. */
     ea_vec3 sun;        /* Irradiance at the ground, facing it. */
     ea_vec3 sun_on_clouds;
     ea_vec3 open_sky, overcast; /* Mean radiances. */
-    ea_vec3 ground;             /* The radiance of white, open ground. */
+    ea_vec3 town_glow;
+    ea_vec3 ground;   /* The radiance of white, open ground, */
+    ea_vec3 on_drops; /* and of a drop. */
 };
 
 /* Push constants. */
@@ -169,13 +318,36 @@ EA_STRUCT(ea_gpu_pass)
 {
     uint32_t index; /* The view, texture set, level or swarm. */
     uint32_t count;
-    /* A swarm is drops of one size in a box that repeats through the world. */
-    ea_vec3 box_corner; /* From the eye. */
-    ea_vec3 box_phase;  /* 0 to 1. */
-    ea_vec3 streak_m;   /* A drop's travel while the shutter is open. */
-    float box_side_m, nearest_m;
+};
+
+/* Drops or flakes of one size, in cubic cells that drift with the air and fall with them. The
+ * box that is drawn is one cell wide, and so takes in parts of eight. */
+EA_STRUCT(ea_swarm)
+{
+    ea_gpu_pass pass;
+    ea_vec3 box_corner;    /* From the eye. */
+    ea_vec3 box_phase;     /* Where that is in its cell, from 0 to 1, */
+    int32_t first_cell[3]; /* and which cell that is. */
+    ea_vec3 streak_m;      /* A drop's travel while the shutter is open. */
+    float side_m, nearest_m;
     float drop_area_m2; /* The cross-section that each drawn drop stands for. */
-    float drop_width_m, flutter_m;
+    float drop_width_m, fall_m_s;
+    uint32_t is_snow;
+    uint32_t first_flake, flake_count; /* Room for their recurrent motion. */
+};
+
+EA_STRUCT(ea_body_pass)
+{
+    ea_gpu_pass pass; /* Its first cell, and how many. */
+    ea_vec3 to_placed[4];
+    uint32_t first_block, can_drip;
+};
+
+EA_STRUCT(ea_wheel_pass)
+{
+    ea_gpu_pass pass; /* Its own number, and the cell under it. */
+    ea_vec3 contact, velocity_m_s;
+    float width_m, radius_m, ground_m;
 };
 
 #endif

@@ -1,12 +1,13 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* Lights the G-buffer by sun and sky. The cells know, from rays, how much sky each place sees;
+/* Lights the G-buffer by sun, sky and lamps. The cells know, from rays, how much sky each place sees;
  * the depth image adds only what is too small for them. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
 #include "render/shaders/light_ggx.glsl"
 #include "render/shaders/light_shadows.glsl"
 #include "render/shaders/light_sky.glsl"
+#include "render/shaders/lamps_on_surfaces.glsl"
 
 float crevice_openness(ivec2 pixel, vec3 from_eye, vec3 face_normal, vec2 noise)
 {
@@ -45,31 +46,36 @@ void main()
     vec4 shape = imageLoad(normal_image, pixel);
     vec4 ambient = imageLoad(ambient_image, pixel);
     vec4 glow = imageLoad(lit_image, pixel);
-    vec3 face_normal = unfold_normal(ambient.zw);
+    vec3 face_normal = face_normal_in(ambient);
     vec3 normal = facing_normal(normalize(shape.xyz), eyeward);
     vec2 noise = sample_noise(pixel);
-    if (frame.diagnostic != EA_VIEW_FINAL) {
-        imageStore(lit_image, pixel, vec4(color.rgb * (0.7 + 0.3 * dot(face_normal, eyeward)), 1.0));
+    if (is_diagnostic()) {
+        bool is_exact = frame.diagnostic >= EA_VIEW_SNOW_NORMALS && frame.diagnostic <= EA_VIEW_DATA;
+        imageStore(lit_image, pixel, vec4(color.rgb * (is_exact ? 1.0 : 0.7 + 0.3 * dot(face_normal, eyeward)), 0.0));
         return;
     }
 
-    float openness = min(glow.a, max(crevice_openness(pixel, from_eye, face_normal, noise), 0.0));
+    vec3 point = frame.eye + from_eye;
+    float openness = min(glow.a, max(crevice_openness(pixel, from_eye, face_normal, noise), 0.0)) * clear_of_movers(point);
     vec3 bounced = daylight.ground * frame.mean_albedo / (1.0 - 0.7 * frame.mean_albedo);
     vec3 arriving = (skylight(normal) * ambient.x + bounced * pow(ambient.y, 0.7) + 0.025 * daylight.ground) * openness;
     vec3 f0 = reflectance_at_normal(color);
     vec3 mirrored = mirrored_share(f0, shape.w, dot(normal, eyeward));
-    vec3 radiance = glow.rgb * daylight.emissive_gain;
+    vec3 radiance = glow.rgb;
 
     float toward_sun = dot(normal, frame.sunward);
     if (frame.views[0].texel_m > 0.0 && toward_sun > 0.0) {
-        vec3 sun = daylight.sun * sunlit_share(frame.eye + from_eye, face_normal, noise);
+        vec3 sun = daylight.sun * sunlit_share(point, face_normal, noise);
         arriving += sun * toward_sun / EA_PI;
-        radiance += min(sun * specular(f0, shape.w, normal, eyeward, frame.sunward), 24.0);
+        radiance += min(sun * specular(f0, shape.w, normal, eyeward, frame.sunward, 0.01), 24.0);
     }
-    radiance += color.rgb * (1.0 - color.a) * (1.0 - mirrored) * arriving;
+    lamplight lamps = lamps_on(point, normal, face_normal, eyeward, f0, shape.w, noise);
+    arriving += lamps.diffuse * (0.5 + 0.5 * openness);
+    radiance += lamps.specular * (0.5 + 0.5 * openness);
+    radiance += color.rgb * (1.0 - max(color.a, 0.0)) * (1.0 - mirrored) * arriving;
 
     vec3 direction = normalize(mix(reflect(-eyeward, normal), normal, square(square(shape.w))));
     vec3 guess = guess_reflection(direction, shape.w, ambient.xy, face_normal, bounced) * openness;
-    imageStore(lit_image, pixel, vec4(radiance, openness));
+    imageStore(lit_image, pixel, vec4(radiance, -imageLoad(gloss_image, pixel).r));
     imageStore(gloss_image, pixel, vec4(guess * mirrored, luminance(arriving) / luminance(daylight.ground)));
 }

@@ -1,14 +1,14 @@
 /* glTF's reflectance: GGX facets, height-correlated Smith masking and Schlick's Fresnel term. */
 vec3 reflectance_at_normal(vec4 color_and_metalness)
 {
-    return mix(vec3(0.04), color_and_metalness.rgb, color_and_metalness.a);
+    return mix(vec3(0.04 + 0.02 * min(color_and_metalness.a, 0.0)), color_and_metalness.rgb, max(color_and_metalness.a, 0.0));
 }
 
-/* The specular BRDF times the cosine, for a light that is as wide as the sun. */
-vec3 specular(vec3 f0, float roughness, vec3 normal, vec3 eyeward, vec3 lightward)
+/* The specular BRDF times the cosine, for a light of this angular radius. */
+vec3 specular(vec3 f0, float roughness, vec3 normal, vec3 eyeward, vec3 lightward, float radius_rad)
 {
     vec3 facet = normalize(eyeward + lightward);
-    float alpha2 = square(square(roughness) + 0.005);
+    float alpha2 = square(square(roughness) + 0.5 * radius_rad);
     float to_light = max(dot(normal, lightward), 0.0);
     float to_eye = max(dot(normal, eyeward), 1e-3);
     float spread = alpha2 / (EA_PI * square(square(dot(normal, facet)) * (alpha2 - 1.0) + 1.0));

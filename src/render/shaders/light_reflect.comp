@@ -1,15 +1,17 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* Traces one reflection a pixel through the depth image, adds haze, and sums the sample. */
+/* Finds each pixel's reflection, in the mirrored picture or else through the depth image; adds haze;
+ * and sums the sample. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
 #include "render/shaders/light_ggx.glsl"
 #include "render/shaders/light_sky.glsl"
+#include "render/shaders/haze.glsl"
+#include "render/shaders/mirror.glsl"
 
 layout(binding = EA_BIND_BACKDROP) uniform sampler2D backdrop_image;
 
 const float ROUGHEST_TRACED = 0.5;
-const float CLEAR_AIR_PER_M = 1.2e-4;
 
 /* z is one over the distance, which runs evenly along a line on the screen. */
 vec3 on_screen(vec3 from_eye)
@@ -64,7 +66,7 @@ vec4 trace(vec3 origin, vec3 direction, float sky_visibility, float noise)
     ivec2 pixel = ivec2(hit.xy);
     vec2 border = min(hit.xy, vec2(frame_size()) - hit.xy) / float(frame.height);
     float trust = ea_saturate(25.0 * min(border.x, border.y) + 0.3) * ea_saturate(2.0 - 25.0 * depth_behind(hit)) *
-                  step(dot(unfold_normal(imageLoad(ambient_image, pixel).zw), direction), 0.1);
+                  step(dot(face_normal_in(imageLoad(ambient_image, pixel)), direction), 0.1);
     vec3 radiance = imageLoad(lit_image, pixel).rgb + imageLoad(gloss_image, pixel).rgb;
     return vec4(radiance * min(5.0 / (luminance(radiance) + 1e-6), 1.0), trust);
 }
@@ -76,18 +78,20 @@ vec4 weighted_reflection(ivec2 pixel, vec3 from_eye)
     vec3 normal = facing_normal(normalize(shape.xyz), eyeward);
     vec3 mirrored = mirrored_share(reflectance_at_normal(imageLoad(color_image, pixel)), shape.w, dot(normal, eyeward));
     vec3 reflection = imageLoad(gloss_image, pixel).rgb;
-    if (shape.w < ROUGHEST_TRACED) {
-        vec2 noise = sample_noise(pixel);
-        vec4 ambient = imageLoad(ambient_image, pixel);
-        vec3 face_normal = unfold_normal(ambient.zw);
+    vec2 noise = sample_noise(pixel);
+    vec4 ambient = imageLoad(ambient_image, pixel);
+    vec3 face_normal = face_normal_in(ambient);
+    float glossiness = 1.0 - ea_smoothstep(0.7 * ROUGHEST_TRACED, ROUGHEST_TRACED, shape.w);
+    if (glossiness > 0.0 && face_normal.y > 0.95 && abs(frame.eye.y + from_eye.y - frame.plane_m) < frame.plane_tolerance_m) {
+        reflection = mix(reflection, planar_reflection(from_eye, normal, shape.w, noise) * mirrored, glossiness);
+    } else if (glossiness > 0.0) {
         /* The lobe's far tail is left out: it would be all noise. */
         vec3 direction = reflect(-eyeward, visible_facet(normal, eyeward, shape.w, vec2(0.8 * noise.x, noise.y)));
         direction = normalize(direction + face_normal * max(0.02 - dot(direction, face_normal), 0.0) * 1.5);
         float lift_m = 1.5 * length(frame.right) * length(from_eye);
         vec4 traced = trace(from_eye + face_normal * lift_m, direction, ambient.x,
                             fract(noise.x * 7.0 + noise.y * 3.0));
-        reflection = mix(reflection, traced.rgb * mirrored,
-                         traced.a * (1.0 - ea_smoothstep(0.7 * ROUGHEST_TRACED, ROUGHEST_TRACED, shape.w)));
+        reflection = mix(reflection, traced.rgb * mirrored, traced.a * glossiness);
     }
     return vec4(reflection, luminance(mirrored));
 }
@@ -109,20 +113,20 @@ void main()
     float ahead_m = distance_at(pixel);
     vec3 lit = vec3(0.02);
     vec4 gloss = vec4(0.0);
-    if (frame.diagnostic != EA_VIEW_FINAL) {
-        lit = ahead_m < SKY_DISTANCE_M ? imageLoad(lit_image, pixel).rgb : lit;
+    vec4 surface = imageLoad(lit_image, pixel);
+    if (is_diagnostic()) {
+        lit = ahead_m < SKY_DISTANCE_M ? surface.rgb : lit;
+    } else if (frame.diagnostic == EA_VIEW_REFLECTION) {
+        lit = frame.plane_tolerance_m > 0.0 ? mirror_at(vec2(pixel) + 0.5).rgb : vec3(0.0);
     } else if (ahead_m >= SKY_DISTANCE_M) {
-        lit = backdrop(pixel, normalize(ray));
+        lit = backdrop(pixel, normalize(ray)) + glow_before(pixel, ahead_m);
     } else {
-        /* Haze thickens with distance, so that the edge of a scene's ground is lost in it. */
         float path_m = ahead_m * length(ray);
-        float clearness = exp(-(frame.extinction_per_m * (1.0 + path_m / 400.0) + CLEAR_AIR_PER_M) * path_m);
+        float clearness = clearness_over(path_m);
         vec2 views = imageLoad(ambient_image, pixel).xy;
         float lit_air = mix(ea_saturate(0.4 + views.x + views.y), 1.0, ea_saturate(path_m / 60.0));
-        vec3 level = normalize(vec3(ray.x, 0.035 * length(ray.xz) + 1e-6, ray.z));
-        vec3 haze = lit_air * mirrored_sky(level, 0.25 * clearness);
-        lit = mix(haze, imageLoad(lit_image, pixel).rgb, clearness);
-        gloss = weighted_reflection(pixel, ray * ahead_m) * clearness;
+        lit = mix(lit_air * haze_along(ray, clearness), surface.rgb, clearness) + glow_before(pixel, ahead_m);
+        gloss = weighted_reflection(pixel, ray * ahead_m) * clearness * (1.0 - max(surface.a, 0.0));
     }
 
     /* One degenerate triangle must not poison the bloom. */
@@ -131,7 +135,7 @@ void main()
         gloss = vec4(0.0);
     }
     /* Very bright samples count for less, or one would make a whole edge pixel white. */
-    float weight = 1.0 / (1.0 + 0.25 * luminance(lit));
+    float weight = is_diagnostic() ? 1.0 : 1.0 / (1.0 + 0.25 * luminance(lit));
     vec4 lit_sum = vec4(lit, 1.0) * weight;
     vec4 gloss_sum = gloss * weight;
     if (frame.sample_index > 0u) {

@@ -1,9 +1,9 @@
 /* Reads the sky's light. */
+#include "render/shaders/lamps.glsl"
 #include "render/shaders/sky_map.glsl"
 
 layout(binding = EA_BIND_SKY) uniform sampler2D sky_image;
 layout(binding = EA_BIND_BLURRED_SKY) uniform sampler2DArray blurred_sky_image;
-READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 
 vec3 blurred_sky(vec2 uv, float layer)
 {

@@ -1,54 +1,73 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* Fills the G-buffer for one texture set: the source's material, then its age, then its water. */
+/* Fills the G-buffer for one texture set: the source's material, then its age, then its weather. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
 #include "render/shaders/scene.glsl"
-#include "render/shaders/material_cells.glsl"
+#include "render/shaders/snow_cap.glsl"
+#include "render/shaders/surface.glsl"
 #include "render/shaders/material_source.glsl"
+#include "render/shaders/material_views.glsl"
 
 layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;
 READ_BUFFER(EA_BIND_SET_TILES, uint set_tiles[]);
+READ_BUFFER(EA_BIND_COVERS, uint cover_words[]);
+READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 
-vec3 diagnostic_color(surface_state state)
+/* A point of the snow's cap is shaded as the point of the scene that it was lifted from. */
+struct cap_hit {
+    vec3 base, face_normal;
+    vec3 rim; /* The level part of the normal; 0 on top. */
+    float height_m;
+};
+
+cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
 {
-    if (state.nearest_cell == EA_NONE)
-        return vec3(0.2);
-    if (frame.diagnostic == EA_VIEW_CELLS)
-        return 0.05 + 0.8 * unpackUnorm4x8(ea_hash32(state.nearest_cell)).rgb;
-    if (frame.diagnostic == EA_VIEW_KINDS)
-        return ea_category_color(cells[state.nearest_cell].water >> 24);
-    return ea_diagnostic_ramp(state.water.w);
+    mat3x4 points = mat3x4(cap_points[vertices.x], cap_points[vertices.y], cap_points[vertices.z]);
+    vec3 weights = weights_on(mat3(points), ray);
+    vec3 area = cross(points[1].xyz - points[0].xyz, points[2].xyz - points[0].xyz);
+    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), (points * weights).w);
+    for (int i = 0; i < 3; i++) {
+        hit.base += weights[i] * cap_vertices[vertices[i]].mesh_point;
+        hit.rim += weights[i] * cap_vertices[vertices[i]].outward * cap_profile(cap_vertices[vertices[i]].ring).w;
+    }
+    hit.base = placed_point(draw, hit.base);
+    hit.rim = linear_part(draw) * hit.rim * ea_saturate(hit.height_m / 0.008);
+    return hit;
 }
 
-ea_look weather(source original, surface_state state, fragment at)
+/* Scenery has no cells, and looks like the most open cell of its material. */
+eaves_surface surface_of(fragment at, uint triangle)
 {
-    ea_look look = original.look;
-    look.porosity = state.water.z;
-    float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
-    vec3 rest_point = mat4x3(draws[at.draw].to_rest[0], draws[at.draw].to_rest[1], draws[at.draw].to_rest[2],
-                             draws[at.draw].to_rest[3]) * vec4(at.mesh_point, 1.0);
-    if (frame.cover_words > 0u) {
-        ea_grain grain = ea_age_grain(rest_point, original.smooth_normal, look.normal, footprint_m, frame.grain_scale);
-        for (uint word = 0u; word < frame.cover_words; word++) {
-            vec4 covers = covers_at(state, word);
-            /* Few are present at any one place, and a software driver pays for a branch not taken. */
-            for (uint present = uint(dot(step(2e-3, covers), vec4(1, 2, 4, 8))); present != 0u; present &= present - 1u) {
-                ea_layer layer = frame.layers[4u * word + findLSB(present)];
-                look = ea_apply_layer(look, layer, ea_break_up(layer, covers[findLSB(present)], grain), grain);
-            }
+    if (draws[at.draw].is_scenery == 0u)
+        return eaves_surface_at(draws[at.draw].first_chart_word, triangle, at.mesh_point, at.is_back);
+    uint cell = draws[at.draw].stand_in_cell;
+    vec4 unused;
+    eaves_surface surface = ea_blend_cells(uvec4(cell == EA_NONE ? 0u : cell), vec4(cell != EA_NONE, 0.0, 0.0, 0.0), unused);
+    surface.sky_view = 1.0;
+    surface.bounce_view = 0.5 - 0.5 * at.face_normal.y;
+    surface.snow_m *= ea_smoothstep(0.5, 0.87, at.face_normal.y);
+    surface.ice_m = surface.flow_kg_m_s = 0.0;
+    surface.pool_level_m = -1e30;
+    return surface;
+}
+
+ea_look age(ea_look look, eaves_surface surface, eaves_place at)
+{
+    ea_grain grain = ea_age_grain(at.rest_point_m, at.normal, look.normal, at.footprint_m, frame.grain_scale);
+    for (uint word = 0u; word < frame.cover_words; word++) {
+        vec4 covers = vec4(0.0);
+        for (uint corner = 0u; corner < 4u; corner++) {
+            vec4 roots = unpackUnorm4x8(cover_words[surface.cells[corner] * frame.cover_words + word]);
+            covers += surface.weights[corner] * roots * roots;
         }
-        look.normal = normalize(look.normal);
+        /* Few are present at any one place, and a software driver pays for a branch not taken. */
+        for (uint present = uint(dot(step(2e-3, covers), vec4(1, 2, 4, 8))); present != 0u; present &= present - 1u) {
+            ea_layer layer = frame.layers[4u * word + findLSB(present)];
+            look = ea_apply_layer(look, layer, ea_break_up(layer, covers[findLSB(present)], grain), grain);
+        }
     }
-    if (frame.shows_weather != 0u && state.water.y > 0.0)
-        look = ea_apply_water(look, state.water.y, state.water.x, original.smooth_normal, rest_point, footprint_m);
-    float lowness = ea_lowness(original.look.normal, original.smooth_normal);
-    if (frame.shows_weather != 0u && state.pool_level_m > -1e29) {
-        float height_m = at.point.y - state.depths_m.z * ea_hollowness(at.point, frame.relief_seed);
-        look = ea_apply_pool(look, state.pool_level_m - height_m, lowness, at.point);
-    }
-    if (frame.shows_weather != 0u && state.depths_m.x + state.depths_m.y > 0.0)
-        look = ea_apply_snow(look, state.depths_m.x, state.depths_m.y, lowness, original.smooth_normal, rest_point, footprint_m);
+    look.normal = normalize(look.normal);
     return look;
 }
 
@@ -59,18 +78,43 @@ void main()
     if (!is_in_frame(pixel))
         return;
     uvec2 ids = texelFetch(visibility_image, pixel, 0).xy;
-    if (ids.x == 0u || draws[ids.x - 1u].texture_set != pass.index)
+    uint draw = ids.x - 1u;
+    if (ids.x == 0u || draws[draw].texture_set != pass.index)
         return;
 
-    fragment at = find_fragment(ids.x - 1u, ids.y, sample_ray(pixel));
+    vec3 ray = sample_ray(pixel);
+    uint triangle = ids.y;
+    bool is_cap = HAS_SNOW && triangle >= EA_CAP_TRIANGLE;
+    cap_hit cap = cap_hit(vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
+    if (is_cap) {
+        uvec4 own = cap_triangles[triangle - EA_CAP_TRIANGLE];
+        cap = hit_cap(own.xyz, draw, ray);
+        ray = (cap.base - frame.eye) / max(dot(cap.base - frame.eye, frame.forward), frame.near_m);
+        triangle = own.w;
+    }
+    fragment at = find_fragment(draw, triangle, ray, is_cap);
     source original = read_source(at);
-    surface_state state = state_at(at.draw, ids.y, at.mesh_point, at.is_back, at.face_normal);
-    ea_look look = weather(original, state, at);
-    if (frame.diagnostic != EA_VIEW_FINAL)
-        look.color = diagnostic_color(state);
+    eaves_surface surface = surface_of(at, triangle);
+    surface.pool_level_m += draws[draw].pool_shift_m;
+    float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
+    if (is_cap)
+        footprint_m = min(footprint_m, 3.0 * length(frame.right) * distance_at(pixel));
+    eaves_place place = eaves_place(at.point, rest_point(draw, at.mesh_point), original.smooth_normal,
+                                    surface.snow_slope * inverse(linear_part(draw) + mat3(1e-9)), footprint_m, materials[at.material].is_dry != 0u);
+    ea_look look = original.look;
+    look.porosity = surface.porosity;
+    if (HAS_AGE)
+        look = age(look, surface, place);
+    eaves_mask mask = eaves_weather(look, surface, place);
+    if (is_cap)
+        look.normal = normalize(look.normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
+    if (HAS_VIEW)
+        look.color = diagnostic_color(original, look, surface, mask);
 
-    imageStore(color_image, pixel, vec4(clamp(look.color, 0.0, 1.0), look.metallic));
+    float gain = materials[at.material].is_lit_at_dusk != 0u ? daylight.gains[EA_LIGHT_EMISSIVE_AT_DUSK] : daylight.gains[EA_LIGHT_EMISSIVE];
+    imageStore(color_image, pixel, vec4(clamp(look.color, 0.0, 1.0), mask.pool > 0.5 ? -mask.pool : look.metallic));
     imageStore(normal_image, pixel, vec4(look.normal, clamp(look.roughness, 0.03, 1.0)));
-    imageStore(ambient_image, pixel, vec4(state.light, fold_normal(at.face_normal)));
-    imageStore(lit_image, pixel, vec4(min(original.emissive, 1000.0), original.occlusion));
+    imageStore(ambient_image, pixel, vec4(surface.sky_view, surface.bounce_view, ea_fold(is_cap ? cap.face_normal : at.face_normal).xy));
+    imageStore(lit_image, pixel, vec4(min(gain * original.emissive, 1000.0) * (1.0 - 0.9 * mask.snow), mix(original.occlusion, 1.0, mask.snow)));
+    imageStore(gloss_image, pixel, vec4(mask.dampness * (1.0 - mask.snow)));
 }

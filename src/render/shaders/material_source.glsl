@@ -25,7 +25,8 @@ mat3x2 corner_uvs(uint first, uvec3 vertices)
     return mat3x2(attribute2(first, vertices.x), attribute2(first, vertices.y), attribute2(first, vertices.z));
 }
 
-fragment find_fragment(uint draw, uint triangle, vec3 ray)
+/* With is_on_top, the upper face is meant even if the eye is under it. */
+fragment find_fragment(uint draw, uint triangle, vec3 ray, bool is_on_top)
 {
     fragment found;
     found.draw = draw;
@@ -54,6 +55,10 @@ fragment find_fragment(uint draw, uint triangle, vec3 ray)
     found.face_normal = facing == 0.0 ? -normalize(ray) : normalize(-area * scale);
     bool is_mirrored = determinant(found.for_normals) < 0.0;
     found.is_back = (facing < 0.0) != is_mirrored;
+    if (is_on_top && found.face_normal.y < 0.0) {
+        found.face_normal = -found.face_normal;
+        found.is_back = !found.is_back;
+    }
     found.uvs[0] = corner_uvs(draws[draw].uvs[0], found.vertices);
     found.uvs[1] = mat3x2(0.0);
     if (materials[found.material].second_uv_maps != 0u)

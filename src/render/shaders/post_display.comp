@@ -1,14 +1,13 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* The one tone map, and sRGB. Diagnostics skip the former. */
+/* The one tone map, and sRGB. Diagnostics skip the former, and data both. With pass.count the
+ * picture stays linear, in half floats. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
 #include "render/shaders/post_bloom.glsl"
 
 READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 WRITE_BUFFER(EA_BIND_PICTURE, uint picture[]);
-
-const float BLOOM_SHARE = 0.03;
 
 /* A sigmoid in log exposure that leaves 18% grey alone. Channels leak into each other first, as
  * film's layers do, so that a bright colour goes to white. */
@@ -28,12 +27,18 @@ void main()
     if (!is_in_frame(pixel))
         return;
     vec3 color = imageLoad(lit_image, pixel).rgb;
-    float dither = 0.0;
-    if (frame.diagnostic == EA_VIEW_FINAL) {
-        vec3 glow = read_level(0u, 0.5 * (vec2(pixel) + 0.5), 0.5);
-        color = tone_map(mix(color, glow, BLOOM_SHARE + min(10.0 * frame.extinction_per_m, 0.12)) * daylight.metered_gain);
-        dither = (ea_hash_unit(uint(pixel.y) << 16 | uint(pixel.x)) - 0.5) / 255.0;
+    if (!is_diagnostic() && frame.bloom_share > 0.0)
+        color = mix(color, read_level(0u, 0.5 * (vec2(pixel) + 0.5), 0.5), frame.bloom_share);
+    color *= daylight.metered_gain;
+    uint index = uint(pixel.y) * frame.width + uint(pixel.x);
+    if (pass.count != 0u) {
+        picture[2u * index] = packHalf2x16(color.rg);
+        picture[2u * index + 1u] = packHalf2x16(vec2(color.b, 1.0));
+        return;
     }
+    float dither = is_diagnostic() ? 0.0 : (ea_hash_unit(uint(pixel.y) << 16 | uint(pixel.x)) - 0.5) / 255.0;
+    color = is_diagnostic() ? color : tone_map(color);
     vec3 encoded = mix(12.92 * color, 1.055 * pow(max(color, 1e-9), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
-    picture[uint(pixel.y) * frame.width + uint(pixel.x)] = packUnorm4x8(vec4(encoded + dither, 1.0));
+    bool is_data = frame.diagnostic == EA_VIEW_DATA || frame.diagnostic == EA_VIEW_SNOW_NORMALS;
+    picture[index] = packUnorm4x8(vec4(is_data ? color : encoded + dither, 1.0));
 }

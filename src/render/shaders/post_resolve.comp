@@ -1,12 +1,10 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* Turns the sums into one linear picture: smooths the traced reflections and lays the rain over. */
+/* Turns the sums into one linear picture: smooths the traced reflections and lays the rain over,
+ * if pass.count says that there is any. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
-#include "render/shaders/light_sky.glsl"
-#include "render/shaders/rain.glsl"
-
-READ_BUFFER(EA_BIND_STREAKS, uint streaks[]);
+#include "render/shaders/streaks_over.glsl"
 
 /* Only what is mirrored is smoothed, not how strongly, so texture and edges stay sharp. */
 vec3 smoothed_reflection(ivec2 pixel)
@@ -16,10 +14,10 @@ vec3 smoothed_reflection(ivec2 pixel)
     float ahead_m = distance_at(pixel);
     if (ahead_m >= SKY_DISTANCE_M || shape.w > 0.6)
         return own.rgb;
-    float radius_px = (2.0 + 9.0 * ea_saturate(4.0 * shape.w - 0.1)) * min(sqrt(8.0 / float(frame.sample_count)), 1.5);
+    float radius_px = (1.0 + 10.0 * ea_saturate(4.0 * shape.w - 0.2)) * min(sqrt(8.0 / float(frame.sample_count)), 1.5);
     float metallic = imageLoad(color_image, pixel).a;
     vec4 sum = own;
-    const int taps = 24;
+    const int taps = 14;
     float turn = sample_noise(pixel).y;
     for (int i = 0; i < taps; i++) {
         /* A rough floor smears what it mirrors upright. */
@@ -41,9 +39,5 @@ void main()
         return;
     vec4 sum = imageLoad(lit_sum_image, pixel);
     vec3 radiance = (sum.rgb + smoothed_reflection(pixel)) / sum.a;
-    /* A drop is a wide lens: it shows mostly sky, and a little of what is behind it. */
-    float rain = float(streaks[uint(pixel.y) * frame.width + uint(pixel.x)]) / STREAK_UNITS;
-    vec3 drop = (0.55 + 0.45 * ea_saturate(8.0 * luminance(radiance) / luminance(daylight.ground))) * skylight(vec3(0.0, 1.0, 0.0));
-    radiance = mix(drop, radiance, exp(-rain));
-    imageStore(lit_image, pixel, vec4(radiance, 1.0));
+    imageStore(lit_image, pixel, vec4(pass.count != 0u ? with_streaks(radiance, pixel) : radiance, 1.0));
 }

@@ -1,29 +1,61 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* The one vertex function, for the camera, the sun's shadows and the rain's shelter. */
+/* The one vertex function, for the camera, its mirror image, the sun's shadows and the rain's
+ * shelter. pass.count is an EA_DRAWS_. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/scene.glsl"
+#include "render/shaders/snow_cap.glsl"
 
 layout(location = 0) flat out uvec2 ids; /* The draw and the mesh's triangle. */
 layout(location = 1) out vec3 uv_and_alpha;
+out float gl_ClipDistance[1];
+
+const float THINNEST_CAP_M = 0.003;
+
+/* The ground that does the mirroring must not hide the world from under it. */
+bool is_mirroring(mat3 corners)
+{
+    vec3 heights_m = abs(vec3(corners[0].y, corners[1].y, corners[2].y) - frame.plane_m);
+    vec3 area = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    return all(lessThan(heights_m, vec3(frame.plane_tolerance_m))) && abs(area.y) > 0.5 * length(area);
+}
+
+vec3 mesh_uv_and_alpha(uint draw)
+{
+    uint vertex = indices[draws[draw].first_index + uint(gl_VertexIndex)];
+    uint material = draws[draw].material;
+    uint uvs = draws[draw].uvs[materials[material].second_uv_maps & 1u];
+    uint colors = draws[draw].colors;
+    vec2 uv = uvs == EA_NONE ? vec2(0.0) : attribute2(uvs, vertex);
+    float alpha = colors == EA_NONE ? 1.0 : attribute4(colors, vertex).a;
+    return vec3(uv_transform(material, EA_BASE_COLOR_MAP) * vec3(uv, 1.0), alpha * materials[material].alpha);
+}
 
 void main()
 {
+    uint triangle = uint(gl_VertexIndex) / 3u;
     uint draw = uint(gl_InstanceIndex);
-    uint vertex = indices[draws[draw].first_index + uint(gl_VertexIndex)];
-    vec3 point = linear_part(draw) * positions[draws[draw].first_vertex + vertex] + draws[draw].to_placed[3];
-    gl_Position = project(pass.index, point);
-    ids = uvec2(draw, uint(gl_VertexIndex) / 3u);
-
-    uv_and_alpha = vec3(0.0);
-    bool has_holes = pass.count != 0u;
-    if (has_holes) {
-        uint material = draws[draw].material;
-        uint uvs = draws[draw].uvs[materials[material].second_uv_maps & 1u];
-        uint colors = draws[draw].colors;
-        vec2 uv = uvs == EA_NONE ? vec2(0.0) : attribute2(uvs, vertex);
-        float alpha = colors == EA_NONE ? 1.0 : attribute4(colors, vertex).a;
-        uv_and_alpha = vec3(uv_transform(material, EA_BASE_COLOR_MAP) * vec3(uv, 1.0),
-                            alpha * materials[material].alpha);
+    vec3 point;
+    bool is_dropped = false;
+    if (pass.count == EA_DRAWS_CAPS) {
+        uvec4 own = cap_triangles[triangle];
+        mat3x4 corners = mat3x4(cap_points[own.x], cap_points[own.y], cap_points[own.z]);
+        point = corners[gl_VertexIndex % 3].xyz;
+        is_dropped = max(corners[0].w, max(corners[1].w, corners[2].w)) < THINNEST_CAP_M ||
+                     (frame.is_mirror != 0u && is_mirroring(mat3(corners)));
+        ids = uvec2(cap_vertices[own.x].draw, triangle | EA_CAP_TRIANGLE);
+    } else {
+        point = placed_corner(draw, uint(gl_VertexIndex));
+        if (frame.is_mirror != 0u && abs(point.y - frame.plane_m) < frame.plane_tolerance_m)
+            is_dropped = is_mirroring(mat3(placed_corner(draw, 3u * triangle), placed_corner(draw, 3u * triangle + 1u),
+                                           placed_corner(draw, 3u * triangle + 2u)));
+        ids = uvec2(draw, triangle);
     }
+    uv_and_alpha = vec3(0.0);
+    if (pass.count == EA_DRAWS_HOLES || pass.count == EA_DRAWS_FILMS)
+        uv_and_alpha = mesh_uv_and_alpha(draw);
+    gl_Position = is_dropped ? vec4(0.0, 0.0, -1.0, 1.0) : project(pass.index, point);
+    /* A film that lies exactly on a face must still win. */
+    gl_Position.z *= pass.count == EA_DRAWS_FILMS ? 1.0005 : 1.0;
+    gl_ClipDistance[0] = frame.is_mirror != 0u ? point.y - frame.plane_m + 0.3 * frame.plane_tolerance_m : 1.0;
 }

@@ -38,7 +38,7 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
     float density = shape + 1.1 * (frame.cloud_cover - 0.42);
     float lit = ea_saturate(0.62 + 1.8 * (shape - toward_sun) - 0.9 * density);
     float glare = forward_phase(dot(direction, frame.sunward), 0.55);
-    vec3 heap = 1.3 * daylight.open_sky + daylight.sun_on_clouds * (0.03 + lit * (0.12 + 0.3 * glare));
+    vec3 heap = 1.3 * daylight.open_sky + 2.2 * daylight.town_glow + daylight.sun_on_clouds * (0.03 + lit * (0.12 + 0.3 * glare));
     vec3 fair = mix(air, heap, ea_smoothstep(0.0, 0.22, density));
 
     float thickness = (0.6 + 1.3 * frame.gloom) * (shape - 1.3 * (shape - toward_sun));
@@ -66,7 +66,7 @@ vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
 vec3 surroundings(vec3 direction)
 {
     vec3 upward = normalize(vec3(direction.x, max(direction.y, 0.02), direction.z));
-    vec3 air = daylight.exposure * clear_sky(upward);
+    vec3 air = daylight.exposure * clear_sky(upward) + daylight.town_glow * (1.6 - upward.y);
     vec3 horizon = mix(air, 0.52 * daylight.overcast, dullness());
     vec3 sky = with_clouds(air, horizon, upward);
     /* Rain and fog lie a few hundred metres deep. */

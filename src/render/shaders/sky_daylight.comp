@@ -29,11 +29,21 @@ void main()
     overcast *= mix(vec3(0.68, 0.98, 1.45), vec3(1.0), ea_smoothstep(0.0, 0.3, frame.sunward.y));
     vec3 sky = mix(open_sky * (1.0 + 1.6 * frame.cloud_cover), overcast, dull);
 
+    /* Lamps light the cloud over a town, and its haze a little. */
+    float daytime = luminance(sky + sun * (0.3 + 0.55 * rise) / EA_PI);
+    vec3 town_glow = frame.lamp_level * mix(vec3(0.022, 0.04, 0.085), vec3(0.085, 0.115, 0.165), dull);
+    sky += town_glow;
+
     /* The eye adapts, but not wholly: dusk and heavy rain stay darker than noon. */
-    float level = luminance(sky + sun * (0.3 + 0.55 * rise) / EA_PI);
+    float level = daytime + 0.8 * frame.lamp_level;
+    float night = 0.8 * frame.lamp_level / level;
     float dimness = min(level / NOON_RADIANCE, 1.0);
-    float exposure = mix(1.5, 1.25 - 0.7 * frame.gloom, dull) * pow(dimness, 0.14) / level;
-    daylight = ea_gpu_daylight(exposure, min(pow(dimness, -0.12), 2.5), 1.0, exposure * sun,
-                               exposure * sun_on_clouds, exposure * open_sky, exposure * overcast,
-                               exposure * (sky + sun * rise / EA_PI));
+    float adapted = mix(mix(1.5, 1.25 - 0.7 * frame.gloom, dull), 1.7, night) * pow(dimness, 0.14) / level;
+    float exposure = frame.fixed_exposure > 0.0 ? frame.fixed_exposure : adapted;
+    float emissive = frame.fixed_exposure > 0.0 ? 1.0 : min(pow(dimness, -0.12), 2.0);
+    vec3 gains = vec3(exposure / EA_LUX_OF_THE_SUN, emissive, emissive * (1.0 - ea_smoothstep(0.004, 0.012, daytime)));
+    vec3 ground = exposure * (sky + sun * rise / EA_PI + frame.lamp_level * vec3(0.3, 0.24, 0.17));
+    daylight = ea_gpu_daylight(exposure, gains, 1.0, night, exposure * sun, exposure * sun_on_clouds, exposure * open_sky,
+                               exposure * (overcast + town_glow), exposure * town_glow, ground,
+                               frame.is_hosted != 0u ? frame.host_sky : exposure * (sky + 0.25 * sun / EA_PI));
 }

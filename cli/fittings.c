@@ -1,0 +1,149 @@
+#include "fittings.h"
+
+#include "fields.h"
+
+#include <eaves/fittings.h>
+
+#include <stdlib.h>
+
+enum { MOST_SPLINE_POINTS = 256 };
+
+#define RAD_PER_DEG (M_PI / 180)
+
+bool add_listed_light(run *state, json_t *entry)
+{
+    static const field fields[] = {
+        {"position_m", FIELD_POINT, offsetof(eaves_light_def, position_m), 1},
+        {"direction", FIELD_VECTOR, offsetof(eaves_light_def, direction), 1},
+        {"color", FIELD_COLOR, offsetof(eaves_light_def, color), 1},
+        {"intensity_cd", FIELD_NUMBER, offsetof(eaves_light_def, intensity_cd), 1},
+        {"inner_cone_deg", FIELD_NUMBER, offsetof(eaves_light_def, inner_cone_rad), RAD_PER_DEG},
+        {"outer_cone_deg", FIELD_NUMBER, offsetof(eaves_light_def, outer_cone_rad), RAD_PER_DEG},
+        {"radius_m", FIELD_NUMBER, offsetof(eaves_light_def, radius_m), 1},
+        {"shadows", FIELD_SWITCH, offsetof(eaves_light_def, casts_shadows), 0},
+        {0}};
+    eaves_light_def def = eaves_light_def_default();
+    if (!read_fields("lights", entry, fields, &def))
+        return false;
+    if (!json_object_get(entry, "inner_cone_deg") && json_object_get(entry, "outer_cone_deg"))
+        def.inner_cone_rad = 0.7f * def.outer_cone_rad;
+    return (json_object_get(entry, "position_m") || refuse("a light needs a 'position_m'")) &&
+           has_worked(state, "lights", eaves_scene_add_light(state->scene, &def, &state->error));
+}
+
+typedef struct film_request {
+    eaves_film_def film;
+    eaves_patch_def patch;
+    float plane_y_m, seed;
+    float points_m[MOST_SPLINE_POINTS][3], banks_rad[MOST_SPLINE_POINTS];
+} film_request;
+
+static bool read_spline(const json_t *points, film_request *request)
+{
+    const size_t count = json_array_size(points);
+    if (count < 2 || count > MOST_SPLINE_POINTS)
+        return refuse("a film's 'spline' needs 2 to %d points", MOST_SPLINE_POINTS);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *point = json_array_get(points, i);
+        bool is_valid = json_array_size(point) == 3 || json_array_size(point) == 4;
+        float numbers[4] = {0, 0, 0, 0};
+        for (size_t k = 0; is_valid && k < json_array_size(point); k++) {
+            const json_t *number = json_array_get(point, k);
+            is_valid = json_is_number(number) && fabs(json_number_value(number)) < 1e12;
+            numbers[k] = is_valid ? (float)json_number_value(number) : 0;
+        }
+        if (!is_valid)
+            return refuse("point %zu of a film's 'spline' must be [x, y, z] or [x, y, z, bank_deg]",
+                          i);
+        for (size_t axis = 0; axis < 3; axis++)
+            request->points_m[i][axis] = numbers[axis];
+        request->banks_rad[i] = (float)(numbers[3] * RAD_PER_DEG);
+    }
+    request->patch.point_count = (uint32_t)count;
+    request->patch.points_m = request->points_m[0];
+    request->patch.banks_rad = request->banks_rad;
+    return true;
+}
+
+static bool place_patch(run *state, film_request *request)
+{
+    eaves_patch *patch = malloc(sizeof *patch);
+    if (!patch)
+        return refuse("out of memory");
+    eaves_mesh_def mesh = eaves_mesh_def_default();
+    eaves_instance_def instance = eaves_instance_def_default();
+    mesh.name = instance.name = "film";
+    mesh.vertex_count = EAVES_PATCH_VERTICES;
+    mesh.triangle_count = EAVES_PATCH_TRIANGLES;
+    mesh.positions_m = patch->positions_m[0];
+    mesh.colors = patch->colors[0];
+    mesh.indices = patch->indices[0];
+    eaves_status status = eaves_patch_build(&request->patch, patch, &state->error);
+    if (!status)
+        status = eaves_scene_add_mesh(state->scene, &mesh, &instance.mesh, &state->error);
+    if (!status)
+        status = eaves_scene_add_instance(state->scene, &instance, &request->film.instance,
+                                          &state->error);
+    free(patch);
+    return has_worked(state, "films", status);
+}
+
+bool add_listed_film(run *state, json_t *entry)
+{
+    static const field fields[] = {
+        {"match", FIELD_TEXT, offsetof(film_request, film.objects), 0},
+        {"spline", FIELD_OTHER, 0, 0},
+        {"from_m", FIELD_NUMBER, offsetof(film_request, patch.from_m), 1},
+        {"to_m", FIELD_NUMBER, offsetof(film_request, patch.to_m), 1},
+        {"centre_m", FIELD_NUMBER, offsetof(film_request, patch.centre_m), 1},
+        {"half_width_m", FIELD_NUMBER, offsetof(film_request, patch.half_width_m), 1},
+        {"lift_m", FIELD_NUMBER, offsetof(film_request, patch.lift_m), 1},
+        {"color", FIELD_COLOR, offsetof(film_request, patch.color), 1},
+        {"seed", FIELD_NUMBER, offsetof(film_request, seed), 1},
+        {"reflection_strength", FIELD_NUMBER, offsetof(film_request, film.reflection_strength), 1},
+        {"plane_y_m", FIELD_NUMBER, offsetof(film_request, plane_y_m), 1},
+        {"roughness", FIELD_NUMBER, offsetof(film_request, film.roughness), 1},
+        {"cycles_per_m", FIELD_NUMBER, offsetof(film_request, film.cycles_per_m), 1},
+        {"sheen", FIELD_NUMBER, offsetof(film_request, film.sheen), 1},
+        {"water", FIELD_SWITCH, offsetof(film_request, film.is_water), 0},
+        {0}};
+    film_request request = {
+        .film = eaves_film_def_default(), .patch = eaves_patch_def_default(), .plane_y_m = NAN};
+    const json_t *spline = json_object_get(entry, "spline");
+    if (!read_fields("films", entry, fields, &request))
+        return false;
+    if (!spline == !request.film.objects)
+        return refuse("a film needs either a 'spline' or a 'match'");
+    if (request.seed < 0 || request.seed > 1e7f || request.seed != floorf(request.seed))
+        return refuse("a film's 'seed' must be a whole number from 0 to 10000000");
+    request.patch.seed = (uint32_t)request.seed;
+    request.film.plane_y_m = request.plane_y_m;
+    return (!spline || (read_spline(spline, &request) && place_patch(state, &request))) &&
+           has_worked(state, "films",
+                      eaves_scene_add_film(state->scene, &request.film, &state->error));
+}
+
+bool add_listed_shower(run *state, json_t *entry)
+{
+    typedef struct request {
+        eaves_shower_def def;
+        float delay_s, duration_s;
+    } request;
+    static const field fields[] = {
+        {"cloud_m", FIELD_POINT, offsetof(request, def.cloud_m), 1},
+        {"mm_h", FIELD_NUMBER, offsetof(request, def.flux_kg_m2_s), 1.0 / 3600},
+        {"radius_m", FIELD_NUMBER, offsetof(request, def.radius_m), 1},
+        {"edge_m", FIELD_NUMBER, offsetof(request, def.edge_m), 1},
+        {"delay_s", FIELD_NUMBER, offsetof(request, delay_s), 1},
+        {"duration_s", FIELD_NUMBER, offsetof(request, duration_s), 1},
+        {"snow", FIELD_SWITCH, offsetof(request, def.is_snow), 0},
+        {0}};
+    request asked = {eaves_shower_def_default(), 0, NAN};
+    if (!read_fields("showers", entry, fields, &asked))
+        return false;
+    asked.def.delay_s = asked.delay_s;
+    asked.def.duration_s = is_given(asked.duration_s) ? asked.duration_s : asked.def.duration_s;
+    return (json_object_get(entry, "mm_h") || refuse("a shower needs its 'mm_h'")) &&
+           has_worked(state, "showers",
+                      eaves_world_add_shower(state->world, &asked.def, &state->error));
+}

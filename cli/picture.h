@@ -1,0 +1,12 @@
+/* The view that the options ask for, and its picture. */
+#ifndef CLI_PICTURE_H
+#define CLI_PICTURE_H
+
+#include "run.h"
+
+/* Each complains and returns false if it fails. */
+bool check_view(run *state);
+bool choose_view(run *state, eaves_view_def *view);
+bool write_picture(run *state, const char *path);
+
+#endif

@@ -1,0 +1,170 @@
+/* A hatchback, lofted through sections from its nose to its tail. */
+#include "parts.h"
+
+#include <eaves/fittings.h>
+
+enum { RING_POINTS = 9 };
+
+typedef struct section {
+    float z_m, half_width_m, floor_m, waist_m, top_m, top_half_width_m;
+    bool has_side_glass, has_top_glass; /* From here to the next. */
+} section;
+
+static const section SECTIONS[] = {{2.06f, 0.55f, 0.36f, 0.58f, 0.62f, 0.45f, false, false},
+                                   {1.98f, 0.76f, 0.24f, 0.68f, 0.73f, 0.62f, false, false},
+                                   {1.70f, 0.86f, 0.19f, 0.78f, 0.84f, 0.70f, false, false},
+                                   {1.25f, 0.88f, 0.18f, 0.87f, 0.93f, 0.73f, false, false},
+                                   {0.88f, 0.88f, 0.18f, 0.91f, 0.98f, 0.74f, true, true},
+                                   {0.14f, 0.88f, 0.18f, 0.93f, 1.40f, 0.60f, true, false},
+                                   {-0.36f, 0.88f, 0.18f, 0.94f, 1.45f, 0.60f, false, false},
+                                   {-0.46f, 0.88f, 0.18f, 0.94f, 1.45f, 0.60f, true, false},
+                                   {-1.15f, 0.88f, 0.19f, 0.97f, 1.42f, 0.59f, false, false},
+                                   {-1.38f, 0.87f, 0.20f, 0.98f, 1.38f, 0.58f, false, true},
+                                   {-1.84f, 0.84f, 0.24f, 0.96f, 1.03f, 0.66f, false, false},
+                                   {-1.97f, 0.76f, 0.32f, 0.70f, 0.76f, 0.64f, false, false}};
+
+static const vec HUBS[] = {
+    {0.78f, 0.31f, 1.28f}, {-0.78f, 0.31f, 1.28f}, {0.78f, 0.31f, -1.25f}, {-0.78f, 0.31f, -1.25f}};
+
+/* Points run from the middle of the floor, round one side, to the middle of the top. */
+static vec skin_point(int index, int point, float side)
+{
+    const int last = (int)COUNT_OF(SECTIONS) - 1;
+    const section *at = &SECTIONS[index < 0 ? 0 : index > last ? last : index];
+    const float wide_m = at->half_width_m;
+    const float ring[RING_POINTS][2] = {{0, at->floor_m},
+                                        {0.93f * wide_m, at->floor_m},
+                                        {0.99f * wide_m, at->floor_m + 0.1f},
+                                        {wide_m, at->waist_m - 0.11f},
+                                        {0.95f * wide_m, at->waist_m},
+                                        {at->top_half_width_m + 0.06f, at->top_m - 0.045f},
+                                        {at->top_half_width_m, at->top_m},
+                                        {0.55f * at->top_half_width_m, at->top_m + 0.03f},
+                                        {0, at->top_m + 0.04f}};
+    const int mirrored = point < 0 ? -point : point >= RING_POINTS ? RING_POINTS - 2 : point;
+    return v3((mirrored == point ? side : -side) * ring[mirrored][0], ring[mirrored][1], at->z_m);
+}
+
+static vertex skin_vertex(int index, int point, float side)
+{
+    const vec here = skin_point(index, point, side);
+    const vec round = plus(unit(plus(skin_point(index, point + 1, side), here, -1)),
+                           unit(plus(here, skin_point(index, point - 1, side), -1)), 1);
+    const vec along =
+        plus(skin_point(index + 1, point, side), skin_point(index - 1, point, side), -1);
+    return (vertex){.position = here, .normal = times(unit(cross(along, round)), side)};
+}
+
+/* A fan that closes the nose or the tail. */
+static void add_end(builder *build, int index, float side)
+{
+    const section *end = &SECTIONS[index];
+    const float outward = index == 0 ? 1.0f : -1.0f;
+    const vertex middle = {
+        .position = {0, (end->floor_m + end->top_m) / 2, end->z_m + 0.03f * outward},
+        .normal = {0, 0, outward}};
+    const int is_forward = side * outward > 0;
+    for (int point = 0; point + 1 < RING_POINTS; point++) {
+        const vertex corners[] = {middle, skin_vertex(index, point + !is_forward, side),
+                                  skin_vertex(index, point + is_forward, side)};
+        add_polygon(build, corners, 3);
+    }
+}
+
+static void add_skin(builder *build, const street_palette *colors, vec paint, float side)
+{
+    const int last = (int)COUNT_OF(SECTIONS) - 1;
+    for (int index = 0; index < last; index++) {
+        const section *at = &SECTIONS[index];
+        for (int point = 0; point + 1 < RING_POINTS; point++) {
+            const bool is_glass = point == 4 ? at->has_side_glass : point > 5 && at->has_top_glass;
+            use_material(build, is_glass    ? colors->common.glass
+                                : point < 2 ? colors->rubber
+                                            : colors->car_paint);
+            build->tint = is_glass || point < 2 ? build->tint : paint;
+            const int first = side > 0 ? point : point + 1;
+            const int second = side > 0 ? point + 1 : point;
+            const vertex corners[] = {
+                skin_vertex(index, first, side), skin_vertex(index + 1, first, side),
+                skin_vertex(index + 1, second, side), skin_vertex(index, second, side)};
+            add_polygon(build, corners, 4);
+        }
+    }
+    use_material(build, colors->car_paint);
+    build->tint = paint;
+    add_end(build, 0, side);
+    add_end(build, last, side);
+}
+
+static void add_wheel(builder *build, const street_palette *colors, vec hub)
+{
+    const vec out = {hub.x > 0 ? 1.0f : -1.0f, 0, 0};
+    const station arch[] = {{0.37f, 0.04f}, {0.37f, 0.104f}, {0, 0.104f}};
+    const station tyre[] = {{0, -0.1f},      {0.28f, -0.1f}, {0.31f, -0.06f}, {0.31f, 0.08f},
+                            {0.285f, 0.12f}, {0.2f, 0.125f}, {0.19f, 0.108f}, {0, 0.108f}};
+    use_material(build, colors->rubber);
+    add_lathe(build, plus(hub, v3(0, 1, 0), 0.07f), out, arch, COUNT_OF(arch), 20);
+    add_lathe(build, hub, out, tyre, COUNT_OF(tyre), 20);
+    use_material(build, colors->common.zinc);
+    const vec face = plus(hub, out, 0.118f);
+    add_band(build, face, out, 0.195f, 0.025f, 0.02f);
+    for (int spoke = 0; spoke < 5; spoke++) {
+        const float angle_rad = TURN_RAD * (float)spoke / 5 + hub.z;
+        add_rod(build, face, plus(face, v3(0, sinf(angle_rad), cosf(angle_rad)), 0.19f), 0.02f, 5);
+    }
+}
+
+static void add_trim(builder *build, const street_palette *colors, bool is_driven, float side)
+{
+    use_material(build, is_driven ? colors->head_lamp : colors->common.zinc);
+    add_beam(build, v3(0.42f * side, 0.63f, 2.02f), v3(0.73f * side, 0.66f, 1.93f), 0.08f, 0.1f,
+             0.025f);
+    use_material(build, is_driven ? colors->tail_lamp : colors->car_paint);
+    build->tint = v3(0.25f, 0.005f, 0.005f);
+    add_beam(build, v3(0.5f * side, 0.87f, -1.9f), v3(0.8f * side, 0.87f, -1.85f), 0.08f, 0.11f,
+             0.025f);
+    use_material(build, colors->rubber);
+    add_beam(build, v3(0.83f * side, 0.99f, 0.62f), v3(1.02f * side, 1.0f, 0.6f), 0.07f, 0.1f,
+             0.025f);
+    for (int door = 0; door < 2; door++) {
+        const float z_m = door ? -1.05f : -0.28f;
+        add_beam(build, v3(0.875f * side, 0.84f, z_m), v3(0.875f * side, 0.84f, z_m + 0.16f), 0.03f,
+                 0.025f, 0);
+    }
+}
+
+void add_car(builder *build, const street_palette *colors, vec paint, bool is_driven)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        add_skin(build, colors, paint, (float)side);
+        add_trim(build, colors, is_driven, (float)side);
+    }
+    for (uint32_t i = 0; i < COUNT_OF(HUBS); i++)
+        add_wheel(build, colors, HUBS[i]);
+    use_material(build, colors->rubber);
+    add_box(build, v3(-0.36f, 0.53f, 2.0f), v3(0.36f, 0.62f, 2.09f), 0.02f);
+    use_material(build, colors->common.white_paint);
+    add_box(build, v3(-0.26f, 0.37f, 2.04f), v3(0.26f, 0.48f, 2.1f), 0);
+    add_box(build, v3(-0.26f, 0.55f, -2.01f), v3(0.26f, 0.66f, -1.95f), 0);
+}
+
+void fit_out_car(builder *build)
+{
+    for (uint32_t i = 0; i < COUNT_OF(HUBS) && build->status == EAVES_OK; i++) {
+        const vec hub = placed(build, HUBS[i]);
+        eaves_wheel_def def = eaves_wheel_def_default();
+        def.instance = build->last_object;
+        def.radius_m = HUBS[i].y;
+        def.hub_m[0] = hub.x;
+        def.hub_m[1] = hub.y;
+        def.hub_m[2] = hub.z;
+        build->status = eaves_scene_add_wheel(build->scene, &def, build->error);
+    }
+    for (int side = -1; side <= 1; side += 2)
+        add_light(build, &(lamp){.position = {0.6f * (float)side, 0.66f, 2.14f},
+                                 .direction = {0, -0.1f, 1},
+                                 .color = {1, 0.92f, 0.8f},
+                                 .intensity_cd = 2500,
+                                 .cone_rad = 0.45f,
+                                 .rides_on = build->last_object});
+}

@@ -1,0 +1,33 @@
+/* The passes that draw streaks. They only add integers, so they need no barriers between them. */
+#include "base/parallel.h"
+#include "render/frame.h"
+
+void ea_record_air(ea_frame *frame)
+{
+    if (frame->has_streaks)
+        ea_clear(frame, &frame->renderer->targets.streaks);
+    for (const ea_swarm *swarm = frame->swarms; swarm < frame->swarms + EA_SWARM_COUNT; swarm++)
+        ea_dispatch_line(frame, EA_PROGRAM_AIR, swarm->flake_count ? EA_SHOWS_SNOW : 0, swarm,
+                         sizeof *swarm, swarm->pass.count, EA_DROPS_A_GROUP);
+}
+
+void ea_record_splashes(ea_frame *frame)
+{
+    const eaves_world *world = frame->renderer->world;
+    ea_body_pass pass = {0};
+    for (size_t body = 0; frame->has_splashes && body < ea_body_count(world); body++) {
+        const ea_affine to_placed = ea_rest_to_placed(world, body);
+        pass.pass.count = ea_body(world, body)->surface.cell_count;
+        /* Where an object drips changes as it tilts. */
+        pass.can_drip = to_placed.y.y > 0.97f;
+        memcpy(pass.to_placed, &to_placed, sizeof pass.to_placed);
+        ea_dispatch_line(frame, EA_PROGRAM_SPLASHES, 0, &pass, sizeof pass, pass.pass.count,
+                         EA_SITES_A_BLOCK);
+        pass.pass.index += pass.pass.count;
+        pass.first_block += (uint32_t)ea_block_count(pass.pass.count, EA_SITES_A_BLOCK);
+    }
+    for (uint32_t i = 0; i < frame->spray_count; i++)
+        ea_dispatch_line(frame, EA_PROGRAM_SPRAY, 0, &frame->sprays[i], sizeof *frame->sprays,
+                         EA_SPRAY_DROPS, EA_DROPS_A_GROUP);
+    ea_barrier(frame->commands);
+}

@@ -1,0 +1,72 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+/* Draws one swarm of drops or flakes, an invocation each. Nothing here touches the ledger. */
+#define PUSHED ea_swarm swarm
+#include "render/shaders/common.glsl"
+#include "render/shaders/streaks.glsl"
+#include "render/shaders/air_shelter.glsl"
+#include "render/shaders/air_flakes.glsl"
+
+layout(local_size_x = EA_DROPS_A_GROUP) in;
+
+/* As a share of the heaviest fall anywhere. */
+float local_share(vec3 point)
+{
+    float flux = frame.open_kg_m2_s[swarm.is_snow];
+    for (uint i = 0u; i < frame.shower_count; i++)
+        if (frame.showers[i].is_snow == swarm.is_snow)
+            flux += ea_shower_kg_m2_s(frame.showers[i], point, frame.shutter_s);
+    return flux / frame.heaviest_kg_m2_s[swarm.is_snow];
+}
+
+void main()
+{
+    uint index = linear_index();
+    if (index >= swarm.pass.count)
+        return;
+    uint seed = ea_hash32(index * 32u + swarm.pass.index);
+    vec3 in_cell = vec3(ea_hash_unit(seed), ea_hash_unit(seed + 1u), ea_hash_unit(seed + 2u));
+    ivec3 next = ivec3(lessThan(in_cell, swarm.box_phase));
+    vec3 in_box = in_cell + vec3(next) - swarm.box_phase;
+    uvec3 cell = uvec3(ivec3(swarm.first_cell[0], swarm.first_cell[1], swarm.first_cell[2]) + next);
+    uint cell_key = ea_hash32(cell.x * 0x8DA6B343u + cell.y * 0xD8163841u + cell.z * 0xCB1AB31Fu + swarm.pass.index);
+    uint key = ea_hash32(seed ^ cell_key);
+    /* Each cell shifts its drops a little, so that no pattern repeats. */
+    vec3 start = swarm.box_corner + swarm.side_m * (in_box + 0.05 * (unpackUnorm4x8(key).xyz - 0.5));
+
+    /* Swarms fade into one another by distance, so that no box shows. */
+    vec3 inset = 0.5 - abs(in_box - 0.5);
+    float presence = ea_smoothstep(0.0, 0.15, min(inset.x, min(inset.y, inset.z))) * ea_smoothstep(0.5, 1.0, length(start) / swarm.nearest_m);
+    bool is_recurrent = swarm.flake_count > 0u;
+    if (presence == 0.0 || !may_be_seen(start, length(swarm.streak_m) + (is_recurrent ? 1.0 : 0.0)) ||
+        ea_hash_unit(key + 8u) >= local_share(frame.eye + start))
+        return;
+
+    vec3 travel = swarm.streak_m;
+    if (HAS_SNOW && is_recurrent) {
+        presence *= tumble(index, key, (vec3(cell & 255u) + in_cell) * swarm.side_m, start, travel);
+    } else {
+        travel += (0.1 * length(travel.xz) + 0.015 * length(travel)) * (unpackUnorm4x8(ea_hash32(key + 5u)).xyz - 0.5) * vec3(1.0, 0.0, 1.0);
+        float open = ea_saturate(clearance_m(frame.eye + start) / length(travel));
+        travel *= open;
+        presence *= open;
+    }
+    if (presence == 0.0 || (is_hidden(start, 0.0) && is_hidden(start + travel, 0.0)))
+        return;
+    if (frame.diagnostic == EA_VIEW_MOTION) {
+        draw_mark(start, travel, 0.8, ea_category_color(cell_key & 255u));
+        return;
+    }
+
+    /* A few are much larger than the rest, so that single streaks stand out however many there are. */
+    float rank = ea_hash_unit(key + 3u);
+    float size = 0.3 + 4.2 * square(square(rank)) * rank;
+    float area_m2 = swarm.drop_area_m2 * size * presence * exp(-frame.extinction_per_m * length(start));
+    bool is_snow = swarm.is_snow != 0u;
+    /* Too short a streak would read as sleet; the haze stands for such drops. */
+    area_m2 *= is_snow ? 1.0 : ea_smoothstep(0.5, 6.0, length(swarm.streak_m) / (length(frame.right) * length(start)));
+    if (area_m2 == 0.0)
+        return;
+    vec3 radiance = is_snow ? 0.9 * daylight.on_drops + 2.5 * lamplight_on_drop(start, 0.3) : radiance_of_water(start, 1.0);
+    draw_streak(streak(start, travel, area_m2, swarm.drop_width_m * (0.6 + 0.6 * rank), (is_snow ? 1.6 : 0.2 + 0.25 * rank) * presence, radiance, key));
+}

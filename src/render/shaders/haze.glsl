@@ -1,0 +1,26 @@
+/* What the air takes from a view, and what it adds. */
+#include "render/shaders/haze_slabs.glsl"
+
+layout(binding = EA_BIND_GLOW) uniform sampler2DArray glow_image;
+
+const float CLEAR_AIR_PER_M = 1.2e-4;
+
+float clearness_over(float path_m)
+{
+    return exp(-(frame.extinction_per_m * (1.0 + path_m * frame.thickening_per_m) + CLEAR_AIR_PER_M) * path_m);
+}
+
+vec3 haze_along(vec3 ray, float clearness)
+{
+    return mirrored_sky(normalize(vec3(ray.x, 0.035 * length(ray.xz) + 1e-6, ray.z)), 0.25 * clearness);
+}
+
+/* The lamps' light, scattered toward the eye by the air up to that distance. */
+vec3 glow_before(ivec2 pixel, float ahead_m)
+{
+    if (frame.has_glow == 0u)
+        return vec3(0.0);
+    vec2 uv = (vec2(pixel) + 0.5) / vec2(EA_GLOW_SIDE_PX * textureSize(glow_image, 0).xy);
+    float slab = clamp(slab_at(ahead_m), 0.0, float(EA_GLOW_SLABS) - 1.001);
+    return mix(textureLod(glow_image, vec3(uv, floor(slab)), 0.0).rgb, textureLod(glow_image, vec3(uv, floor(slab) + 1.0), 0.0).rgb, fract(slab));
+}

@@ -1,0 +1,90 @@
+/* Draws what is in the air, each thing smeared along its way while the shutter is open. */
+#include "render/shaders/depth.glsl"
+#include "render/shaders/lamps.glsl"
+#include "render/shaders/streaks_over.glsl"
+
+WRITE_BUFFER(EA_BIND_TALLY, ea_tally tally);
+
+struct streak {
+    vec3 start, travel; /* From the eye. */
+    float area_m2;      /* The cross-section of all that it stands for. */
+    float width_m;
+    float densest;      /* Its optical depth, at most. */
+    vec3 radiance;
+    uint key;
+};
+
+bool may_be_seen(vec3 from_eye, float radius_m)
+{
+    vec3 position = to_screen(from_eye + frame.forward * radius_m);
+    vec2 beyond_px = abs(position.xy - 0.5 * vec2(frame_size())) - 0.5 * vec2(frame_size());
+    return position.z > 0.0 && max(beyond_px.x, beyond_px.y) * length(frame.right) * position.z < radius_m;
+}
+
+bool is_hidden(vec3 from_eye, float margin_m)
+{
+    vec3 position = to_screen(from_eye);
+    return is_in_frame(ivec2(position.xy)) && distance_at(ivec2(position.xy)) < position.z - margin_m;
+}
+
+/* Rounding is dithered, since a million faint streaks would otherwise sum to nothing. */
+void add_to_pixel(ivec2 pixel, vec4 amounts, float dither)
+{
+    uvec4 units = frame.diagnostic == EA_VIEW_OVERDRAW ? uvec4(0u, 0u, 0u, 1u) : uvec4(amounts + dither);
+    uint index = 2u * (uint(pixel.y) * frame.width + uint(pixel.x));
+    atomicAdd(streak_words[index], units.r << 16 | units.g);
+    atomicAdd(streak_words[index + 1u], units.b << 16 | units.a);
+}
+
+void draw_streak(streak own)
+{
+    vec3 from = to_screen(own.start);
+    vec3 to = to_screen(own.start + own.travel);
+    if (min(from.z, to.z) < 0.15)
+        return;
+    float pixel_m = length(frame.right) * from.z;
+    float width_px = clamp(own.width_m / pixel_m, 0.8, 7.0);
+    vec2 span = to.xy - from.xy;
+    bool is_steep = abs(span.y) >= abs(span.x);
+    /* Along the longer axis, which is made x. */
+    vec2 start = is_steep ? from.yx : from.xy;
+    vec2 size = vec2(is_steep ? frame_size().yx : frame_size());
+    span = is_steep ? span.yx : span;
+    float rise = abs(span.x) > 1e-3 ? span.y / span.x : 0.0;
+    float first = min(start.x, start.x + span.x) - 0.8 * width_px;
+    float run_px = abs(span.x) + 1.6 * width_px;
+    float peak = min(own.area_m2 / (square(pixel_m) * run_px * width_px), own.densest);
+    vec4 amounts = vec4(min(own.radiance, 1.5 / peak), 1.0) * peak * STREAK_UNITS;
+    vec2 nearness = span.x < 0.0 ? 1.0 / vec2(to.z, from.z) : 1.0 / vec2(from.z, to.z);
+    /* A falling drop wobbles, which beads a long streak. */
+    float beads = (8.0 + 14.0 * ea_hash_unit(own.key)) * step(6.0 * width_px, run_px);
+    float dither = ea_hash_unit(own.key + 1u);
+    uint count = 0u;
+    for (float x = max(floor(first + 0.5), 0.0) + 0.5; x < min(first + run_px, size.x); x += 1.0) {
+        float t = (x - first) / run_px;
+        float middle = start.y + (x - start.x) * rise;
+        ivec2 centre = ivec2(x, clamp(middle, 0.0, size.y - 1.0));
+        if (mix(nearness.x, nearness.y, t) <= nearness_at(is_steep ? centre.yx : centre))
+            continue;
+        float strength = min(6.0 * t * (1.0 - t), 1.25) * (1.0 + 0.35 * sin(beads * (t + 3.0)));
+        for (float y = max(floor(middle - width_px + 0.5), 0.0) + 0.5; y < min(middle + width_px, size.y); y += 1.0) {
+            dither = fract(dither + 0.618034);
+            add_to_pixel(is_steep ? ivec2(y, x) : ivec2(x, y), amounts * strength * max(1.0 - abs(y - middle) / width_px, 0.0), dither);
+            count++;
+        }
+    }
+    if (frame.keeps_tally != 0u)
+        atomicAdd(tally.fragments, count);
+}
+
+/* Water in the air is a wide lens: it shows the sky, and flashes toward a lamp that is behind it. */
+vec3 radiance_of_water(vec3 from_eye, float sky_view)
+{
+    return daylight.on_drops * sky_view + 2.2 * lamplight_on_drop(from_eye, 0.5);
+}
+
+/* A solid mark, for the diagnostic views. */
+void draw_mark(vec3 start, vec3 travel, float width_px, vec3 color)
+{
+    draw_streak(streak(start, travel, 1e3, width_px * length(frame.right) * dot(start, frame.forward), 1.5, color, 0u));
+}

@@ -1,0 +1,78 @@
+/* Weather for a material: wetness, pools, ripples, snow and the wind. Eaves' own renderer and a
+ * host's use the same code. Define EAVES_SET as the number that its descriptor set is bound at. */
+#extension GL_EXT_scalar_block_layout : require
+
+#include "laws/relief.h"
+#include "laws/standing.h"
+#include "render/shaders/surface_cells.glsl"
+#include "render/shaders/surface_motion.glsl"
+
+/* The one wind, with its gust; and how far it has carried the air, wrapped at 1024 m. */
+vec3 eaves_wind_m_s()
+{
+    return ea_weather.wind_m_s;
+}
+
+vec3 eaves_air_travel_m()
+{
+    return ea_weather.air_travel_m;
+}
+
+/* Points are measured from here in the world, so that floats stay exact. */
+vec3 eaves_origin_m()
+{
+    return ea_weather.origin_m;
+}
+
+struct eaves_place {
+    vec3 point_m;      /* From eaves_origin_m(). */
+    vec3 rest_point_m; /* The same before any move, so that patterns stay on their object. */
+    vec3 normal;       /* Without a normal map. */
+    vec3 snow_slope;   /* The surface's, turned into the world. */
+    float footprint_m; /* The pixel's width there. */
+    bool is_dry;
+};
+
+/* The one mask that every effect of water and snow follows. Each runs from 0 to 1. */
+struct eaves_mask {
+    float dampness, film, pool, snow;
+    vec2 ripple_slope;
+};
+
+/* Start look as ea_look(color, normal, metallic, roughness, surface.porosity, 0.0). */
+eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place at)
+{
+    eaves_mask mask = eaves_mask(0.0, 0.0, 0.0, 0.0, vec2(0.0));
+    float lowness = ea_lowness(look.normal, at.normal);
+    if (EA_IS_SHOWN(EA_SHOWS_WATER) && !at.is_dry && surface.dampness > 0.0) {
+        ea_wet wet = ea_spread_wet(ea_wet(surface.dampness, surface.film_cover), at.normal, at.rest_point_m, at.footprint_m);
+        vec4 rivulets = vec4(0.0);
+        if (surface.flow_kg_m_s > 1.3e-4)
+            rivulets = ea_rivulets(at.rest_point_m, at.normal, surface.flow_kg_m_s, at.footprint_m);
+        mask.dampness = max(wet.dampness, rivulets.w);
+        mask.film = max(wet.film_cover, rivulets.w);
+        look = ea_apply_water(look, ea_wet(mask.dampness, mask.film), at.normal, at.rest_point_m, at.footprint_m);
+        look.roughness = mix(look.roughness, 0.07, rivulets.w);
+        look.normal = normalize(mix(look.normal, at.normal, 0.7 * rivulets.w) - ea_flatten(rivulets.xyz, at.normal));
+
+        float depth_m = surface.pool_level_m - at.point_m.y;
+        if (depth_m > -surface.relief_m) {
+            depth_m += surface.relief_m * ea_hollowness(at.point_m, ea_weather.relief_seed);
+            mask.pool = ea_pool_cover(depth_m, lowness, at.point_m);
+            look = ea_apply_pool(look, depth_m, mask.pool);
+        }
+        if (EA_IS_SHOWN(EA_SHOWS_RIPPLES) && mask.pool * surface.rain_kg_m2_s > 0.0) {
+            mask.ripple_slope = mask.pool * eaves_ripple_slope(at.point_m, surface.rain_kg_m2_s, at.footprint_m);
+            look.normal = normalize(look.normal - vec3(mask.ripple_slope.x, 0.0, mask.ripple_slope.y));
+            /* Rings too small to see still roughen the water. */
+            look.roughness += mask.pool * ea_saturate(sqrt(100.0 * surface.rain_kg_m2_s)) * (0.1 - 0.08 * ea_octave_weight(0.03, at.footprint_m));
+        }
+    }
+    if (EA_IS_SHOWN(EA_SHOWS_SNOW) && surface.snow_m + surface.ice_m > 0.0) {
+        look.hidden = 0.0;
+        look = ea_apply_snow(look, surface.snow_m, at.snow_slope, surface.ice_m, lowness, at.normal, at.rest_point_m, at.footprint_m);
+        mask.snow = look.hidden;
+        mask.pool *= 1.0 - mask.snow;
+    }
+    return mask;
+}
