@@ -66,6 +66,7 @@ eaves_add_library(eaves-gpu src/gpu src/render)
 target_link_libraries(eaves-gpu PUBLIC eaves Vulkan::Vulkan)
 eaves_embed_shaders(eaves-gpu src/gpu/shaders)
 eaves_embed_shaders(eaves-gpu src/render/shaders)
+eaves_add_host_include(eaves-glsl)
 
 eaves_glob_sources(sample_sources samples)
 add_library(eaves-samples STATIC ${sample_sources})

@@ -9,6 +9,8 @@
 
 enum { WARMING_FRAMES = 2, MOST_FRAMES = 1000 };
 
+static const double FRAME_S = 0.016;
+
 typedef struct series {
     eaves_frame_stats frames[MOST_FRAMES];
     size_t count;
@@ -97,6 +99,8 @@ static eaves_status time_frames(run *state, const eaves_view_def views[2], serie
     eaves_renderer *renderer = NULL;
     eaves_status status = eaves_device_get_info(state->device, &device, error);
     if (!status)
+        status = eaves_world_set_step(state->world, FRAME_S, error);
+    if (!status)
         status = eaves_resident_create(state->device, state->world, &state->job, &resident, error);
     if (!status)
         status = eaves_renderer_create(state->device, state->world, &state->job, &renderer, error);
@@ -109,9 +113,8 @@ static eaves_status time_frames(run *state, const eaves_view_def views[2], serie
             eaves_frame_stats *stats =
                 frame < WARMING_FRAMES ? &counted[off] : &timed[off].frames[frame - WARMING_FRAMES];
             *stats = eaves_frame_stats_default();
-            status =
-                eaves_renderer_measure(renderer, &views[off], off ? NULL : resident,
-                                       step_s(state->asked), frame < WARMING_FRAMES, stats, error);
+            status = eaves_renderer_measure(renderer, &views[off], off ? NULL : resident, FRAME_S,
+                                            frame < WARMING_FRAMES, stats, error);
         }
     }
     eaves_renderer_destroy(renderer);

@@ -17,3 +17,16 @@ function(eaves_embed_shaders target folder)
     endforeach()
     target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()
+
+# Makes "include/eaves/weather.glsl" in the build folder, from the renderer's own source.
+function(eaves_add_host_include target)
+    file(GLOB included CONFIGURE_DEPENDS src/render/shaders/surface* src/laws/*.h)
+    set(output ${PROJECT_BINARY_DIR}/include/eaves/weather.glsl)
+    add_custom_command(
+        OUTPUT ${output}
+        COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DSOURCE=render/shaders/surface.glsl
+                -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/flatten_glsl.cmake
+        DEPENDS ${included} ${PROJECT_SOURCE_DIR}/cmake/flatten_glsl.cmake
+        VERBATIM)
+    add_custom_target(${target} ALL DEPENDS ${output})
+endfunction()

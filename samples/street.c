@@ -171,8 +171,8 @@ static void add_traffic(builder *build, const street_palette *colors, eaves_inst
 {
     static const struct {
         vec place, paint;
-    } parked[] = {{{2.62f, -0.045f, -1.2f}, {0.28f, 0.02f, 0.02f}},
-                  {{2.62f, -0.045f, -9.4f}, {0.5f, 0.52f, 0.55f}},
+    } parked[] = {{{2.62f, -0.045f, -2.4f}, {0.2f, 0.22f, 0.24f}},
+                  {{2.62f, -0.045f, -9.4f}, {0.28f, 0.02f, 0.02f}},
                   {{2.62f, -0.045f, -21}, {0.02f, 0.07f, 0.04f}},
                   {{-2.62f, -0.045f, -27}, {0.6f, 0.55f, 0.4f}}};
     for (uint32_t i = 0; i < COUNT_OF(parked); i++) {

@@ -117,11 +117,11 @@ static void add_wheel(builder *build, const street_palette *colors, vec hub)
 static void add_trim(builder *build, const street_palette *colors, bool is_driven, float side)
 {
     use_material(build, is_driven ? colors->head_lamp : colors->common.zinc);
-    add_beam(build, v3(0.42f * side, 0.63f, 2.02f), v3(0.73f * side, 0.66f, 1.93f), 0.08f, 0.1f,
+    add_beam(build, v3(0.42f * side, 0.63f, 2.05f), v3(0.75f * side, 0.66f, 1.97f), 0.1f, 0.13f,
              0.025f);
     use_material(build, is_driven ? colors->tail_lamp : colors->car_paint);
-    build->tint = v3(0.25f, 0.005f, 0.005f);
-    add_beam(build, v3(0.5f * side, 0.87f, -1.9f), v3(0.8f * side, 0.87f, -1.85f), 0.08f, 0.11f,
+    build->tint = v3(0.12f, 0.002f, 0.002f);
+    add_beam(build, v3(0.46f * side, 0.84f, -1.93f), v3(0.8f * side, 0.86f, -1.86f), 0.1f, 0.15f,
              0.025f);
     use_material(build, colors->rubber);
     add_beam(build, v3(0.83f * side, 0.99f, 0.62f), v3(1.02f * side, 1.0f, 0.6f), 0.07f, 0.1f,
@@ -143,6 +143,8 @@ void add_car(builder *build, const street_palette *colors, vec paint, bool is_dr
         add_wheel(build, colors, HUBS[i]);
     use_material(build, colors->rubber);
     add_box(build, v3(-0.36f, 0.53f, 2.0f), v3(0.36f, 0.62f, 2.09f), 0.02f);
+    add_box(build, v3(-0.8f, 0.3f, -2.03f), v3(0.8f, 0.48f, -1.8f), 0.05f);
+    add_box(build, v3(-0.6f, 0.26f, 1.9f), v3(0.6f, 0.44f, 2.085f), 0.04f);
     use_material(build, colors->common.white_paint);
     add_box(build, v3(-0.26f, 0.37f, 2.04f), v3(0.26f, 0.48f, 2.1f), 0);
     add_box(build, v3(-0.26f, 0.55f, -2.01f), v3(0.26f, 0.66f, -1.95f), 0);
@@ -162,9 +164,9 @@ void fit_out_car(builder *build)
     }
     for (int side = -1; side <= 1; side += 2)
         add_light(build, &(lamp){.position = {0.6f * (float)side, 0.66f, 2.14f},
-                                 .direction = {0, -0.1f, 1},
+                                 .direction = {0, -0.06f, 1},
                                  .color = {1, 0.92f, 0.8f},
-                                 .intensity_cd = 2500,
-                                 .cone_rad = 0.45f,
+                                 .intensity_cd = 900,
+                                 .cone_rad = 0.4f,
                                  .rides_on = build->last_object});
 }

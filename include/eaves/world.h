@@ -182,6 +182,9 @@ EAVES_API eaves_status eaves_world_plan_weather(eaves_world *world, double delay
 EAVES_API eaves_status eaves_world_set_calendar(eaves_world *world, const eaves_calendar_def *def,
                                                 eaves_error *error);
 
+/* Changes the grid that steps fall on: long ones to catch up on hours, and then a frame's. */
+EAVES_API eaves_status eaves_world_set_step(eaves_world *world, double step_s, eaves_error *error);
+
 /* Up to 8 may be planned or falling at a time. */
 EAVES_API eaves_status eaves_world_add_shower(eaves_world *world, const eaves_shower_def *def,
                                               eaves_error *error);

@@ -66,7 +66,7 @@ typedef struct ea_pass {
     void (*record)(ea_frame *frame);
 } ea_pass;
 
-enum { EA_PASS_COUNT = 16 };
+enum { EA_PASS_COUNT = 17 };
 
 /* In order. They record only. Each sample needs ea_record_constants before them. */
 extern const ea_pass ea_passes[EA_PASS_COUNT];
@@ -100,5 +100,6 @@ void ea_record_visibility(ea_frame *frame);
 void ea_record_film_coverage(ea_frame *frame);
 void ea_record_air(ea_frame *frame);
 void ea_record_splashes(ea_frame *frame);
+void ea_record_long_streaks(ea_frame *frame);
 
 #endif

@@ -53,6 +53,7 @@ static void record_precipitation(ea_frame *frame)
     ea_record_constants(frame);
     ea_record_air(frame);
     ea_record_splashes(frame);
+    ea_record_long_streaks(frame);
     ea_dispatch(frame, EA_PROGRAM_OVER_HOST, (ea_gpu_pass){0},
                 (VkExtent3D){frame->constants.width, frame->constants.height, 1});
     ea_barrier(frame->commands);

@@ -139,6 +139,7 @@ const ea_pass ea_passes[EA_PASS_COUNT] = {
     {"reflections", EA_EACH_SAMPLE, record_reflections},
     {"precipitation", EA_AFTER_SAMPLES, ea_record_air},
     {"splashes", EA_AFTER_SAMPLES, ea_record_splashes},
+    {"long streaks", EA_AFTER_SAMPLES, ea_record_long_streaks},
     {"resolve", EA_AFTER_SAMPLES, record_resolve},
     {"bloom", EA_AFTER_SAMPLES, record_bloom},
     {"display", EA_AFTER_SAMPLES, record_display},

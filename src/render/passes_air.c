@@ -4,8 +4,14 @@
 
 void ea_record_air(ea_frame *frame)
 {
-    if (frame->has_streaks)
-        ea_clear(frame, &frame->renderer->targets.streaks);
+    if (frame->has_streaks) {
+        /* The pixels and the queue's count. */
+        const VkDeviceSize words =
+            (VkDeviceSize)2 * frame->constants.width * frame->constants.height + 1;
+        vkCmdFillBuffer(frame->commands, frame->renderer->targets.streaks.handle, 0,
+                        words * sizeof(uint32_t), 0);
+        ea_barrier(frame->commands);
+    }
     for (const ea_swarm *swarm = frame->swarms; swarm < frame->swarms + EA_SWARM_COUNT; swarm++)
         ea_dispatch_line(frame, EA_PROGRAM_AIR, swarm->flake_count ? EA_SHOWS_SNOW : 0, swarm,
                          sizeof *swarm, swarm->pass.count, EA_DROPS_A_GROUP);
@@ -29,5 +35,16 @@ void ea_record_splashes(ea_frame *frame)
     for (uint32_t i = 0; i < frame->spray_count; i++)
         ea_dispatch_line(frame, EA_PROGRAM_SPRAY, 0, &frame->sprays[i], sizeof *frame->sprays,
                          EA_SPRAY_DROPS, EA_DROPS_A_GROUP);
+    ea_barrier(frame->commands);
+}
+
+void ea_record_long_streaks(ea_frame *frame)
+{
+    if (!frame->has_streaks)
+        return;
+    const ea_gpu_pass pass = {.count =
+                                  frame->renderer->device->counts->is_software ? 1 << 12 : 1 << 19};
+    ea_dispatch_line(frame, EA_PROGRAM_LONG_STREAKS, 0, &pass, sizeof pass, pass.count,
+                     EA_DROPS_A_GROUP);
     ea_barrier(frame->commands);
 }

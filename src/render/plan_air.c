@@ -6,7 +6,7 @@
 static const float SHELL_SIDES_M[EA_RAIN_SHELLS] = {4.5f, 12, 30, 75};
 static const float DIAMETERS_MM[EA_DROP_SIZES] = {0.7f, 1.2f, 1.9f, 2.8f};
 /* Real streaks are too faint for a picture of a megapixel; films light them up likewise. */
-static const float VISIBILITY_GAINS[EA_RAIN_SHELLS] = {3.6f, 2.4f, 1.3f, 0.6f};
+static const float VISIBILITY_GAINS[EA_RAIN_SHELLS] = {2.2f, 1.7f, 1.2f, 0.7f};
 /* The shelter's map is drawn again when the camera has gone this far, or the fall has veered so. */
 static const float SHELTER_STRIDE_M = 8, SHELTER_SLOPE_STEP = 0.04f;
 
@@ -25,8 +25,8 @@ static falling what_falls(const float kg_m2_s[2], uint32_t size)
         (EA_DROP_SIZES - 0.5f - (float)size) / EA_DROP_SIZES) {
         const float count =
             8000 * expf(-ea_drop_spectrum_per_mm(kg_m2_s[0]) * diameter_mm) * 0.45f * diameter_mm;
-        /* Light rain is strengthened more, or it would not show at all. */
-        const float boost = powf(ea_clamp(0.01f / kg_m2_s[0], 1, 60), 0.35f);
+        /* Light rain is strengthened more, or it would not show at all, and a storm less. */
+        const float boost = powf(ea_clamp(0.006f / kg_m2_s[0], 0.3f, 40), 0.45f);
         return (falling){ea_drop_speed_m_s(diameter_mm), 1e-3f * diameter_mm, count,
                          boost * count * EA_PI / 4 * diameter_mm * diameter_mm * 1e-6f, false};
     }

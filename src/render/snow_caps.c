@@ -233,7 +233,7 @@ static uint32_t written_vertex(capper *cap, uint32_t index, uint32_t ring)
         ea_scale(vertex.outward,
                  1 / ea_max(ea_length(ea_affine_vector(&cap->to_rest, vertex.outward)), 1e-20f));
     vertex.ring = ring;
-    vertex.most_height_m = 2.2f * width_m(region_of(cap, index));
+    vertex.most_height_m = 1.3f * width_m(region_of(cap, index));
     vertex.most_inset_m = ea_min(vertex.most_inset_m, 1);
     (void)EA_PUSH(cap->job, &cap->heap, cap->vertices, vertex);
     return (own->written[ring] = (uint32_t)cap->vertices.count) - 1;

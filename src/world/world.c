@@ -166,6 +166,16 @@ eaves_status eaves_world_advance(eaves_world *world, double duration_s,
     return job.status;
 }
 
+eaves_status eaves_world_set_step(eaves_world *world, double step_s, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!world)
+        return ea_refuse(&job, "need a world");
+    if (ea_check_range(&job, "step_s", step_s, 1e-4, 1e7))
+        world->step = llrint(step_s * EA_TICKS_PER_S);
+    return job.status;
+}
+
 eaves_status eaves_world_flush(eaves_world *world, const eaves_job_def *job_def, eaves_error *error)
 {
     ea_job job;

@@ -68,5 +68,5 @@ void main()
     if (area_m2 == 0.0)
         return;
     vec3 radiance = is_snow ? 0.9 * daylight.on_drops + 2.5 * lamplight_on_drop(start, 0.3) : radiance_of_water(start, 1.0);
-    draw_streak(streak(start, travel, area_m2, swarm.drop_width_m * (0.6 + 0.6 * rank), (is_snow ? 1.6 : 0.2 + 0.25 * rank) * presence, radiance, key));
+    draw_streak(streak(start, travel, area_m2, swarm.drop_width_m * (0.6 + 0.6 * rank), (is_snow ? 1.6 : 0.14 + 0.2 * rank) * presence, radiance, key));
 }

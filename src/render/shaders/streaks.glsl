@@ -36,6 +36,71 @@ void add_to_pixel(ivec2 pixel, vec4 amounts, float dither)
     atomicAdd(streak_words[index + 1u], units.b << 16 | units.a);
 }
 
+/* A streak on the screen, with its longer axis made x. */
+struct stroke {
+    vec4 amounts;
+    float first, run_px, width_px;
+    float first_middle, rise;
+    vec2 nearness;
+    uint key; /* Its lowest bit says that x and y are swapped. */
+};
+
+void draw_columns(stroke own, uint lane, uint lane_count)
+{
+    bool is_steep = (own.key & 1u) != 0u;
+    vec2 size = vec2(is_steep ? frame_size().yx : frame_size());
+    /* A falling drop wobbles, which beads a long streak. */
+    float beads = (8.0 + 14.0 * ea_hash_unit(own.key)) * step(6.0 * own.width_px, own.run_px);
+    float phase = ea_hash_unit(own.key + 2u);
+    uint count = 0u;
+    for (float x = max(floor(own.first + 0.5), 0.0) + 0.5 + float(lane); x < min(own.first + own.run_px, size.x); x += float(lane_count)) {
+        float t = (x - own.first) / own.run_px;
+        float middle = own.first_middle + (x - own.first) * own.rise;
+        ivec2 centre = ivec2(x, clamp(middle, 0.0, size.y - 1.0));
+        if (mix(own.nearness.x, own.nearness.y, t) <= nearness_at(is_steep ? centre.yx : centre))
+            continue;
+        float strength = min(6.0 * t * (1.0 - t), 1.25) * (1.0 + 0.35 * sin(beads * (t + 3.0)));
+        for (float y = max(floor(middle - own.width_px + 0.5), 0.0) + 0.5; y < min(middle + own.width_px, size.y); y += 1.0) {
+            add_to_pixel(is_steep ? ivec2(y, x) : ivec2(x, y), own.amounts * strength * max(1.0 - abs(y - middle) / own.width_px, 0.0),
+                         fract(phase + 0.7548777 * x + 0.5698403 * y));
+            count++;
+        }
+    }
+    if (frame.keeps_tally != 0u)
+        atomicAdd(tally.fragments, count);
+}
+
+/* After the pixels come a count and a queue of strokes. One invocation drawing a long streak alone
+ * would keep the whole GPU waiting. */
+uint queue_start()
+{
+    return 2u * frame.width * frame.height;
+}
+
+bool enqueue(stroke own)
+{
+    uint index = atomicAdd(streak_words[queue_start()], 1u);
+    if (index >= EA_MOST_LONG_STREAKS)
+        return false;
+    uint at = queue_start() + (index + 1u) * EA_WORDS_A_STROKE;
+    float values[] = {own.amounts.r, own.amounts.g, own.amounts.b, own.amounts.a, own.first, own.run_px, own.width_px,
+                      own.first_middle, own.rise, own.nearness.x, own.nearness.y};
+    for (uint i = 0u; i + 1u < EA_WORDS_A_STROKE; i++)
+        streak_words[at + i] = floatBitsToUint(values[i]);
+    streak_words[at + EA_WORDS_A_STROKE - 1u] = own.key;
+    return true;
+}
+
+stroke queued_stroke(uint index)
+{
+    uint at = queue_start() + (index + 1u) * EA_WORDS_A_STROKE;
+    float values[EA_WORDS_A_STROKE - 1u];
+    for (uint i = 0u; i + 1u < EA_WORDS_A_STROKE; i++)
+        values[i] = uintBitsToFloat(streak_words[at + i]);
+    return stroke(vec4(values[0], values[1], values[2], values[3]), values[4], values[5], values[6], values[7], values[8],
+                  vec2(values[9], values[10]), streak_words[at + EA_WORDS_A_STROKE - 1u]);
+}
+
 void draw_streak(streak own)
 {
     vec3 from = to_screen(own.start);
@@ -46,41 +111,23 @@ void draw_streak(streak own)
     float width_px = clamp(own.width_m / pixel_m, 0.8, 7.0);
     vec2 span = to.xy - from.xy;
     bool is_steep = abs(span.y) >= abs(span.x);
-    /* Along the longer axis, which is made x. */
     vec2 start = is_steep ? from.yx : from.xy;
-    vec2 size = vec2(is_steep ? frame_size().yx : frame_size());
     span = is_steep ? span.yx : span;
     float rise = abs(span.x) > 1e-3 ? span.y / span.x : 0.0;
     float first = min(start.x, start.x + span.x) - 0.8 * width_px;
     float run_px = abs(span.x) + 1.6 * width_px;
     float peak = min(own.area_m2 / (square(pixel_m) * run_px * width_px), own.densest);
-    vec4 amounts = vec4(min(own.radiance, 1.5 / peak), 1.0) * peak * STREAK_UNITS;
-    vec2 nearness = span.x < 0.0 ? 1.0 / vec2(to.z, from.z) : 1.0 / vec2(from.z, to.z);
-    /* A falling drop wobbles, which beads a long streak. */
-    float beads = (8.0 + 14.0 * ea_hash_unit(own.key)) * step(6.0 * width_px, run_px);
-    float dither = ea_hash_unit(own.key + 1u);
-    uint count = 0u;
-    for (float x = max(floor(first + 0.5), 0.0) + 0.5; x < min(first + run_px, size.x); x += 1.0) {
-        float t = (x - first) / run_px;
-        float middle = start.y + (x - start.x) * rise;
-        ivec2 centre = ivec2(x, clamp(middle, 0.0, size.y - 1.0));
-        if (mix(nearness.x, nearness.y, t) <= nearness_at(is_steep ? centre.yx : centre))
-            continue;
-        float strength = min(6.0 * t * (1.0 - t), 1.25) * (1.0 + 0.35 * sin(beads * (t + 3.0)));
-        for (float y = max(floor(middle - width_px + 0.5), 0.0) + 0.5; y < min(middle + width_px, size.y); y += 1.0) {
-            dither = fract(dither + 0.618034);
-            add_to_pixel(is_steep ? ivec2(y, x) : ivec2(x, y), amounts * strength * max(1.0 - abs(y - middle) / width_px, 0.0), dither);
-            count++;
-        }
-    }
-    if (frame.keeps_tally != 0u)
-        atomicAdd(tally.fragments, count);
+    stroke drawn = stroke(vec4(min(own.radiance, 1.5 / peak), 1.0) * peak * STREAK_UNITS, first, run_px, width_px,
+                          start.y + (first - start.x) * rise, rise, 1.0 / (span.x < 0.0 ? vec2(to.z, from.z) : vec2(from.z, to.z)),
+                          own.key << 1 | uint(is_steep));
+    if (run_px < 0.4 * float(EA_LANES_A_STREAK) || !enqueue(drawn))
+        draw_columns(drawn, 0u, 1u);
 }
 
 /* Water in the air is a wide lens: it shows the sky, and flashes toward a lamp that is behind it. */
 vec3 radiance_of_water(vec3 from_eye, float sky_view)
 {
-    return daylight.on_drops * sky_view + 2.2 * lamplight_on_drop(from_eye, 0.5);
+    return daylight.on_drops * sky_view + lamplight_on_drop(from_eye, 0.62);
 }
 
 /* A solid mark, for the diagnostic views. */
