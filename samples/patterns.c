@@ -90,7 +90,7 @@ static grain asphalt_at(float u, float v)
     const float shade =
         (1 + 0.16f * wear + 0.1f * mottle(u, v, 19) + 0.3f * chips) * (1 - 0.7f * crack);
     return (grain){times(v3(0.105f, 0.103f, 0.102f), shade), 0.86f - 0.05f * wear,
-                   0.0005f * chips + 0.0006f * mottle(u, v, 31) - 0.003f * crack};
+                   0.0007f * chips + 0.00012f * mottle(u, v, 31) - 0.003f * crack};
 }
 
 static grain flags_at(float u, float v)

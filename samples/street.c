@@ -24,7 +24,7 @@ static float road_height_m(float x_m, float z_m)
     for (uint32_t i = 0; i < COUNT_OF(dips); i++) {
         const float across_m = x_m - dips[i].x + 0.25f * sinf(1.9f * z_m);
         const float away_m = hypotf(across_m, 0.55f * (z_m - dips[i].z));
-        height_m -= (0.012f + 0.012f * fabsf(dips[i].x)) * smooth_step(dips[i].y, 0, away_m);
+        height_m -= (0.024f + 0.018f * fabsf(dips[i].x)) * smooth_step(dips[i].y, 0, away_m);
     }
     return height_m;
 }

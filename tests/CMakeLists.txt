@@ -23,3 +23,14 @@ endforeach()
 
 add_test(NAME own_mesh COMMAND own_mesh)
 set_tests_properties(own_mesh PROPERTIES PASS_REGULAR_EXPRESSION "0\\.1\\): 0\\.00.*0\\.4\\): 1\\.00")
+
+# It is compiled as a host would: against the built include, and with no sight of the source.
+set(host_shader ${CMAKE_CURRENT_BINARY_DIR}/host_material.inc)
+add_custom_command(
+    OUTPUT ${host_shader}
+    COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 -I${PROJECT_BINARY_DIR}/include
+            -x -o ${host_shader} ${CMAKE_CURRENT_SOURCE_DIR}/shaders/host_material.comp
+    DEPENDS shaders/host_material.comp eaves-glsl ${PROJECT_BINARY_DIR}/include/eaves/weather.glsl
+    VERBATIM)
+target_sources(test_render_host PRIVATE ${host_shader})
+target_include_directories(test_render_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,5 +1,5 @@
 /* The GPU back end, against the CPU's. */
-#include "gpu/device.h"
+#include "support/host.h"
 #include "support/scenes.h"
 
 typedef struct lodging {
@@ -115,23 +115,6 @@ TEST(nor_in_a_deep_pool)
                 0.01 * 1.5 * 1.5, 1e-3);
     move_out(&room);
     end_stage(&set);
-}
-
-static void run_frame(const eaves_device *host)
-{
-    const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                                 .commandBufferCount = 1,
-                                 .pCommandBuffers = &host->commands};
-    assert_int_equal(vkEndCommandBuffer(host->commands), VK_SUCCESS);
-    assert_int_equal(vkQueueSubmit(host->queue, 1, &submit, VK_NULL_HANDLE), VK_SUCCESS);
-    assert_int_equal(vkQueueWaitIdle(host->queue), VK_SUCCESS);
-}
-
-static void begin_frame(const eaves_device *host)
-{
-    const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    assert_int_equal(vkResetCommandPool(host->handle, host->command_pool, 0), VK_SUCCESS);
-    assert_int_equal(vkBeginCommandBuffer(host->commands, &begin), VK_SUCCESS);
 }
 
 /* One of our own devices stands in for the host's. The borrowed one is given no queue. */

@@ -81,7 +81,7 @@ EAVES_API eaves_status eaves_renderer_record_precipitation(eaves_renderer *rende
                                                            const eaves_host_def *host,
                                                            eaves_error *error);
 
-/* What <eaves/weather.glsl> reads, in any stage. They last as long as the renderer. */
+/* What "eaves/weather.glsl" reads, in any stage. They last as long as the renderer. */
 EAVES_API VkDescriptorSetLayout eaves_renderer_surface_layout(const eaves_renderer *renderer);
 EAVES_API VkDescriptorSet eaves_renderer_surface_set(const eaves_renderer *renderer);
 

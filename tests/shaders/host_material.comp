@@ -1,0 +1,18 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+/* A host's material, which knows only the published include. It shades one point. */
+#define EAVES_SET 1
+#include "eaves/weather.glsl"
+
+layout(push_constant, scalar) uniform Point { vec3 point_m; uint key, triangle, slot; };
+layout(set = 0, binding = 0) writeonly buffer Results { vec4 results[]; };
+
+void main()
+{
+    vec3 up = vec3(0.0, 1.0, 0.0);
+    vec3 placed_m = point_m - eaves_origin_m();
+    eaves_surface surface = eaves_surface_at(key, triangle, point_m, false);
+    ea_look look = ea_look(vec3(0.5), up, 0.0, 0.8, surface.porosity, 0.0);
+    eaves_mask mask = eaves_weather(look, surface, eaves_place(placed_m, placed_m, up, vec3(0.0), 0.01, false));
+    results[slot] = vec4(mask.dampness, look.color.g, look.roughness, eaves_wind_m_s().x);
+}
