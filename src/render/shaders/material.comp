@@ -105,7 +105,7 @@ void main()
     look.porosity = surface.porosity;
     if (HAS_AGE)
         look = age(look, surface, place);
-    eaves_mask mask = eaves_weather(look, surface, place);
+    eaves_mask mask = eaves_weather(look, surface, place, turn_from_rest(draw));
     if (is_cap)
         look.normal = normalize(look.normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
     if (HAS_VIEW)

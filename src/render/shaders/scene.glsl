@@ -20,6 +20,13 @@ vec3 rest_point(uint draw, vec3 mesh_point)
     return mat3(draws[draw].to_rest[0], draws[draw].to_rest[1], draws[draw].to_rest[2]) * mesh_point + draws[draw].to_rest[3];
 }
 
+/* An instance may be squashed flat, and then has no inverse. */
+mat3 turn_from_rest(uint draw)
+{
+    mat3 rest = mat3(draws[draw].to_rest[0], draws[draw].to_rest[1], draws[draw].to_rest[2]);
+    return rest == linear_part(draw) || determinant(rest) == 0.0 ? mat3(1.0) : linear_part(draw) * inverse(rest);
+}
+
 /* corner counts through the whole mesh, three a triangle. */
 vec3 placed_corner(uint draw, uint corner)
 {

@@ -39,8 +39,9 @@ struct eaves_mask {
     vec2 ripple_slope;
 };
 
-/* Start look as ea_look(color, normal, metallic, roughness, surface.porosity, 0.0). */
-eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place at)
+/* Start look as ea_look(color, normal, metallic, roughness, surface.porosity, 0.0).
+ * turn is the object's rotation since it was at rest. */
+eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place at, mat3 turn)
 {
     eaves_mask mask = eaves_mask(0.0, 0.0, 0.0, 0.0, vec2(0.0));
     float lowness = ea_lowness(look.normal, at.normal);
@@ -70,9 +71,18 @@ eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place 
     }
     if (EA_IS_SHOWN(EA_SHOWS_SNOW) && surface.snow_m + surface.ice_m > 0.0) {
         look.hidden = 0.0;
-        look = ea_apply_snow(look, surface.snow_m, at.snow_slope, surface.ice_m, lowness, at.normal, at.rest_point_m, at.footprint_m);
+        /* Drifts are shaped at rest, so their slopes are too. */
+        look.normal = look.normal * turn;
+        look = ea_apply_snow(look, surface.snow_m, at.snow_slope * turn, surface.ice_m, lowness, at.normal * turn, at.rest_point_m, at.footprint_m);
+        look.normal = turn * look.normal;
         mask.snow = look.hidden;
         mask.pool *= 1.0 - mask.snow;
     }
     return mask;
+}
+
+/* For what has not turned. */
+eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place at)
+{
+    return eaves_weather(look, surface, at, mat3(1.0));
 }
