@@ -114,6 +114,13 @@ static eaves_material_def glowing(const char *name, vec emissive, eaves_texture_
     return def;
 }
 
+static eaves_material_def lamp_glass(const char *name, vec emissive)
+{
+    eaves_material_def def = glowing(name, emissive, (eaves_texture_id){0});
+    def.is_lamp_glass = true;
+    return def;
+}
+
 static eaves_material_id add(builder *build, eaves_material_def def)
 {
     eaves_material_id id = {0};
@@ -154,17 +161,10 @@ palette add_palette(builder *build)
     made.zinc = add(build, plain("zinc", "zinc", v3(0.42f, 0.45f, 0.48f), 1, 0.48f));
     made.glass = add(build, plain("glass", "glass", v3(0.012f, 0.015f, 0.018f), 0, 0.04f));
     made.lit_glass = add(build, glowing("lit glass", v3(1.3f, 1.3f, 1.3f), room.at[COLOR_MAP]));
-    made.lamp = add(build, glowing("lamp", v3(7, 4, 1.5f), (eaves_texture_id){0}));
+    made.lamp = add(build, lamp_glass("lamp", v3(7, 4, 1.5f)));
     made.soil = add(build, mapped("soil", "soil", v3(0.07f, 0.05f, 0.035f), stone));
     made.leaves = add(build, plain("leaves", "foliage", v3(0.16f, 0.24f, 0.06f), 0, 0.55f));
     return made;
-}
-
-static eaves_material_def lamp_glass(const char *name, vec emissive)
-{
-    eaves_material_def def = glowing(name, emissive, (eaves_texture_id){0});
-    def.is_lamp_glass = true;
-    return def;
 }
 
 street_palette add_street_palette(builder *build)

@@ -21,6 +21,8 @@ foreach(source ${test_sources})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
 
+target_link_libraries(test_program PRIVATE ${TINYEXR_LIBRARY})
+
 add_test(NAME own_mesh COMMAND own_mesh)
 set_tests_properties(own_mesh PROPERTIES PASS_REGULAR_EXPRESSION "0\\.1\\): 0\\.00.*0\\.4\\): 1\\.00")
 

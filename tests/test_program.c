@@ -3,8 +3,11 @@
 #include "support/program.h"
 
 #include <glob.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+
+#include <tinyexr.h>
 
 static void write_scenes(void)
 {
@@ -150,6 +153,82 @@ TEST(a_write_that_fails_half_way_leaves_the_earlier_file_and_nothing_else)
 }
 
 /* Last, since it hides the drivers from all that follows. */
+static void render_floor(const char *output, const char *option, const char *value)
+{
+    const program_run finished =
+        EAVES("render", "floor.obj", "--cell", "0.5", "--size", "64x48", "--samples", "1",
+              "--camera", "0,2,4,0,0,0", "-o", output, option, value);
+    REQUIRE(finished.status == 0, "%s", finished.message);
+}
+
+TEST(the_dial_a_light_and_a_film_each_change_the_picture_and_dry_undoes_the_dial)
+{
+    write_text("dry.json", "{\"wetness\": 1, \"dry\": [\"floor\"], \"planar\": \"off\"}");
+    write_text("light.json",
+               "{\"lights\": [{\"position_m\": [0, 1, 0], \"intensity_cd\": 50000}]}");
+    write_text("film.json", "{\"films\": [{\"spline\": [[0, 0, 3], [0, 0, -3]], \"from_m\": 1, "
+                            "\"to_m\": 5, \"water\": false}]}");
+    render_floor("plain.png", "--wetness", "0");
+    render_floor("dry.png", "--config", "dry.json");
+    render_floor("wet.png", "--wetness", "1");
+    render_floor("light.png", "--config", "light.json");
+    render_floor("film.png", "--config", "film.json");
+    assert_true(are_same_files("plain.png", "dry.png"));
+    assert_false(are_same_files("plain.png", "wet.png"));
+    assert_false(are_same_files("plain.png", "light.png"));
+    assert_false(are_same_files("plain.png", "film.png"));
+    write_text("bad.json", "{\"films\": [{\"spline\": [[0, 0, 3], [0, 0]]}]}");
+    assert_one_line(EAVES("render", "floor.obj", "--config", "bad.json", "-o", "a.png"), 1,
+                    "point 1");
+}
+
+static float exr_middle_green(const char *path)
+{
+    float *rgba;
+    int width;
+    int height;
+    assert_int_equal(LoadEXR(&rgba, &width, &height, path, NULL), TINYEXR_SUCCESS);
+    assert_true(width == 64 && height == 48);
+    const float green = rgba[4 * (24 * 64 + 32) + 1];
+    free(rgba);
+    return green;
+}
+
+TEST(an_exr_is_linear_so_two_stops_are_four_times_the_light)
+{
+    render_floor("dim.exr", "--exposure", "15");
+    render_floor("bright.exr", "--exposure", "13");
+    ASSERT_BETWEEN(exr_middle_green("dim.exr"), 0.01, 2);
+    ASSERT_NEAR(exr_middle_green("bright.exr"), 4 * exr_middle_green("dim.exr"), 0.01);
+}
+
+TEST(a_configs_shower_wets_only_its_own_place)
+{
+    write_text("shower.json", "{\"showers\": [{\"cloud_m\": [2, 10, 0], \"mm_h\": 6, \"radius_m\": "
+                              "1.5, \"edge_m\": 0.5}]}");
+    json_t *report = report_of(EAVES("sim", "floor.obj", "--cell", "0.25", "--weather", "still",
+                                     "--duration", "1h", "--config", "shower.json", "--probe",
+                                     "2,0,0", "--probe", "-2,0,0", "--json"));
+    ASSERT_NEAR(number_at(report, "probes/0/received_kg_m2"), 6, 0.01);
+    ASSERT_BETWEEN(number_at(report, "probes/1/received_kg_m2"), 0, 0);
+    json_decref(report);
+}
+
+TEST(bench_pairs_frames_of_the_street_with_and_without_weather)
+{
+    json_t *report =
+        report_of(EAVES("bench", "example:street", "--weather", "storm", "--duration", "1min",
+                        "--cells", "60000", "--size", "160x90", "--pairs", "1", "--json"));
+    const char *const fields[] = {"on/cpu_ms/p50",      "on/gpu_ms/p95",    "off/gpu_ms/p50",
+                                  "on/passes_ms/water", "on/overdraw",      "on/touched_bytes",
+                                  "on/impact_tiles",    "peak_memory_bytes"};
+    for (uint32_t i = 0; i < COUNT_OF(fields); i++)
+        ASSERT_BETWEEN(number_at(report, fields[i]), 1e-9, INFINITY);
+    ASSERT_BETWEEN(number_at(report, "off/overdraw"), 0, 0);
+    ASSERT_BETWEEN(number_at(report, "off/impact_tiles"), 0, 0);
+    json_decref(report);
+}
+
 TEST(only_render_needs_a_vulkan_driver)
 {
     setenv("VK_DRIVER_FILES", "no-such-driver.json", true);
@@ -170,5 +249,10 @@ int main(void)
         cmocka_unit_test(bad_input_is_one_line_and_status_1),
         cmocka_unit_test(bad_usage_is_one_line_and_status_2),
         cmocka_unit_test(a_write_that_fails_half_way_leaves_the_earlier_file_and_nothing_else),
+        cmocka_unit_test(
+            the_dial_a_light_and_a_film_each_change_the_picture_and_dry_undoes_the_dial),
+        cmocka_unit_test(an_exr_is_linear_so_two_stops_are_four_times_the_light),
+        cmocka_unit_test(a_configs_shower_wets_only_its_own_place),
+        cmocka_unit_test(bench_pairs_frames_of_the_street_with_and_without_weather),
         cmocka_unit_test(only_render_needs_a_vulkan_driver));
 }

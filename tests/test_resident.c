@@ -1,6 +1,7 @@
 /* The GPU back end, against the CPU's. */
 #include "support/host.h"
 #include "support/scenes.h"
+#include "world/world.h"
 
 typedef struct lodging {
     eaves_device *device;
@@ -117,6 +118,28 @@ TEST(nor_in_a_deep_pool)
     end_stage(&set);
 }
 
+TEST(a_lake_of_many_hollows_fills_to_the_level_of_its_volume)
+{
+    stage set = begin_stage();
+    put_tank(&set, v3(-4, -0.05f, -4), v3(4, 0.2f, 4), 0.1f);
+    put_box(&set, "asphalt", v3(-4.05f, -0.1f, -4.05f), v3(4.05f, 0, 4.05f));
+    make_world(&set, 0.2f, NULL);
+    const ea_routes *routes = &set.world->surface.routes;
+    uint32_t most_hollows = 0;
+    for (const ea_lake *lake = routes->lakes; lake < routes->lakes + routes->lake_count; lake++)
+        most_hollows = lake->root - lake->first_hollow > most_hollows
+                           ? lake->root - lake->first_hollow
+                           : most_hollows;
+    ASSERT_BETWEEN(most_hollows, 24, 1000);
+    lodging room = move_in(&set);
+    const eaves_weather_def rain = calm_rain(3600);
+    stand_in(&set, &rain, 60, NULL);
+    ASSERT_NEAR(probe_at(&set, v3(0, 0, 0), 3.9).water_depth_m, 0.06, 0.05);
+    assert_true(is_closed(ledger_of(&set), 1e-5));
+    move_out(&room);
+    end_stage(&set);
+}
+
 /* One of our own devices stands in for the host's. The borrowed one is given no queue. */
 TEST(a_host_records_steps_and_queries_on_its_own_device)
 {
@@ -167,5 +190,6 @@ int main(void)
     RUN_TESTS(cmocka_unit_test(rain_sun_blizzard_and_thaw_agree_with_the_cpu),
               cmocka_unit_test(a_frame_of_drizzle_is_not_lost_in_deep_snow_and_a_rerun_is_the_same),
               cmocka_unit_test(nor_in_a_deep_pool),
+              cmocka_unit_test(a_lake_of_many_hollows_fills_to_the_level_of_its_volume),
               cmocka_unit_test(a_host_records_steps_and_queries_on_its_own_device));
 }

@@ -10,6 +10,9 @@ static const uint32_t snow_words[] = {
 static const uint32_t cell_words[] = {
 #include "spirv/water_cells.comp.inc"
 };
+static const uint32_t large_lake_words[] = {
+#include "spirv/water_large_lakes.comp.inc"
+};
 static const uint32_t lake_words[] = {
 #include "spirv/water_lakes.comp.inc"
 };
@@ -37,6 +40,8 @@ static bool create_kernels(ea_job *job, eaves_resident *resident)
                                                 (ea_spirv){snow_words, sizeof snow_words, 0});
     resident->cell_kernel = ea_compute_pipeline(job, owner, resident->layout,
                                                 (ea_spirv){cell_words, sizeof cell_words, 0});
+    resident->large_lake_kernel = ea_compute_pipeline(
+        job, owner, resident->layout, (ea_spirv){large_lake_words, sizeof large_lake_words, 0});
     resident->lake_kernel = ea_compute_pipeline(job, owner, resident->layout,
                                                 (ea_spirv){lake_words, sizeof lake_words, 0});
     return ea_ok(job);

@@ -36,7 +36,7 @@ struct eaves_resident {
     eaves_world *world;
     ea_owner owner;
     VkPipelineLayout layout;
-    VkPipeline arrival_kernel, snow_kernel, cell_kernel, lake_kernel;
+    VkPipeline arrival_kernel, snow_kernel, cell_kernel, lake_kernel, large_lake_kernel;
     VkDescriptorSet set;
 
     /* A twin on the host holds each buffer's first contents, and the state's later copies. */

@@ -162,7 +162,12 @@ static void record_substep(eaves_resident *resident, bool drifts)
     if (world->water.snow.mass)
         dispatch(resident, resident->snow_kernel, world->surface.cell_count);
     dispatch(resident, resident->cell_kernel, world->surface.cell_count);
-    dispatch(resident, resident->lake_kernel, world->surface.routes.lake_count);
+    /* The two share no pool, so they need no barrier between them. */
+    const uint32_t lake_count = world->surface.routes.lake_count;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, resident->large_lake_kernel);
+    vkCmdDispatch(commands, lake_count < GROUPS_A_ROW ? (lake_count + 7) / 8 : GROUPS_A_ROW / 8, 1,
+                  1);
+    dispatch(resident, resident->lake_kernel, lake_count);
 }
 
 bool ea_record_step(ea_job *job, void *self, const ea_forcing *forcing, const ea_shelters *shelters)

@@ -13,9 +13,14 @@
 #define EA_PASS_POOL_ARRAYS , hollows, rungs, pools
 #endif
 
+/* A shader may keep the pools somewhere nearer. */
+#ifndef EA_POOL
+#define EA_POOL(hollow) pools[hollow]
+#endif
+
 EA_LAW void ea_find_level(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
 {
-    float held_kg = EA_FLOAT(pools[hollow].held) * kg_per_unit;
+    float held_kg = EA_FLOAT(EA_POOL(hollow).held) * kg_per_unit;
     uint32_t low = hollows[hollow].first_rung;
     uint32_t end = low + hollows[hollow].rung_count;
     for (uint32_t high = end; high - low > 1u;) {
@@ -28,8 +33,8 @@ EA_LAW void ea_find_level(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
     float top_m = low + 1u < end ? rungs[low + 1u].height_m : hollows[hollow].spill_m;
     float level_m =
         rungs[low].height_m + (held_kg / 1000.0f - rungs[low].volume_m3) / rungs[low].area_m2;
-    pools[hollow].level_m = held_kg > 0.0f ? ea_min(level_m, top_m) : EA_NO_POOL_M;
-    pools[hollow].spare_kg_m2 = 0.9999f * held_kg / ea_max(rungs[low].bed_m2, 1e-20f);
+    EA_POOL(hollow).level_m = held_kg > 0.0f ? ea_min(level_m, top_m) : EA_NO_POOL_M;
+    EA_POOL(hollow).spare_kg_m2 = 0.9999f * held_kg / ea_max(rungs[low].bed_m2, 1e-20f);
 }
 
 /* Shares a hollow's water between its children, the fuller spilling into the other. */
@@ -37,25 +42,25 @@ EA_LAW void ea_share_out(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
 {
     uint32_t one = hollows[hollow].children[0];
     uint32_t other = hollows[hollow].children[1];
-    int64_t held = pools[hollow].held;
+    int64_t held = EA_POOL(hollow).held;
     if (one == EA_NONE || held > hollows[one].capacity + hollows[other].capacity) {
         ea_find_level(hollow, kg_per_unit EA_PASS_POOL_ARRAYS);
         return;
     }
-    pools[hollow].level_m = EA_NO_POOL_M;
+    EA_POOL(hollow).level_m = EA_NO_POOL_M;
     int64_t least = held > hollows[other].capacity ? held - hollows[other].capacity : EA_INT64(0);
     int64_t most = held < hollows[one].capacity ? held : hollows[one].capacity;
-    int64_t kept = pools[one].held < least  ? least
-                   : pools[one].held > most ? most
-                                            : pools[one].held;
+    int64_t kept = EA_POOL(one).held < least  ? least
+                   : EA_POOL(one).held > most ? most
+                                              : EA_POOL(one).held;
     for (uint32_t side = 0u; side < 2u; side++) {
         uint32_t child = hollows[hollow].children[side];
         int64_t wanted = side == 0u ? kept : held - kept;
-        int64_t spilt = wanted - pools[child].held;
+        int64_t spilt = wanted - EA_POOL(child).held;
         for (uint32_t at = hollows[hollow].inlets[side]; spilt > 0 && at != child;
              at = hollows[at].parent)
-            pools[at].held += spilt;
-        pools[child].held = wanted;
+            EA_POOL(at).held += spilt;
+        EA_POOL(child).held = wanted;
     }
 }
 
@@ -63,21 +68,21 @@ EA_LAW void ea_share_out(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
 EA_LAW int64_t ea_settle_lake(ea_lake lake, float kg_per_unit EA_POOL_ARRAYS)
 {
     for (uint32_t hollow = lake.first_hollow; hollow <= lake.root; hollow++) {
-        pools[hollow].held += pools[hollow].gain;
+        EA_POOL(hollow).held += EA_POOL(hollow).gain;
         if (hollow != lake.root)
-            pools[hollows[hollow].parent].gain += pools[hollow].gain;
-        pools[hollow].gain = EA_INT64(0);
+            EA_POOL(hollows[hollow].parent).gain += EA_POOL(hollow).gain;
+        EA_POOL(hollow).gain = EA_INT64(0);
     }
-    int64_t overflow = pools[lake.root].held - hollows[lake.root].capacity;
+    int64_t overflow = EA_POOL(lake.root).held - hollows[lake.root].capacity;
     overflow = overflow > 0 ? overflow : EA_INT64(0);
-    pools[lake.root].held -= overflow;
+    EA_POOL(lake.root).held -= overflow;
 
     for (uint32_t hollow = lake.root + 1u; hollow-- > lake.first_hollow;) {
         uint32_t parent = hollows[hollow].parent;
-        if (parent != EA_NONE && pools[parent].level_m != EA_NO_POOL_M) {
-            pools[hollow].held = hollows[hollow].capacity;
-            pools[hollow].level_m = pools[parent].level_m;
-            pools[hollow].spare_kg_m2 = pools[parent].spare_kg_m2;
+        if (parent != EA_NONE && EA_POOL(parent).level_m != EA_NO_POOL_M) {
+            EA_POOL(hollow).held = hollows[hollow].capacity;
+            EA_POOL(hollow).level_m = EA_POOL(parent).level_m;
+            EA_POOL(hollow).spare_kg_m2 = EA_POOL(parent).spare_kg_m2;
         } else {
             ea_share_out(hollow, kg_per_unit EA_PASS_POOL_ARRAYS);
         }

@@ -21,7 +21,8 @@ typedef struct corner {
     float edge_m;   /* How long an edge here may be. */
     float sky_view;
     uint32_t region;                 /* Its parent in a union-find forest. */
-    float area_m2, perimeter_m;      /* Of the region, at its root. */
+    float area_m2, perimeter_m;      /* Of the region, at its root; along its drops. */
+    float border_m;                  /* The same, along all its edges. */
     ea_vec3 outward;                 /* Placed, and summed over its open edges. */
     uint32_t written[FOOT_RING + 1]; /* One more than each ring's index. */
 } corner;
@@ -183,7 +184,10 @@ static void survey_top(capper *cap, size_t top)
         outward = ea_scale(
             outward,
             ea_dot(outward, ea_sub(placed.corners[(edge + 2) % 3], from)) > 0 ? -1.0f : 1.0f);
-        if (*uses_of(cap, top, edge) > 1 || !is_a_drop(cap, ea_madd(from, along, 0.5f), outward))
+        if (*uses_of(cap, top, edge) > 1)
+            continue;
+        region_of(cap, v[0])->border_m += ea_length(along);
+        if (!is_a_drop(cap, ea_madd(from, along, 0.5f), outward))
             continue;
         region_of(cap, v[0])->perimeter_m += ea_length(along);
         for (uint32_t end = 0; end < 2; end++) {
@@ -233,7 +237,10 @@ static uint32_t written_vertex(capper *cap, uint32_t index, uint32_t ring)
         ea_scale(vertex.outward,
                  1 / ea_max(ea_length(ea_affine_vector(&cap->to_rest, vertex.outward)), 1e-20f));
     vertex.ring = ring;
-    vertex.most_height_m = 1.3f * width_m(region_of(cap, index));
+    /* What slides into a gutter is in the ledger there, but cannot stand as a wall. */
+    const corner *region = region_of(cap, index);
+    vertex.most_height_m =
+        ea_min(1.3f * width_m(region), 4 * region->area_m2 / (region->border_m + 1e-9f));
     vertex.most_inset_m = ea_min(vertex.most_inset_m, 1);
     (void)EA_PUSH(cap->job, &cap->heap, cap->vertices, vertex);
     return (own->written[ring] = (uint32_t)cap->vertices.count) - 1;

@@ -207,12 +207,14 @@ bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size,
                          (size_t)size.width * size.height * sizeof(uint64_t) + queue_bytes);
     if (!ea_bind_storage(job, renderer, EA_BIND_STREAKS, targets->streaks))
         return false;
-    if (host) {
-        bind_host_images(renderer, host);
-        return true;
-    }
-    create_buffers(job, renderer, size);
+    /* A host needs none of these, but lavapipe crashes on a set with a descriptor never written. */
+    const VkExtent2D own_size = host ? (VkExtent2D){64, 64} : size;
+    create_buffers(job, renderer, own_size);
     if (ea_begin_commands(job, renderer->device))
-        create_images(job, renderer, size);
-    return ea_ok(job) && ea_submit_and_wait(job, renderer->device);
+        create_images(job, renderer, own_size);
+    if (!ea_ok(job) || !ea_submit_and_wait(job, renderer->device))
+        return false;
+    if (host)
+        bind_host_images(renderer, host);
+    return true;
 }

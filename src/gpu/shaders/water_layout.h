@@ -36,6 +36,8 @@
 #define EA_WATER_BINDING_COUNT 23
 
 #define EA_WATER_GROUP 128u
+/* 24 KB. Vulkan promises only 16, but every desktop driver has 32. */
+#define EA_MOST_SHARED_POOLS 1024u
 /* The ledger's sums are spread over this many, so that their atomics seldom meet. */
 #define EA_TOTAL_SLOTS 1024u
 
