@@ -10,6 +10,14 @@ typedef struct lister {
     void *user;
 } lister;
 
+/* As pictures have it: by the cell's number in the whole world, and on a mover at rest. */
+static ea_vec3 offset_in_cell(const lister *list, uint32_t cell, uint32_t number)
+{
+    const ea_surface *rest = list->mover ? &list->mover->rest : &list->body->surface;
+    const ea_vec3 offset = ea_impact_offset(list->first_cell + cell, number, rest->normals[cell]);
+    return list->mover ? ea_affine_vector(&list->mover->turn, offset) : offset;
+}
+
 /* before_kg_m2 is what the cell had received when this began to land. */
 static void cut(const lister *list, uint32_t cell, double before_kg_m2, double kg_m2, bool is_snow)
 {
@@ -28,8 +36,7 @@ static void cut(const lister *list, uint32_t cell, double before_kg_m2, double k
          number++) {
         const double lands = (double)number - first;
         const ea_vec3 point =
-            ea_madd(surface->positions[cell],
-                    ea_impact_offset(cell, (uint32_t)number, surface->normals[cell]),
+            ea_madd(surface->positions[cell], offset_in_cell(list, cell, (uint32_t)number),
                     ea_cell_size_m(surface, cell));
         eaves_impact impact = {.struct_size = sizeof impact,
                                .cell = list->first_cell + cell,
