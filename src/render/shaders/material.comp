@@ -97,8 +97,12 @@ void main()
     eaves_surface surface = surface_of(at, triangle);
     surface.pool_level_m += draws[draw].pool_shift_m;
     float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
-    if (is_cap)
+    if (is_cap) {
         footprint_m = min(footprint_m, 3.0 * length(frame.right) * distance_at(pixel));
+        /* A rim is snow even where its foot is bare, and it faces the lit ground that a top cannot see. */
+        surface.snow_m = max(surface.snow_m, min(cap.height_m - surface.ice_m, 0.03) * step(0.012, cap.height_m));
+        surface.bounce_view = max(surface.bounce_view, 0.6 * length(cap.rim) * surface.sky_view);
+    }
     eaves_place place = eaves_place(at.point, rest_point(draw, at.mesh_point), original.smooth_normal,
                                     surface.snow_slope * inverse(linear_part(draw) + mat3(1e-9)), footprint_m, materials[at.material].is_dry != 0u);
     ea_look look = original.look;
