@@ -199,6 +199,20 @@ static void survey_top(capper *cap, size_t top)
     }
 }
 
+/* A corner that is buried in a wall takes a neighbour's snow, or the edge there would be toothed.
+ */
+static void fill_buried_corners(capper *cap, const uint32_t corners[3])
+{
+    for (uint32_t i = 0; i < 6; i++) {
+        ea_cap_vertex *own = &cap->corners.at[corners[i % 3]].vertex;
+        const corner *other = &cap->corners.at[corners[(i + 1 + i / 3) % 3]];
+        if (own->weights == 0 && other->sky_view > 0) {
+            memcpy(own->cells, other->vertex.cells, sizeof own->cells);
+            own->weights = other->vertex.weights;
+        }
+    }
+}
+
 static bool survey_tops(capper *cap)
 {
     cap->edge_uses = EA_NEW(cap->job, &cap->scratch, uint32_t, 3 * cap->tops.count);
@@ -212,8 +226,10 @@ static bool survey_tops(capper *cap)
                 region_of(cap, cap->tops.at[top].vertices[0])->region;
         }
     }
-    for (size_t top = 0; top < cap->tops.count; top++)
+    for (size_t top = 0; top < cap->tops.count; top++) {
+        fill_buried_corners(cap, cap->tops.at[top].vertices);
         survey_top(cap, top);
+    }
     return true;
 }
 
