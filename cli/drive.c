@@ -26,12 +26,15 @@ eaves_status advance_to(run *state, double elapsed_s)
     const double sets_off_s = duration_s(state->asked) - drive_s;
     eaves_status status = EAVES_OK;
     while (!status && state->elapsed_s < elapsed_s) {
-        const double next_s = fmax(sets_off_s, state->elapsed_s + MOVE_EVERY_S);
-        const double reached_s = next_s > elapsed_s - MOVE_EVERY_S / 10 ? elapsed_s : next_s;
+        /* Moves keep to their own grid, so that stopping on the way changes nothing. */
+        const double moves =
+            fmax(floor((state->elapsed_s - sets_off_s) / MOVE_EVERY_S + 1e-3) + 1, 0);
+        const double move_s = sets_off_s + moves * MOVE_EVERY_S;
+        const double reached_s = move_s > elapsed_s - 1e-6 ? elapsed_s : move_s;
         status = eaves_world_advance(state->world, reached_s - state->elapsed_s, &state->job,
                                      &state->error);
         state->elapsed_s = reached_s;
-        if (!status)
+        if (!status && reached_s > move_s - 1e-6)
             status = place_vehicle(state);
     }
     return status;

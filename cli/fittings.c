@@ -114,6 +114,11 @@ bool add_listed_film(run *state, json_t *entry)
         return false;
     if (!spline == !request.film.objects)
         return refuse("a film needs either a 'spline' or a 'match'");
+    static const char *const patch_keys[] = {"from_m", "to_m",  "centre_m", "half_width_m",
+                                             "lift_m", "color", "seed",     NULL};
+    for (const char *const *key = patch_keys; !spline && *key; key++)
+        if (json_object_get(entry, *key))
+            return refuse("a film's '%s' needs a 'spline', not a 'match'", *key);
     if (request.seed < 0 || request.seed > 1e7f || request.seed != floorf(request.seed))
         return refuse("a film's 'seed' must be a whole number from 0 to 10000000");
     request.patch.seed = (uint32_t)request.seed;

@@ -1,7 +1,7 @@
 /* libeaves-gpu on a host's own Vulkan device. Here Eaves only records: it never submits or waits.
  *
- * The device needs Vulkan 1.3, subgroup arithmetic in compute, and these features enabled:
- * shaderInt64, shaderBufferInt64Atomics and scalarBlockLayout.
+ * The device needs Vulkan 1.3, subgroup arithmetic and 24 KB of shared memory in compute, and these
+ * features enabled: shaderInt64, shaderBufferInt64Atomics and scalarBlockLayout.
  *
  * Each call takes a command buffer of a compute queue that is recording, outside any render pass.
  * It changes the bound compute pipeline, descriptor set 0 and the push constants. It records all

@@ -92,7 +92,8 @@ static void learn_properties(eaves_device *device)
     vkGetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
     device->properties = properties.properties;
     device->counts->is_software = device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    device->can_step_water = features_of(device->physical).has_int64_atomics &&
+    device->can_step_water = device->properties.limits.maxComputeSharedMemorySize >= 24 * 1024 &&
+                             features_of(device->physical).has_int64_atomics &&
                              subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
 }
 

@@ -67,6 +67,6 @@ void main()
     area_m2 *= is_snow ? 1.0 : ea_smoothstep(0.5, 6.0, length(swarm.streak_m) / (length(frame.right) * length(start)));
     if (area_m2 == 0.0)
         return;
-    vec3 radiance = is_snow ? 0.9 * daylight.on_drops + 2.5 * lamplight_on_drop(start, 0.3) : radiance_of_water(start, 1.0);
-    draw_streak(streak(start, travel, area_m2, swarm.drop_width_m * (0.6 + 0.6 * rank), (is_snow ? 1.6 : 0.14 + 0.2 * rank) * presence, radiance, key));
+    vec3 radiance = is_snow ? 0.9 * daylight.on_drops + 2.5 * lamplight_on_drop(start, 0.3) : radiance_of_water(start, 0.8);
+    draw_streak(streak(start, travel, area_m2, swarm.drop_width_m * (0.6 + 0.6 * rank), (is_snow ? 1.6 : 0.1 + 0.24 * rank * rank) * presence, radiance, key));
 }

@@ -21,7 +21,8 @@ vec3 iridescence(vec3 point, float to_eye)
     ea_noise swirl = ea_value_noise(1.3 * skewed);
     float thickness_nm = 520.0 + 260.0 * swirl.value + 110.0 * ea_value_noise(4.0 * skewed + 0.8 * swirl.gradient).value;
     float path_nm = 2.0 * thickness_nm * sqrt(1.45 * 1.45 - 1.0 + to_eye * to_eye);
-    return 1.0 - cos(2.0 * EA_PI * path_nm / vec3(620.0, 540.0, 455.0));
+    /* White light washes the higher orders out. */
+    return 1.0 - exp(-path_nm / 2000.0) * cos(2.0 * EA_PI * path_nm / vec3(620.0, 540.0, 455.0));
 }
 
 void main()
@@ -67,7 +68,7 @@ void main()
     float sheen = draws[draw].sheen;
     vec3 bands = iridescence(point, dot(normal, eyeward));
     vec3 f0 = 0.02 + 0.1 * sheen * bands;
-    vec3 tint = mix(vec3(1.0), bands, min(0.7 * sheen, 0.8));
+    vec3 tint = mix(vec3(1.0), bands, min(0.7 * sheen, 0.4));
     vec3 fresnel = f0 + (1.0 - f0) * pow(1.0 - ea_saturate(dot(normal, eyeward)), 5.0) * (1.0 - roughness);
     lamplight lamps = lamps_on(point, normal, face_normal, eyeward, f0, roughness, noise);
 

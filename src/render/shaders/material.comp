@@ -45,7 +45,7 @@ eaves_surface surface_of(fragment at, uint triangle)
     vec4 unused;
     eaves_surface surface = ea_blend_cells(uvec4(cell == EA_NONE ? 0u : cell), vec4(cell != EA_NONE, 0.0, 0.0, 0.0), unused);
     surface.sky_view = 1.0;
-    surface.bounce_view = 0.5 - 0.5 * at.face_normal.y;
+    surface.bounce_view = ea_saturate(0.5 - 0.5 * at.face_normal.y);
     surface.snow_m *= ea_smoothstep(0.5, 0.87, at.face_normal.y);
     surface.ice_m = surface.flow_kg_m_s = 0.0;
     surface.pool_level_m = -1e30;

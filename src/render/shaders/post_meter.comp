@@ -29,5 +29,5 @@ void main()
         mean += sums[i] / float(sums.length());
     float paleness = max(mean.y / (mean.z + 0.02) / 0.4, 1.0);
     float gain = clamp(pow(0.85 / max(mean.x, 1e-3), 0.85), 1.0 - 0.8 * daylight.night, 8.0 - 5.0 * daylight.night);
-    daylight.metered_gain = frame.fixed_exposure > 0.0 || is_diagnostic() ? 1.0 : gain * pow(paleness, -0.7);
+    daylight.metered_gain = frame.fixed_exposure > 0.0 || is_diagnostic() ? 1.0 : gain * pow(paleness, -0.5);
 }

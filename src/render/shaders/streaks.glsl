@@ -117,7 +117,8 @@ void draw_streak(streak own)
     float first = min(start.x, start.x + span.x) - 0.8 * width_px;
     float run_px = abs(span.x) + 1.6 * width_px;
     float peak = min(own.area_m2 / (square(pixel_m) * run_px * width_px), own.densest);
-    stroke drawn = stroke(vec4(min(own.radiance, 1.5 / peak), 1.0) * peak * STREAK_UNITS, first, run_px, width_px,
+    float dimming = min(1.5 / (peak * max(own.radiance.r, max(own.radiance.g, own.radiance.b)) + 1e-9), 1.0);
+    stroke drawn = stroke(vec4(own.radiance * dimming, 1.0) * peak * STREAK_UNITS, first, run_px, width_px,
                           start.y + (first - start.x) * rise, rise, 1.0 / (span.x < 0.0 ? vec2(to.z, from.z) : vec2(from.z, to.z)),
                           own.key << 1 | uint(is_steep));
     if (run_px < 0.4 * float(EA_LANES_A_STREAK) || !enqueue(drawn))

@@ -1,6 +1,6 @@
 /* Streaks are summed in integers, so that their order cannot matter. Each pixel has four halves:
  * radiance times optical depth, and optical depth. */
-const float STREAK_UNITS = 4096.0;
+const float STREAK_UNITS = 1024.0; /* A half wraps at 64: some 25 of the brightest streaks on one pixel. */
 
 WRITE_BUFFER(EA_BIND_STREAKS, uint streak_words[]);
 
