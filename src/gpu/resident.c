@@ -89,9 +89,10 @@ eaves_status eaves_resident_create(eaves_device *device, eaves_world *world,
             "need a device, a world that is not yet resident, and somewhere to put the result");
     *created = NULL;
     if (!device->can_step_water) {
-        ea_record_failure(&job, EAVES_ERROR_DEVICE,
-                          "%s lacks the 64-bit atomics or subgroup sums that the water needs",
-                          device->properties.deviceName);
+        ea_record_failure(
+            &job, EAVES_ERROR_DEVICE,
+            "%s lacks the 64-bit atomics, subgroup sums or shared memory that the water needs",
+            device->properties.deviceName);
         return job.status;
     }
     ea_heap heap = ea_heap_for(&job);

@@ -164,6 +164,8 @@ static void record_substep(eaves_resident *resident, bool drifts)
     dispatch(resident, resident->cell_kernel, world->surface.cell_count);
     /* The two share no pool, so they need no barrier between them. */
     const uint32_t lake_count = world->surface.routes.lake_count;
+    if (lake_count == 0)
+        return;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, resident->large_lake_kernel);
     vkCmdDispatch(commands, lake_count < GROUPS_A_ROW ? (lake_count + 7) / 8 : GROUPS_A_ROW / 8, 1,
                   1);

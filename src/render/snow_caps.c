@@ -253,10 +253,9 @@ static uint32_t written_vertex(capper *cap, uint32_t index, uint32_t ring)
         ea_scale(vertex.outward,
                  1 / ea_max(ea_length(ea_affine_vector(&cap->to_rest, vertex.outward)), 1e-20f));
     vertex.ring = ring;
-    /* What slides into a gutter is in the ledger there, but cannot stand as a wall. */
+    /* About twice its width. What slides into a gutter cannot stand there as a wall. */
     const corner *region = region_of(cap, index);
-    vertex.most_height_m =
-        ea_min(1.3f * width_m(region), 4 * region->area_m2 / (region->border_m + 1e-9f));
+    vertex.most_height_m = 4.4f * region->area_m2 / (region->border_m + 1e-9f);
     vertex.most_inset_m = ea_min(vertex.most_inset_m, 1);
     (void)EA_PUSH(cap->job, &cap->heap, cap->vertices, vertex);
     return (own->written[ring] = (uint32_t)cap->vertices.count) - 1;

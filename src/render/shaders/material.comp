@@ -99,6 +99,10 @@ void main()
     float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
     if (is_cap) {
         footprint_m = min(footprint_m, 3.0 * length(frame.right) * distance_at(pixel));
+        /* Where a ledge holds less than has landed, the slopes shrink with the height. */
+        float held = ea_saturate(max(cap.height_m, 0.03) / (surface.snow_m + 1e-9));
+        surface.snow_m *= held;
+        surface.snow_slope *= held * held * held;
         /* A rim is snow even where its foot is bare, and it faces the lit ground that a top cannot see. */
         surface.snow_m = max(surface.snow_m, min(cap.height_m - surface.ice_m, 0.03) * step(0.012, cap.height_m));
         surface.bounce_view = max(surface.bounce_view, 0.6 * length(cap.rim) * surface.sky_view);
