@@ -6,7 +6,7 @@ static const double MOVE_EVERY_S = 0.2;
 
 eaves_status place_vehicle(run *state)
 {
-    if (!state->example || !state->example->drive_s)
+    if (!state->example || state->example->drive_s == 0)
         return EAVES_OK;
     const double left_s =
         fmin(duration_s(state->asked) - state->elapsed_s, state->example->drive_s);

@@ -165,7 +165,8 @@ VkPipeline ea_compute_program(ea_job *job, eaves_renderer *renderer, ea_program 
                               uint32_t needs)
 {
     VkPipeline *pipeline = &renderer->programs.compute[program][needs];
-    if (!*pipeline && ea_ok(job) && ea_report(job, "shaders", program / (double)EA_PROGRAM_COUNT))
+    if (!*pipeline && ea_ok(job) &&
+        ea_report(job, "shaders", (int)program / (double)EA_PROGRAM_COUNT))
         *pipeline = ea_compute_pipeline(
             job, &renderer->owner, renderer->programs.layout,
             (ea_spirv){compute_code[program].words, compute_code[program].bytes, needs});
