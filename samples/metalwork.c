@@ -49,7 +49,7 @@ void add_lantern(builder *build, const palette *colors)
     add_lathe(build, hook, UP, glazing, COUNT_OF(glazing), 6);
     add_light(
         build,
-        &(lamp){.position = plus(hook, UP, -0.3f), .color = {1, 0.66f, 0.34f}, .intensity_cd = 30});
+        &(lamp){.position = plus(hook, UP, -0.3f), .color = {1, 0.66f, 0.34f}, .intensity_cd = 70});
 }
 
 void add_wall_anchor(builder *build, const palette *colors, vec centre)

@@ -18,6 +18,7 @@
 #define EA_POOL(hollow) pools[hollow]
 #endif
 
+/* Sets the level of a hollow whose own water is one pool. */
 EA_LAW void ea_find_level(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
 {
     float held_kg = EA_FLOAT(EA_POOL(hollow).held) * kg_per_unit;
@@ -37,6 +38,11 @@ EA_LAW void ea_find_level(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
     EA_POOL(hollow).spare_kg_m2 = 0.9999f * held_kg / ea_max(rungs[low].bed_m2, 1e-20f);
 }
 
+/* A shader may put that off, if it leaves some level in place of EA_NO_POOL_M. */
+#ifndef EA_FIND_LEVEL
+#define EA_FIND_LEVEL(hollow, kg_per_unit) ea_find_level(hollow, kg_per_unit EA_PASS_POOL_ARRAYS)
+#endif
+
 /* Shares a hollow's water between its children, the fuller spilling into the other. */
 EA_LAW void ea_share_out(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
 {
@@ -44,7 +50,7 @@ EA_LAW void ea_share_out(uint32_t hollow, float kg_per_unit EA_POOL_ARRAYS)
     uint32_t other = hollows[hollow].children[1];
     int64_t held = EA_POOL(hollow).held;
     if (one == EA_NONE || held > hollows[one].capacity + hollows[other].capacity) {
-        ea_find_level(hollow, kg_per_unit EA_PASS_POOL_ARRAYS);
+        EA_FIND_LEVEL(hollow, kg_per_unit);
         return;
     }
     EA_POOL(hollow).level_m = EA_NO_POOL_M;

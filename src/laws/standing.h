@@ -31,13 +31,18 @@ EA_LAW ea_look ea_apply_pool(ea_look look, float depth_m, float cover)
     return look;
 }
 
+EA_LAW float ea_snow_swell_m(float depth_m)
+{
+    return ea_min(0.22f * depth_m, 0.05f);
+}
+
 /* The one height field, from which lying snow takes both its shape and its normals. It is the
  * cells' depth, made a little uneven. The gradient is of that unevenness alone. */
 EA_LAW ea_noise ea_snow_height(float depth_m, ea_vec3 point_m)
 {
     const float wavelength_m = 0.7f;
     ea_noise drifts = ea_value_noise(ea_scale(ea_skew(point_m), 1.0f / wavelength_m));
-    float swell_m = ea_min(0.22f * depth_m, 0.05f);
+    float swell_m = ea_snow_swell_m(depth_m);
     drifts.value = depth_m + swell_m * drifts.value;
     drifts.gradient = ea_scale(ea_skew(drifts.gradient), swell_m / wavelength_m);
     return drifts;
@@ -62,11 +67,16 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     float local_m = height.value * (1.0f + 1.2f * lowness + 0.45f * lump_weight * lumps.value +
                                     0.6f * grain_weight * grains.value);
     float cover = 1.0f - expf(-ea_max(local_m, 0.0f) / 0.005f);
-    ea_vec3 fine = ea_skew(ea_madd(ea_scale(lumps.gradient, 0.06f * lump_weight), grains.gradient,
+    ea_vec3 fine = ea_skew(ea_madd(ea_scale(lumps.gradient, 0.1f * lump_weight), grains.gradient,
                                    0.12f * grain_weight));
     ea_vec3 slope = ea_add(ea_add(depth_slope, height.gradient), fine);
     ea_vec3 snow_normal = ea_sub(smooth_normal, ea_flatten(slope, smooth_normal));
-    look.color = ea_mix3(look.color, ea_v3(0.84f, 0.87f, 0.9f), cover);
+    /* Light that leaves a trough has bounced more often, and ice takes the red from it. */
+    float trough =
+        ea_saturate(0.35f - 0.7f * (height.value - snow_m) / (ea_snow_swell_m(snow_m) + 1e-6f) -
+                    0.3f * lump_weight * lumps.value);
+    look.color = ea_mix3(
+        look.color, ea_mix3(ea_v3(0.9f, 0.91f, 0.92f), ea_v3(0.69f, 0.76f, 0.86f), trough), cover);
     look.hidden = ea_mix(look.hidden, 1.0f, cover);
     look.metallic *= 1.0f - cover;
     /* A few crystals lie flat, and glint. */

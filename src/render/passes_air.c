@@ -5,9 +5,9 @@
 void ea_record_air(ea_frame *frame)
 {
     if (frame->has_streaks) {
-        /* The pixels and the queue's count. */
+        /* The pixels and the queues' counts. */
         const VkDeviceSize words =
-            (VkDeviceSize)2 * frame->constants.width * frame->constants.height + 1;
+            (VkDeviceSize)2 * frame->constants.width * frame->constants.height + 2;
         vkCmdFillBuffer(frame->commands, frame->renderer->targets.streaks.handle, 0,
                         words * sizeof(uint32_t), 0);
         ea_barrier(frame->commands);
@@ -15,6 +15,15 @@ void ea_record_air(ea_frame *frame)
     for (const ea_swarm *swarm = frame->swarms; swarm < frame->swarms + EA_SWARM_COUNT; swarm++)
         ea_dispatch_line(frame, EA_PROGRAM_AIR, swarm->flake_count ? EA_SHOWS_SNOW : 0, swarm,
                          sizeof *swarm, swarm->pass.count, EA_DROPS_A_GROUP);
+}
+
+/* The host does not know how long a queue is, so these invocations share it out among them. */
+static void drain_queue(ea_frame *frame, ea_program program, uint32_t gpu_invocation_count)
+{
+    const ea_gpu_pass pass = {
+        .count = frame->renderer->device->counts->is_software ? 1 << 12 : gpu_invocation_count};
+    ea_dispatch_line(frame, program, 0, &pass, sizeof pass, pass.count, EA_DROPS_A_GROUP);
+    ea_barrier(frame->commands);
 }
 
 void ea_record_splashes(ea_frame *frame)
@@ -36,15 +45,12 @@ void ea_record_splashes(ea_frame *frame)
         ea_dispatch_line(frame, EA_PROGRAM_SPRAY, 0, &frame->sprays[i], sizeof *frame->sprays,
                          EA_SPRAY_DROPS, EA_DROPS_A_GROUP);
     ea_barrier(frame->commands);
+    if (frame->has_splashes)
+        drain_queue(frame, EA_PROGRAM_DRAW_SPLASHES, 1 << 17);
 }
 
 void ea_record_long_streaks(ea_frame *frame)
 {
-    if (!frame->has_streaks)
-        return;
-    const ea_gpu_pass pass = {.count =
-                                  frame->renderer->device->counts->is_software ? 1 << 12 : 1 << 19};
-    ea_dispatch_line(frame, EA_PROGRAM_LONG_STREAKS, 0, &pass, sizeof pass, pass.count,
-                     EA_DROPS_A_GROUP);
-    ea_barrier(frame->commands);
+    if (frame->has_streaks)
+        drain_queue(frame, EA_PROGRAM_LONG_STREAKS, 1 << 19);
 }

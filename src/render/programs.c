@@ -40,6 +40,9 @@ static const uint32_t air_comp[] = {
 static const uint32_t splashes_comp[] = {
 #include "spirv/splashes.comp.inc"
 };
+static const uint32_t splashes_draw_comp[] = {
+#include "spirv/splashes_draw.comp.inc"
+};
 static const uint32_t streaks_long_comp[] = {
 #include "spirv/streaks_long.comp.inc"
 };
@@ -96,6 +99,7 @@ static const ea_spirv compute_code[EA_PROGRAM_COUNT] = {
     [EA_PROGRAM_REFLECT] = SPIRV(light_reflect_comp),
     [EA_PROGRAM_AIR] = SPIRV(air_comp),
     [EA_PROGRAM_SPLASHES] = SPIRV(splashes_comp),
+    [EA_PROGRAM_DRAW_SPLASHES] = SPIRV(splashes_draw_comp),
     [EA_PROGRAM_SPRAY] = SPIRV(spray_comp),
     [EA_PROGRAM_LONG_STREAKS] = SPIRV(streaks_long_comp),
     [EA_PROGRAM_OVER_HOST] = SPIRV(streaks_over_comp),

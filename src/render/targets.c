@@ -201,7 +201,8 @@ bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size,
     ea_owner_clear(&targets->owner);
     targets->size = size;
     targets->tile_count = tile_count;
-    const size_t queue_bytes = (EA_MOST_LONG_STREAKS + 1) * sizeof(uint32_t[EA_WORDS_A_STROKE]);
+    const size_t queue_bytes =
+        (1 + EA_MOST_LONG_STREAKS + EA_MOST_SPLASHES) * sizeof(uint32_t[EA_WORDS_A_STROKE]);
     targets->streaks =
         ea_device_buffer(job, &targets->owner, "picture's pixels",
                          (size_t)size.width * size.height * sizeof(uint64_t) + queue_bytes);

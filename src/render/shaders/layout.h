@@ -90,6 +90,7 @@
 #define EA_FLAKE_STEPS_PER_S 30.0f
 #define EA_SPRAY_DROPS 4096u
 #define EA_MOST_LONG_STREAKS 400000u
+#define EA_MOST_SPLASHES 400000u
 #define EA_LANES_A_STREAK 16u
 #define EA_WORDS_A_STROKE 12u
 #define EA_CAP_TRIANGLE 0x80000000u /* On a triangle's id: it is of the snow's cap. */

@@ -42,7 +42,7 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
     vec3 fair = mix(air, heap, ea_smoothstep(0.0, 0.22, density));
 
     float thickness = (0.6 + 1.3 * frame.gloom) * (shape - 1.3 * (shape - toward_sun));
-    vec3 blanket = daylight.overcast * (0.42 + 0.72 * direction.y + 1.0 * glare) * exp(-thickness);
+    vec3 blanket = daylight.overcast * (0.36 + 0.66 * direction.y + 2.2 * glare) * exp(-thickness);
     return mix(horizon, mix(fair, blanket, dullness()), ea_smoothstep(0.0, 0.1, direction.y));
 }
 

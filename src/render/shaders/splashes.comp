@@ -1,18 +1,16 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* Draws one body's impacts as splashes, and the water that leaves its cells as drips. A group is a
+/* Queues one body's impacts as splashes, and the water that leaves its cells as drips. A group is a
  * block of cells, and an invocation one of them. It only shows what the water's step has done. */
 #define PUSHED ea_body_pass body
 #include "render/shaders/common.glsl"
-#include "render/shaders/streaks.glsl"
+#include "render/shaders/splashes.glsl"
 #include "render/shaders/surface.glsl"
 
 layout(local_size_x = EA_SITES_A_BLOCK) in;
 READ_BUFFER(EA_BIND_SITES, ea_site sites[]);
 READ_BUFFER(EA_BIND_SITE_BLOCKS, ea_site_block blocks[]);
 
-const float GRAVITY_M_S2 = 9.81;
-const float SPLASH_LIFE_S = 0.13;
 const float SPLASH_WIDTH_M = 0.05;
 const float LEAST_UPNESS = 0.2;
 const uint MOST_SPLASHES_A_CELL = 48u;
@@ -25,22 +23,6 @@ float splash_reach_m()
     return min(0.5 * SPLASH_WIDTH_M / length(frame.right), 30.0);
 }
 
-void draw_crown(vec3 base, vec3 normal, float age_s, uint key, float presence, vec3 radiance)
-{
-    vec3 across = ea_tangent(normal);
-    float vigour = 0.45 + 0.75 * square(ea_hash_unit(key));
-    for (uint drop = 0u; drop < 5u; drop++) {
-        vec4 chance = unpackUnorm4x8(ea_hash32(key + drop + 1u));
-        vec2 outward = on_circle((float(drop) + chance.x) / 5.0) * (0.2 + 0.3 * chance.y);
-        vec3 velocity = vigour * (normal * (0.55 + 0.55 * chance.z) + outward.x * across + outward.y * cross(normal, across)) +
-                        0.05 * ea_flatten(frame.fall_m_s, normal);
-        vec3 place = base + velocity * age_s - vec3(0.0, 0.5 * GRAVITY_M_S2 * age_s * age_s, 0.0);
-        velocity.y -= GRAVITY_M_S2 * age_s;
-        float left = presence * (1.0 - square(age_s / SPLASH_LIFE_S));
-        draw_streak(streak(place, velocity * frame.shutter_s, 1.3e-5 * vigour * left, 0.002, 0.6 * left, radiance, key + drop));
-    }
-}
-
 /* The depth image says whether there is a face at that very place, and that nothing hides it. */
 bool is_supported(vec3 base, vec3 normal, float size_m)
 {
@@ -51,7 +33,7 @@ bool is_supported(vec3 base, vec3 normal, float size_m)
     return dot(normal, base) < 0.0 && abs(dot(seen - base, normal)) < 0.012 + 0.15 * size_m + length(frame.right) * position.z;
 }
 
-void splash(uint cell, ea_cell_state state, vec3 middle, mat3 turn, vec3 rest_normal, float size_m, float sky_view)
+void find_splashes(uint cell, ea_cell_state state, vec3 middle, mat3 turn, vec3 rest_normal, float size_m, float sky_view)
 {
     float per_s = ea_byte_rate(state.water >> 16 & 255u) * square(size_m) / EA_IMPACT_KG;
     float count = float(state.impacts & 0xFFFFu) / EA_IMPACT_UNITS + per_s * frame.since_step_s;
@@ -66,18 +48,19 @@ void splash(uint cell, ea_cell_state state, vec3 middle, mat3 turn, vec3 rest_no
         vec3 base = middle + turn * ea_impact_offset(cell, number, rest_normal) * size_m;
         bool faces_up = normal.y >= LEAST_UPNESS;
         bool is_shown = faces_up && is_supported(base, normal, size_m);
+        splash found = splash(base + vec3(0.0, pool_m + 0.002, 0.0), pool_m > 0.0 ? vec3(0.0, 1.0, 0.0) : normal,
+                              vec3(age_s, presence, sky_view), ea_hash32(cell + (number << 16)), SPLASH_CROWN);
         if (frame.diagnostic == EA_VIEW_SPLASHES)
-            draw_mark(base * 0.995, normal * 0.06, 0.9, is_shown ? vec3(0.0, 1.0, 0.0) : faces_up ? vec3(0.0, 0.15, 1.0) : vec3(1.0, 0.0, 0.0));
+            found = splash(base * 0.995, normal * 0.06, is_shown ? vec3(0.0, 1.0, 0.0) : faces_up ? vec3(0.0, 0.15, 1.0) : vec3(1.0, 0.0, 0.0), 0u, SPLASH_MARK);
         else if (frame.diagnostic == EA_VIEW_IMPACTS)
-            draw_mark(base * 0.99, vec3(0.0), 1.6, ea_diagnostic_ramp(1.0 - 0.75 * age_s / SPLASH_LIFE_S));
-        else if (is_shown)
-            draw_crown(base + vec3(0.0, pool_m + 0.002, 0.0), pool_m > 0.0 ? vec3(0.0, 1.0, 0.0) : normal, age_s,
-                       ea_hash32(cell + (number << 16)), presence, radiance_of_water(base + 0.05 * normal, sky_view));
+            found = splash(base * 0.99, vec3(0.0), ea_diagnostic_ramp(1.0 - 0.75 * age_s / SPLASH_LIFE_S), 0u, SPLASH_MARK);
+        if (is_shown || found.kind == SPLASH_MARK)
+            enqueue(found);
     }
 }
 
 /* Time is cut into slots, each of which lets a drop go or not. More than a drop a slot is a stream. */
-void drip(uint cell, float kg_s, vec3 lip, float fall_m, float size_m, float sky_view)
+void find_drips(uint cell, float kg_s, vec3 lip, float fall_m, float size_m, float sky_view)
 {
     float drops_a_slot = kg_s / (DRIP_KG * DRIP_SLOTS_PER_S);
     float slots = ea_weather.clock_s * DRIP_SLOTS_PER_S + ea_hash_unit(cell);
@@ -98,7 +81,7 @@ void drip(uint cell, float kg_s, vec3 lip, float fall_m, float size_m, float sky
         travel *= ea_saturate((fall_m - lip.y + place.y) / -travel.y);
         float bulk = pow(clamp(drops_a_slot, 1.0, 60.0), 0.8);
         if (may_be_seen(place, 0.3) && !is_hidden(place, 0.3))
-            draw_streak(streak(place, travel, 7e-5 * bulk, 0.0025 * sqrt(bulk), 0.5, radiance_of_water(place, 0.5 + 0.5 * sky_view), key));
+            enqueue(splash(place, travel, vec3(bulk, 0.0, 0.5 + 0.5 * sky_view), key, SPLASH_DRIP));
     }
 }
 
@@ -125,7 +108,7 @@ void main()
     float size_m = ea_byte_rate(site.shape >> 16 & 255u);
     float sky_view = unpackUnorm4x8(ea_cells[cell].x).x;
     if ((state.water >> 16 & 255u) != 0u)
-        splash(cell, state, middle, turn, ea_unfold(folded.x, folded.y), size_m, sky_view);
+        find_splashes(cell, state, middle, turn, ea_unfold(folded.x, folded.y), size_m, sky_view);
     if (body.can_drip != 0u && site.shape >> 24 != 0u && state.water >> 24 != 0u && frame.diagnostic != EA_VIEW_SPLASHES && frame.diagnostic != EA_VIEW_IMPACTS)
-        drip(cell, ea_byte_rate(state.water >> 24) * size_m, middle, ea_byte_rate(site.shape >> 24), size_m, sky_view);
+        find_drips(cell, ea_byte_rate(state.water >> 24) * size_m, middle, ea_byte_rate(site.shape >> 24), size_m, sky_view);
 }

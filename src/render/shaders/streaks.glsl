@@ -132,7 +132,12 @@ vec3 radiance_of_water(vec3 from_eye, float sky_view)
 }
 
 /* A solid mark, for the diagnostic views. */
+streak mark(vec3 start, vec3 travel, float width_px, vec3 color)
+{
+    return streak(start, travel, 1e3, width_px * length(frame.right) * dot(start, frame.forward), 1.5, color, 0u);
+}
+
 void draw_mark(vec3 start, vec3 travel, float width_px, vec3 color)
 {
-    draw_streak(streak(start, travel, 1e3, width_px * length(frame.right) * dot(start, frame.forward), 1.5, color, 0u));
+    draw_streak(mark(start, travel, width_px, color));
 }

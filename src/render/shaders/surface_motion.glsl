@@ -23,7 +23,7 @@ vec2 eaves_ripple_slope(vec3 point_m, float rain_kg_m2_s, float footprint_m)
         vec2 own = offset * (wave / (length(offset) + 0.01)) * ea_saturate(8.0 * (4.0 * intensity - float(layer) - chance.w));
         slope += own.x * axis + own.y * vec2(-axis.y, axis.x);
     }
-    return 0.3 * slope * ea_octave_weight(0.03, footprint_m);
+    return 0.55 * slope * ea_octave_weight(0.045, footprint_m);
 }
 
 /* Water runs down a steep face in threads, with beads that slide along them, and over level ground
@@ -40,7 +40,7 @@ vec4 ea_rivulets(vec3 point_m, vec3 normal, float flow_kg_m_s, float footprint_m
     ea_noise beads = ea_value_noise(vec3(turned.x * 21.0, (turned.y + sunk_m) * 11.0, turned.z * 21.0));
     float across = (threads.value + 0.12 * beads.value) / (0.05 + 0.3 * strength);
     float in_thread = ea_saturate(1.0 - across * across) * steepness;
-    vec3 slope = (0.1 + 0.15 * in_thread) * beads.gradient * mix(0.45, in_thread, steepness) -
+    vec3 slope = (0.1 + 0.15 * in_thread) * beads.gradient * mix(0.18, in_thread, steepness) -
                  0.28 * across * in_thread * threads.gradient * vec3(1.0, 0.05, 1.0);
     slope = vec3(0.8 * slope.x - 0.6 * slope.z, slope.y, 0.8 * slope.z + 0.6 * slope.x);
     return vec4(slope, in_thread) * ea_saturate(3.0 * strength) * ea_octave_weight(0.03, footprint_m);
