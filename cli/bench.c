@@ -109,6 +109,8 @@ static eaves_status time_frames(run *state, const eaves_view_def views[2], serie
                                                        : 200;
     timed[0].count = timed[1].count = count;
     for (size_t frame = 0; !status && frame < WARMING_FRAMES + count; frame++) {
+        state->elapsed_s += FRAME_S;
+        status = place_vehicle(state);
         for (size_t off = 0; !status && off < 2; off++) {
             eaves_frame_stats *stats =
                 frame < WARMING_FRAMES ? &counted[off] : &timed[off].frames[frame - WARMING_FRAMES];

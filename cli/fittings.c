@@ -5,6 +5,7 @@
 #include <eaves/fittings.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_SPLINE_POINTS = 256 };
 
@@ -34,7 +35,8 @@ bool add_listed_light(run *state, json_t *entry)
 typedef struct film_request {
     eaves_film_def film;
     eaves_patch_def patch;
-    float plane_y_m, seed;
+    float seed;
+    double start_m[3]; /* The points are measured from the first, so that floats hold them. */
     float points_m[MOST_SPLINE_POINTS][3], banks_rad[MOST_SPLINE_POINTS];
 } film_request;
 
@@ -46,17 +48,19 @@ static bool read_spline(const json_t *points, film_request *request)
     for (size_t i = 0; i < count; i++) {
         const json_t *point = json_array_get(points, i);
         bool is_valid = json_array_size(point) == 3 || json_array_size(point) == 4;
-        float numbers[4] = {0, 0, 0, 0};
+        double numbers[4] = {0, 0, 0, 0};
         for (size_t k = 0; is_valid && k < json_array_size(point); k++) {
             const json_t *number = json_array_get(point, k);
             is_valid = json_is_number(number) && fabs(json_number_value(number)) < 1e12;
-            numbers[k] = is_valid ? (float)json_number_value(number) : 0;
+            numbers[k] = is_valid ? json_number_value(number) : 0;
         }
         if (!is_valid)
             return refuse("point %zu of a film's 'spline' must be [x, y, z] or [x, y, z, bank_deg]",
                           i);
-        for (size_t axis = 0; axis < 3; axis++)
-            request->points_m[i][axis] = numbers[axis];
+        for (size_t axis = 0; axis < 3; axis++) {
+            request->start_m[axis] = i == 0 ? numbers[axis] : request->start_m[axis];
+            request->points_m[i][axis] = (float)(numbers[axis] - request->start_m[axis]);
+        }
         request->banks_rad[i] = (float)(numbers[3] * RAD_PER_DEG);
     }
     request->patch.point_count = (uint32_t)count;
@@ -73,6 +77,7 @@ static bool place_patch(run *state, film_request *request)
     eaves_mesh_def mesh = eaves_mesh_def_default();
     eaves_instance_def instance = eaves_instance_def_default();
     mesh.name = instance.name = "film";
+    memcpy(instance.transform + 12, request->start_m, sizeof request->start_m);
     mesh.vertex_count = EAVES_PATCH_VERTICES;
     mesh.triangle_count = EAVES_PATCH_TRIANGLES;
     mesh.positions_m = patch->positions_m[0];
@@ -101,14 +106,13 @@ bool add_listed_film(run *state, json_t *entry)
         {"color", FIELD_COLOR, offsetof(film_request, patch.color), 1},
         {"seed", FIELD_NUMBER, offsetof(film_request, seed), 1},
         {"reflection_strength", FIELD_NUMBER, offsetof(film_request, film.reflection_strength), 1},
-        {"plane_y_m", FIELD_NUMBER, offsetof(film_request, plane_y_m), 1},
+        {"plane_y_m", FIELD_OTHER, 0, 0},
         {"roughness", FIELD_NUMBER, offsetof(film_request, film.roughness), 1},
         {"cycles_per_m", FIELD_NUMBER, offsetof(film_request, film.cycles_per_m), 1},
         {"sheen", FIELD_NUMBER, offsetof(film_request, film.sheen), 1},
         {"water", FIELD_SWITCH, offsetof(film_request, film.is_water), 0},
         {0}};
-    film_request request = {
-        .film = eaves_film_def_default(), .patch = eaves_patch_def_default(), .plane_y_m = NAN};
+    film_request request = {.film = eaves_film_def_default(), .patch = eaves_patch_def_default()};
     const json_t *spline = json_object_get(entry, "spline");
     if (!read_fields("films", entry, fields, &request))
         return false;
@@ -122,7 +126,10 @@ bool add_listed_film(run *state, json_t *entry)
     if (request.seed < 0 || request.seed > 1e7f || request.seed != floorf(request.seed))
         return refuse("a film's 'seed' must be a whole number from 0 to 10000000");
     request.patch.seed = (uint32_t)request.seed;
-    request.film.plane_y_m = request.plane_y_m;
+    const json_t *plane = json_object_get(entry, "plane_y_m");
+    if (plane && !json_is_number(plane))
+        return refuse("a film's 'plane_y_m' must be a number");
+    request.film.plane_y_m = plane ? json_number_value(plane) : NAN;
     return (!spline || (read_spline(spline, &request) && place_patch(state, &request))) &&
            has_worked(state, "films",
                       eaves_scene_add_film(state->scene, &request.film, &state->error));

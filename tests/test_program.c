@@ -3,6 +3,7 @@
 #include "support/program.h"
 
 #include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -182,13 +183,20 @@ TEST(the_dial_a_light_and_a_film_each_change_the_picture_and_dry_undoes_the_dial
                     "point 1");
 }
 
-static float exr_middle_green(const char *path)
+/* The caller frees it. */
+static float *read_exr(const char *path)
 {
     float *rgba;
     int width;
     int height;
     assert_int_equal(LoadEXR(&rgba, &width, &height, path, NULL), TINYEXR_SUCCESS);
     assert_true(width == 64 && height == 48);
+    return rgba;
+}
+
+static float exr_middle_green(const char *path)
+{
+    float *rgba = read_exr(path);
     const float green = rgba[4 * (24 * 64 + 32) + 1];
     free(rgba);
     return green;
@@ -200,6 +208,43 @@ TEST(an_exr_is_linear_so_two_stops_are_four_times_the_light)
     render_floor("bright.exr", "--exposure", "13");
     ASSERT_BETWEEN(exr_middle_green("dim.exr"), 0.01, 2);
     ASSERT_NEAR(exr_middle_green("bright.exr"), 4 * exr_middle_green("dim.exr"), 0.01);
+}
+
+/* The same floor, film and camera, this far along each axis. Floats hold the floor exactly. */
+static float *render_film_at(double offset_m)
+{
+    const double low_m = offset_m - 5;
+    const double high_m = offset_m + 5;
+    char text[512];
+    snprintf(text, sizeof text, "v %f %f %f\nv %f %f %f\nv %f %f %f\nv %f %f %f\nf 1 2 3 4\n",
+             low_m, offset_m, low_m, low_m, offset_m, high_m, high_m, offset_m, high_m, high_m,
+             offset_m, low_m);
+    write_text("moved.obj", text);
+    snprintf(text, sizeof text,
+             "{\"films\": [{\"spline\": [[%f, %f, %f], [%f, %f, %f]], \"to_m\": 0.2, "
+             "\"half_width_m\": 0.06, \"lift_m\": 0.003, \"plane_y_m\": %f, \"water\": false}]}",
+             offset_m + 0.011, offset_m, offset_m + 0.1, offset_m - 0.02, offset_m, offset_m - 0.1,
+             offset_m + 0.003);
+    write_text("moved.json", text);
+    snprintf(text, sizeof text, "%f,%f,%f,%f,%f,%f", offset_m, offset_m + 0.2, offset_m + 0.2,
+             offset_m, offset_m, offset_m);
+    json_decref(
+        report_of(EAVES("render", "moved.obj", "--cell", "0.5", "--size", "64x48", "--samples", "1",
+                        "--camera", text, "--config", "moved.json", "-o", "moved.exr", "--json")));
+    return read_exr("moved.exr");
+}
+
+/* Floats are 8 mm apart out there, which is nearly two pixels. */
+TEST(a_configs_film_is_the_same_100_km_from_the_origin)
+{
+    float *near = render_film_at(0);
+    float *far = render_film_at(1e5);
+    const float floor_green = near[1];
+    ASSERT_BETWEEN(near[4 * (24 * 64 + 32) + 1], 0, 0.7 * floor_green);
+    for (int i = 0; i < 4 * 64 * 48; i++)
+        ASSERT_BETWEEN((far[i] - near[i]) / floor_green, -0.01, 0.01);
+    free(near);
+    free(far);
 }
 
 TEST(a_configs_shower_wets_only_its_own_place)
@@ -252,6 +297,7 @@ int main(void)
         cmocka_unit_test(
             the_dial_a_light_and_a_film_each_change_the_picture_and_dry_undoes_the_dial),
         cmocka_unit_test(an_exr_is_linear_so_two_stops_are_four_times_the_light),
+        cmocka_unit_test(a_configs_film_is_the_same_100_km_from_the_origin),
         cmocka_unit_test(a_configs_shower_wets_only_its_own_place),
         cmocka_unit_test(bench_pairs_frames_of_the_street_with_and_without_weather),
         cmocka_unit_test(only_render_needs_a_vulkan_driver));

@@ -1,95 +1,6 @@
 /* Pictures of rain and its splashes, held against geometry. Most are of the diagnostic views, whose
  * marks do not depend on how bright rain is drawn. */
-#include "support/pictures.h"
-
-enum { PIXEL_COUNT = PICTURE_WIDTH * PICTURE_HEIGHT };
-
-/* So short that a drop's mark is a dot. */
-static const float INSTANT_S = 1e-4f;
-/* Far above the scene, which then hides and shelters nothing. */
-static const vec ALOFT = {0, 200, 0};
-
-/* A diagnostic picture less its grey, which leaves the marks: all else in these views is grey. */
-typedef struct marks {
-    vec at[PICTURE_HEIGHT][PICTURE_WIDTH];
-} marks;
-
-static marks marks_in(const studio *room, eaves_view_def view, const char *diagnostic)
-{
-    static float rgba[PIXEL_COUNT][4];
-    view.diagnostic = diagnostic;
-    view.sample_count = 1;
-    ASSERT_OK(eaves_renderer_draw_linear(room->renderer, &view, NULL, rgba[0], &last_error));
-    marks found;
-    for (int i = 0; i < PIXEL_COUNT; i++) {
-        const vec color = {rgba[i][0], rgba[i][1], rgba[i][2]};
-        found.at[i / PICTURE_WIDTH][i % PICTURE_WIDTH] =
-            plus(color, v3(1, 1, 1), -fminf(color.x, fminf(color.y, color.z)));
-    }
-    return found;
-}
-
-static float strength_of(vec mark)
-{
-    return sqrtf(dot(mark, mark));
-}
-
-typedef struct patch {
-    int count;        /* Of marked pixels. */
-    vec centre, size; /* In pixels. */
-} patch;
-
-static patch patch_in(const marks *found, int left, int top, int right, int bottom)
-{
-    patch own = {0};
-    vec low = {INFINITY, INFINITY, 0};
-    vec high = {0, 0, 0};
-    float total = 0;
-    for (int y = top; y < bottom; y++) {
-        for (int x = left; x < right; x++) {
-            const float strength = strength_of(found->at[y][x]);
-            if (strength < 1e-3f)
-                continue;
-            own.count++;
-            total += strength;
-            own.centre = plus(own.centre, v3((float)x + 0.5f, (float)y + 0.5f, 0), strength);
-            low = v3(fminf(low.x, (float)x), fminf(low.y, (float)y), 0);
-            high = v3(fmaxf(high.x, (float)x + 1), fmaxf(high.y, (float)y + 1), 0);
-        }
-    }
-    own.centre = plus(v3(0, 0, 0), own.centre, 1 / fmaxf(total, 1e-9f));
-    own.size = plus(high, low, -1);
-    return own;
-}
-
-static patch whole_patch(const marks *found)
-{
-    return patch_in(found, 0, 0, PICTURE_WIDTH, PICTURE_HEIGHT);
-}
-
-/* 1 for the same marks, and about 0 for unrelated ones. */
-static double correlation(const marks *one, const marks *other)
-{
-    double sums[5] = {0};
-    for (int i = 0; i < PIXEL_COUNT; i++) {
-        const double a = strength_of(one->at[i / PICTURE_WIDTH][i % PICTURE_WIDTH]);
-        const double b = strength_of(other->at[i / PICTURE_WIDTH][i % PICTURE_WIDTH]);
-        const double terms[] = {a, b, a * a, b * b, a * b};
-        for (int term = 0; term < 5; term++)
-            sums[term] += terms[term] / PIXEL_COUNT;
-    }
-    REQUIRE(sums[0] > 0 && sums[1] > 0, "a picture has no marks");
-    return (sums[4] - sums[0] * sums[1]) /
-           sqrt((sums[2] - sums[0] * sums[0]) * (sums[3] - sums[1] * sums[1]));
-}
-
-static stage begin_open_air(void)
-{
-    stage set = begin_stage();
-    put_sheet(&set, "glass", v3(500, 0, 500), v3(1, 0, 0), v3(0, 0, -1));
-    make_world(&set, 0.5f, NULL);
-    return set;
-}
+#include "support/marks.h"
 
 static eaves_weather_def rain_in_west_wind(float mm_h, float wind_m_s)
 {
@@ -99,70 +10,9 @@ static eaves_weather_def rain_in_west_wind(float mm_h, float wind_m_s)
     return rain;
 }
 
-static eaves_view_def looking_north(vec eye, uint32_t particle_count)
-{
-    eaves_view_def view = view_from(eye, plus(eye, v3(0, 0, -1), 10));
-    view.particle_count = particle_count;
-    view.shutter_s = INSTANT_S;
-    return view;
-}
-
 static marks drops_from(const studio *room, vec eye)
 {
     return marks_in(room, looking_north(eye, 30000), "motion");
-}
-
-static float focal_px(const eaves_view_def *view)
-{
-    return PICTURE_HEIGHT / (2 * tanf(view->vertical_fov_rad / 2));
-}
-
-static patch lone_mark(const studio *room, eaves_view_def view, float shutter_s)
-{
-    view.particle_count = 1;
-    view.shutter_s = shutter_s;
-    const marks found = marks_in(room, view, "motion");
-    return whole_patch(&found);
-}
-
-/* Finds the one drop that is drawn, and places it by the parallax between two eyes. */
-static vec find_lone_drop(const studio *room)
-{
-    const float baseline_m = 8;
-    for (int i = 0; i < 125; i++) {
-        const int steps[] = {i % 5, i / 5 % 5, i / 25};
-        const vec eye = plus(ALOFT, v3((float)steps[0], (float)steps[2], (float)steps[1]), 15);
-        const eaves_view_def view = looking_north(eye, 1);
-        const patch one = lone_mark(room, view, INSTANT_S);
-        if (one.count == 0)
-            continue;
-        const patch other =
-            lone_mark(room, looking_north(plus(eye, v3(1, 0, 0), baseline_m), 1), INSTANT_S);
-        if (other.count == 0)
-            continue;
-        ASSERT_BETWEEN(one.centre.y - other.centre.y, -0.5, 0.5);
-        const vec ray = {one.centre.x - PICTURE_WIDTH / 2.0f, PICTURE_HEIGHT / 2.0f - one.centre.y,
-                         -focal_px(&view)};
-        return plus(eye, ray, baseline_m / (one.centre.x - other.centre.x));
-    }
-    fail_at(__FILE__, __LINE__, "no drop was seen");
-}
-
-/* A parallax that is good to half a pixel in 25 places a drop 60 m off only to a metre or so. Two
- * more looks, at right angles, place it to a tenth of that. */
-static vec place_closely(const studio *room, vec drop)
-{
-    const vec backs[] = {{1, 0, 0}, {0, 0, 1}};
-    for (int i = 0; i < 2; i++) {
-        const eaves_view_def view = view_from(plus(drop, backs[i], 30), drop);
-        const patch seen = lone_mark(room, view, INSTANT_S);
-        ASSERT_BETWEEN(seen.count, 1, 9);
-        const float pixel_m = 30 / focal_px(&view);
-        drop = plus(drop, cross(v3(0, 1, 0), backs[i]),
-                    (seen.centre.x - PICTURE_WIDTH / 2.0f) * pixel_m);
-        drop.y -= (seen.centre.y - PICTURE_HEIGHT / 2.0f) * pixel_m;
-    }
-    return drop;
 }
 
 TEST(every_camera_sees_a_drop_in_the_same_place_and_its_streak_is_the_way_that_it_goes)
@@ -171,7 +21,7 @@ TEST(every_camera_sees_a_drop_in_the_same_place_and_its_streak_is_the_way_that_i
     const eaves_weather_def rain = rain_in_west_wind(20, 4);
     stand_in(&set, &rain, 3, NULL);
     studio room = open_studio(&set);
-    const vec drop = place_closely(&room, find_lone_drop(&room));
+    const vec drop = find_lone_drop(&room);
     const vec offsets[] = {{-20, 5, 22}, {18, -14, -20}, {-25, 20, -9}, {3, 0, 40}};
     for (int i = 0; i < 4; i++) {
         const eaves_view_def view =
@@ -200,6 +50,64 @@ TEST(every_camera_sees_a_drop_in_the_same_place_and_its_streak_is_the_way_that_i
         ASSERT_BETWEEN(streaks[i].size.y - way_px.y, 0, 2.5);
         ASSERT_BETWEEN(streaks[i].size.x, 0.93 * way_px.x, 1.07 * way_px.x + 3.5);
     }
+    close_studio(&room);
+    end_stage(&set);
+}
+
+/* Lets time pass, and returns how far east the air went, by the wind that a game would be told. */
+static float wait_in_wind_m(const stage *set, float duration_s)
+{
+    enum { STEP_COUNT = 20 };
+    float wind_m_s[3];
+    eaves_query_def query = eaves_query_def_default();
+    query.count = 1;
+    query.points_m = (double[]){ALOFT.x, ALOFT.y, ALOFT.z};
+    query.wind_m_s = wind_m_s;
+    float travel_m = 0;
+    for (int step = 0; step < STEP_COUNT; step++) {
+        wait_for(set, 0.5 * duration_s / STEP_COUNT);
+        ASSERT_OK(eaves_world_query(set->world, &query, &last_error));
+        wait_for(set, 0.5 * duration_s / STEP_COUNT);
+        travel_m += wind_m_s[0] * duration_s / STEP_COUNT;
+    }
+    return travel_m;
+}
+
+/* The camera follows one drop through the gusts. Its speed of fall is measured apart from its
+ * streak, by how far it has sunk when the shutter closes. */
+TEST(a_gust_tilts_a_streak_by_the_angle_of_the_wind_to_the_fall)
+{
+    const float shutter_s = 0.25f;
+    const float between_s = 1.5f;
+    stage set = begin_open_air();
+    eaves_weather_def rain = rain_in_west_wind(20, 5);
+    rain.gust_share = 0.9f;
+    stand_in(&set, &rain, 3, NULL);
+    studio room = open_studio(&set);
+    vec drop = find_lone_drop(&room);
+    double least_rad = INFINITY;
+    double most_rad = 0;
+    for (int shot = 0; shot < 6; shot++) {
+        eaves_view_def view = looking_north(plus(drop, v3(0.5f, -1, 40), 1), 1);
+        view.vertical_fov_rad = 0.12f;
+        const patch start = lone_mark(&room, view, INSTANT_S);
+        const patch streak = lone_mark(&room, view, shutter_s);
+        const float wind_m_s = wait_in_wind_m(&set, shutter_s) / shutter_s;
+        const patch end = lone_mark(&room, view, INSTANT_S);
+        const float fall_m_s = (end.centre.y - start.centre.y) * 40 / focal_px(&view) / shutter_s;
+        /* Gunn and Kinzer's terminal speeds, for drops of 0.5 to 5 mm. */
+        ASSERT_BETWEEN(fall_m_s, 2.0, 9.1);
+        const vec lean_px = plus(streak.centre, start.centre, -1);
+        const double tilt_rad = atan2f(lean_px.x, lean_px.y);
+        /* Each streak leans its own way by up to 2 degrees, and half a pixel is one more. */
+        ASSERT_BETWEEN(tilt_rad - atan2f(wind_m_s, fall_m_s), -0.05, 0.05);
+        least_rad = fmin(least_rad, tilt_rad);
+        most_rad = fmax(most_rad, tilt_rad);
+        drop.x += wind_m_s * shutter_s + wait_in_wind_m(&set, between_s);
+        drop.y -= fall_m_s * (shutter_s + between_s);
+    }
+    /* So no steady wind could have passed. */
+    ASSERT_BETWEEN(most_rad - least_rad, 0.2, M_PI / 2);
     close_studio(&room);
     end_stage(&set);
 }
@@ -621,6 +529,7 @@ int main(void)
     RUN_TESTS(
         cmocka_unit_test(
             every_camera_sees_a_drop_in_the_same_place_and_its_streak_is_the_way_that_it_goes),
+        cmocka_unit_test(a_gust_tilts_a_streak_by_the_angle_of_the_wind_to_the_fall),
         cmocka_unit_test(a_change_of_wind_moves_no_drop_at_once_and_carries_all_of_them_afterwards),
         cmocka_unit_test(rain_is_as_dense_where_its_cells_meet_as_within_them),
         cmocka_unit_test(a_shower_is_drawn_within_its_edge_and_only_as_far_down_as_it_has_fallen),

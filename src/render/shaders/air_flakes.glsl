@@ -37,7 +37,8 @@ float tumble(uint index, uint key, vec3 in_air_m, inout vec3 start, inout vec3 t
         if (clear_m < 0.0) {
             /* One that was born in shelter is never seen. From here on the offset is the place itself. */
             landed = taken == 0u || clear_m < -0.5 ? 0xFFFFu : taken + 1u;
-            flake.offset_m = point - clear_m * normalize(frame.views[EA_SHELTER_VIEW].z) * 1.2;
+            vec3 back = normalize(frame.views[EA_SHELTER_VIEW].z);
+            flake.offset_m = point + back * (shelter_error_m() - clear_m);
         }
     }
     flake.steps = age | landed << 16;
@@ -53,5 +54,6 @@ float tumble(uint index, uint key, vec3 in_air_m, inout vec3 start, inout vec3 t
     }
     start += flake.offset_m + flake.velocity_m_s * frame.flake_step_share * FLAKE_STEP_S;
     travel += flake.velocity_m_s * frame.shutter_s;
-    return shown;
+    /* Between steps it may have reached a surface. */
+    return clearance_m(frame.eye + start + travel) > shelter_error_m() ? shown : 0.0;
 }

@@ -1,6 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-/* Blends the films that were placed by hand over the lit world. */
+/* Blends the films that were placed by hand over the lit world. The sky comes later, so over it
+ * they leave their own light, and in alpha how much of it passes. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
 #include "render/shaders/light_ggx.glsl"
@@ -13,6 +14,7 @@
 layout(binding = EA_BIND_FILMS) uniform sampler2D film_image;
 
 const float SAME_PLANE_M = 0.02;
+const float OPACITY = 0.65;
 
 /* Light from a skin of oil interferes with light from the water under it. Its mean is 1. */
 vec3 iridescence(vec3 point, float to_eye)
@@ -28,8 +30,13 @@ vec3 iridescence(vec3 point, float to_eye)
 void main()
 {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    uint bits = is_in_frame(pixel) ? floatBitsToUint(texelFetch(film_image, pixel, 0).r) : 0u;
-    if (bits == 0u || distance_at(pixel) >= SKY_DISTANCE_M)
+    if (!is_in_frame(pixel))
+        return;
+    uint bits = floatBitsToUint(texelFetch(film_image, pixel, 0).r);
+    bool is_over_sky = distance_at(pixel) >= SKY_DISTANCE_M;
+    if (is_over_sky)
+        imageStore(lit_image, pixel, vec4(0.0, 0.0, 0.0, 1.0));
+    if (bits == 0u)
         return;
     uint draw = frame.first_film;
     while (draw + 1u < frame.first_film + frame.film_count && draws[draw + 1u].first_film_triangle <= (bits & 0x1FFFFFu))
@@ -45,8 +52,9 @@ void main()
     for (uint i = 0u; i < 3u && draws[draw].colors != EA_NONE; i++)
         color += weights[i] * attribute4(draws[draw].colors, indices[draws[draw].first_index + corner + i]).rgb;
 
-    vec4 under = imageLoad(lit_image, pixel);
-    vec4 ambient = imageLoad(ambient_image, pixel);
+    /* With no ground behind it, a film of water is there while it rains. */
+    vec4 under = is_over_sky ? vec4(vec3(0.0), -ea_saturate(frame.open_kg_m2_s[0] * EA_MM_H_PER_KG_M2_S)) : imageLoad(lit_image, pixel);
+    vec4 ambient = is_over_sky ? vec4(1.0) : imageLoad(ambient_image, pixel);
     float coverage = float((bits >> 21 & 255u) - 1u) / 254.0;
     /* It dries from its rim inward. */
     coverage = draws[draw].is_water != 0u ? ea_saturate(coverage - 1.0 - under.a * (1.0 + 0.3 * coverage)) : coverage;
@@ -72,8 +80,9 @@ void main()
     vec3 fresnel = f0 + (1.0 - f0) * pow(1.0 - ea_saturate(dot(normal, eyeward)), 5.0) * (1.0 - roughness);
     lamplight lamps = lamps_on(point, normal, face_normal, eyeward, f0, roughness, noise);
 
-    vec3 body = mix(under.rgb, color * imageLoad(gloss_image, pixel).a * daylight.ground, 0.65);
+    vec3 body = mix(under.rgb, color * (is_over_sky ? 1.0 : imageLoad(gloss_image, pixel).a) * daylight.ground, OPACITY);
     float strength = draws[draw].reflection_strength;
     vec3 radiance = body * (1.0 - strength * fresnel) + strength * tint * (fresnel * reflection + lamps.specular);
-    imageStore(lit_image, pixel, vec4(mix(under.rgb, radiance, coverage), coverage));
+    float passed = mix(1.0, (1.0 - OPACITY) * (1.0 - strength * luminance(fresnel)), coverage);
+    imageStore(lit_image, pixel, vec4(mix(under.rgb, radiance, coverage), is_over_sky ? passed : coverage));
 }

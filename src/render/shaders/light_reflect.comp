@@ -119,7 +119,8 @@ void main()
     } else if (frame.diagnostic == EA_VIEW_REFLECTION) {
         lit = frame.plane_tolerance_m > 0.0 ? mirror_at(vec2(pixel) + 0.5).rgb : vec3(0.0);
     } else if (ahead_m >= SKY_DISTANCE_M) {
-        lit = backdrop(pixel, normalize(ray)) + glow_before(pixel, ahead_m);
+        vec4 film = frame.film_count > 0u ? surface : vec4(0.0, 0.0, 0.0, 1.0);
+        lit = film.rgb + film.a * backdrop(pixel, normalize(ray)) + glow_before(pixel, ahead_m);
     } else {
         float path_m = ahead_m * length(ray);
         float clearness = clearness_over(path_m);

@@ -24,6 +24,8 @@ bool may_be_seen(vec3 from_eye, float radius_m)
 bool is_hidden(vec3 from_eye, float margin_m)
 {
     vec3 position = to_screen(from_eye);
+    /* From under a thin roof, the pixel below a thing on it shows roof that is farther than it. */
+    position.y -= from_eye.y > 0.0 ? 0.5 : 0.0;
     return is_in_frame(ivec2(position.xy)) && distance_at(ivec2(position.xy)) < position.z - margin_m;
 }
 
