@@ -53,7 +53,8 @@ function(eaves_add_library name)
     set_target_properties(${name} PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR})
 endfunction()
 
-eaves_add_library(eaves src/scene src/weather src/surface src/water src/ageing src/world)
+eaves_add_library(eaves src/scene src/weather src/surface src/water src/land src/ageing
+    src/world)
 target_sources(eaves PRIVATE src/base/exports.c)
 target_compile_definitions(eaves PRIVATE EAVES_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(eaves PRIVATE eaves-embree)

@@ -5,6 +5,7 @@
 #include <eaves/ageing.h>
 #include <eaves/base.h>
 #include <eaves/fittings.h>
+#include <eaves/land.h>
 #include <eaves/scene.h>
 #include <eaves/weather.h>
 #include <eaves/world.h>

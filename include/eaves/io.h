@@ -3,6 +3,7 @@
 #ifndef EAVES_IO_H
 #define EAVES_IO_H
 
+#include <eaves/land.h>
 #include <eaves/world.h>
 
 /* Reads .gltf, .glb, .obj, .fbx, .ply or .stl. What it had to skip is in the scene's warnings.

@@ -13,11 +13,11 @@ static bool label_cells(ea_routing *routing)
         uint32_t end = start;
         while (end < EA_OFF_SCENE && basins[end] == EA_NONE)
             end = ea_main_receiver(routing->routes, end);
-        const uint32_t basin = end == EA_NONE        ? (uint32_t)routing->basins.count
+        const uint32_t basin = end == EA_NONE        ? (uint32_t)routing->graph.basins.count
                                : end == EA_OFF_SCENE ? 0
                                                      : basins[end];
         if (end == EA_NONE &&
-            !EA_PUSH(routing->job, &routing->scratch, routing->basins, (ea_basin){0}))
+            !EA_PUSH(routing->job, &routing->scratch, routing->graph.basins, (ea_basin){0}))
             return false;
         for (uint32_t cell = start; cell != end; cell = ea_main_receiver(routing->routes, cell))
             basins[cell] = basin;
@@ -28,11 +28,11 @@ static bool label_cells(ea_routing *routing)
 static bool note_saddle(ea_routing *routing, ea_table *table, ea_saddle saddle)
 {
     const uint64_t key = (uint64_t)saddle.basins[0] << 32 | saddle.basins[1];
-    const uint32_t index = ea_table_intern(table, key, (uint32_t)routing->saddles.count);
-    if (index == routing->saddles.count)
-        return EA_PUSH(routing->job, &routing->scratch, routing->saddles, saddle);
-    if (saddle.crest_m < routing->saddles.at[index].crest_m)
-        routing->saddles.at[index] = saddle;
+    const uint32_t index = ea_table_intern(table, key, (uint32_t)routing->graph.saddles.count);
+    if (index == routing->graph.saddles.count)
+        return EA_PUSH(routing->job, &routing->scratch, routing->graph.saddles, saddle);
+    if (saddle.crest_m < routing->graph.saddles.at[index].crest_m)
+        routing->graph.saddles.at[index] = saddle;
     return true;
 }
 
@@ -65,6 +65,6 @@ bool ea_find_basins(ea_routing *routing)
 {
     ea_job *job = routing->job;
     routing->cell_basins = EA_NEW(job, &routing->scratch, uint32_t, routing->surface->cell_count);
-    return ea_ok(job) && EA_PUSH(job, &routing->scratch, routing->basins, (ea_basin){0}) &&
+    return ea_ok(job) && EA_PUSH(job, &routing->scratch, routing->graph.basins, (ea_basin){0}) &&
            label_cells(routing) && ea_report(job, "basins", 0.5) && find_saddles(routing);
 }

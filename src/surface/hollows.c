@@ -41,16 +41,16 @@ static bool list_events(builder *build)
         routing->routes->leaves[cell] = EA_NONE;
         if (surface->is_buried[cell])
             continue;
-        const ea_basin *basin = &routing->basins.at[routing->cell_basins[cell]];
+        const ea_basin *basin = &routing->graph.basins.at[routing->cell_basins[cell]];
         if (surface->heights_m[cell] < basin->fill_m ||
             receiver_begin[cell] == receiver_begin[cell + 1])
             (void)EA_PUSH(routing->job, &routing->scratch, build->events,
                           (event){basin->lake, surface->heights_m[cell], true, cell});
     }
-    for (uint32_t index = 0; index < routing->saddles.count && ea_ok(routing->job); index++) {
-        const ea_saddle *saddle = &routing->saddles.at[index];
-        const uint32_t lake = routing->basins.at[saddle->basins[0]].lake;
-        if (lake == routing->basins.at[saddle->basins[1]].lake)
+    for (uint32_t index = 0; index < routing->graph.saddles.count && ea_ok(routing->job); index++) {
+        const ea_saddle *saddle = &routing->graph.saddles.at[index];
+        const uint32_t lake = routing->graph.basins.at[saddle->basins[0]].lake;
+        if (lake == routing->graph.basins.at[saddle->basins[1]].lake)
             (void)EA_PUSH(routing->job, &routing->scratch, build->events,
                           (event){lake, saddle->crest_m, false, index});
     }
@@ -79,7 +79,7 @@ static uint32_t top_of(const builder *build, uint32_t hollow)
 
 static void merge_at(const builder *build, const ea_saddle *saddle)
 {
-    const ea_basin *basins = build->routing->basins.at;
+    const ea_basin *basins = build->routing->graph.basins.at;
     const uint32_t leaves[2] = {basins[saddle->basins[0]].leaf, basins[saddle->basins[1]].leaf};
     const uint32_t tops[2] = {top_of(build, leaves[0]), top_of(build, leaves[1])};
     if (tops[0] == tops[1])
@@ -105,14 +105,14 @@ static void grow_trees(builder *build)
     for (uint32_t lake = 1; lake <= routes->lake_count; lake++) {
         routes->lakes[lake - 1].first_hollow = routes->hollow_count;
         for (uint32_t basin = build->basins_by_lake[lake]; basin; basin = build->next_basins[basin])
-            routing->basins.at[basin].leaf =
-                new_hollow(build, FLT_MAX, routing->basins.at[basin].fill_m);
+            routing->graph.basins.at[basin].leaf =
+                new_hollow(build, FLT_MAX, routing->graph.basins.at[basin].fill_m);
         for (; next < end && next->group == lake; next++) {
             if (!next->is_cell) {
-                merge_at(build, &routing->saddles.at[next->index]);
+                merge_at(build, &routing->graph.saddles.at[next->index]);
                 continue;
             }
-            const uint32_t leaf = routing->basins.at[routing->cell_basins[next->index]].leaf;
+            const uint32_t leaf = routing->graph.basins.at[routing->cell_basins[next->index]].leaf;
             const uint32_t hollow = top_of(build, leaf);
             routes->leaves[next->index] = leaf;
             build->bottoms_m[hollow] = ea_min(build->bottoms_m[hollow], next->height_m);
@@ -176,20 +176,20 @@ bool ea_build_hollows(ea_routing *routing)
 {
     ea_job *job = routing->job;
     ea_routes *routes = routing->routes;
-    const size_t most_hollows = 2 * routing->basins.count;
-    builder build = {.routing = routing,
-                     .tops = EA_NEW(job, &routing->scratch, uint32_t, most_hollows),
-                     .basins_by_lake =
-                         EA_NEW(job, &routing->scratch, uint32_t, routes->lake_count + 1),
-                     .next_basins = EA_NEW(job, &routing->scratch, uint32_t, routing->basins.count),
-                     .bottoms_m = EA_NEW(job, &routing->scratch, float, most_hollows)};
+    const size_t most_hollows = 2 * routing->graph.basins.count;
+    builder build = {
+        .routing = routing,
+        .tops = EA_NEW(job, &routing->scratch, uint32_t, most_hollows),
+        .basins_by_lake = EA_NEW(job, &routing->scratch, uint32_t, routes->lake_count + 1),
+        .next_basins = EA_NEW(job, &routing->scratch, uint32_t, routing->graph.basins.count),
+        .bottoms_m = EA_NEW(job, &routing->scratch, float, most_hollows)};
     filling *fillings = EA_NEW(job, &routing->scratch, filling, most_hollows);
     routes->hollows = EA_NEW(job, &routes->heap, ea_hollow, most_hollows);
     routes->leaves = EA_NEW(job, &routes->heap, uint32_t, routing->surface->cell_count);
     if (!ea_ok(job) || !list_events(&build))
         return false;
-    for (uint32_t basin = 1; basin < routing->basins.count; basin++) {
-        uint32_t *first = &build.basins_by_lake[routing->basins.at[basin].lake];
+    for (uint32_t basin = 1; basin < routing->graph.basins.count; basin++) {
+        uint32_t *first = &build.basins_by_lake[routing->graph.basins.at[basin].lake];
         build.next_basins[basin] = *first;
         *first = basin;
     }

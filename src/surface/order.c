@@ -7,7 +7,7 @@ static const float LEAST_SLOPE = 0.002f;
 
 static uint32_t lake_of(const ea_routing *routing, uint32_t cell)
 {
-    return cell == EA_OFF_SCENE ? 0 : routing->basins.at[routing->cell_basins[cell]].lake;
+    return cell == EA_OFF_SCENE ? 0 : routing->graph.basins.at[routing->cell_basins[cell]].lake;
 }
 
 /* A side stream into a lake that overflows back this way would make a loop, so none is allowed. */

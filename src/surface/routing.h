@@ -3,20 +3,8 @@
 #define EA_SURFACE_ROUTING_H
 
 #include "base/parallel.h"
+#include "surface/flood.h"
 #include "surface/surface.h"
-
-/* All the cells whose steepest way down ends in one pit. Basin 0 is those that leave the scene. */
-typedef struct ea_basin {
-    uint32_t lake; /* Counted from 1, outward from the scene's edge. */
-    float fill_m;  /* The level at which its lake overflows. */
-    uint32_t leaf;
-} ea_basin;
-
-/* The lowest way between two basins. */
-typedef struct ea_saddle {
-    uint32_t basins[2], cells[2];
-    float crest_m;
-} ea_saddle;
 
 typedef struct ea_routing {
     ea_job *job;
@@ -25,8 +13,7 @@ typedef struct ea_routing {
     const bool *is_drain;
     ea_routes *routes;
     uint32_t *cell_basins;
-    EA_LIST(ea_basin) basins;
-    EA_LIST(ea_saddle) saddles;
+    ea_basin_graph graph;
 } ea_routing;
 
 bool ea_list_receivers(ea_routing *routing);
