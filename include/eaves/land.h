@@ -108,4 +108,65 @@ EAVES_API eaves_status eaves_rivers_find(const eaves_terrain *terrain, const eav
                                          const eaves_job_def *job, eaves_rivers **rivers,
                                          eaves_error *error);
 
+/* Shapes beds, banks and shores for these rivers, in place of any earlier ones. It keeps nothing of
+ * them. */
+EAVES_API eaves_status eaves_terrain_carve(eaves_terrain *terrain, const eaves_rivers *rivers,
+                                           const eaves_job_def *job, eaves_error *error);
+
+typedef struct eaves_ground {
+    uint32_t struct_size;
+    float height_m; /* As carved. NAN off the terrain, where the rest are 0. */
+    float normal[3];
+    float above_water_m; /* Below 0 under a river or lake, and growing with distance from one. */
+    float woodedness;    /* 0 to 1: where the ground is coloured as woods. */
+    float rockiness;     /* 0 to 1. */
+} eaves_ground;
+EAVES_DECLARE_DEF(eaves_ground)
+
+EAVES_API eaves_status eaves_terrain_sample(const eaves_terrain *terrain, double x_m, double z_m,
+                                            eaves_ground *ground, eaves_error *error);
+
+/* One mesh of soil, called "terrain", with its levels of detail. A grid of over 1.1 million cells
+ * is sampled more coarsely, with a warning; a carved one is finer along its waters. id may be NULL.
+ */
+EAVES_API eaves_status eaves_scene_add_terrain(eaves_scene *scene, const eaves_terrain *terrain,
+                                               const eaves_job_def *job, eaves_instance_id *id,
+                                               eaves_error *error);
+
+typedef struct eaves_water_vertex {
+    float position_m[3]; /* From the mesh's origin. */
+    float normal[3];
+    float downstream[3]; /* Of unit length. */
+    float uv_m[2];       /* Along the stream, and to its right; on a lake, x and z. */
+    float across; /* -1 at the left bank and 1 at the right. A ribbon may run on under them. */
+    float speed_m_s, depth_m;
+    float foam;    /* 0 to 1: the kind, eased along the stream. */
+    uint32_t kind; /* eaves_water_kind. */
+    uint32_t is_lake;
+} eaves_water_vertex;
+
+/* It is the library's, and may grow at its end. Triangles wind counter-clockwise from above. */
+typedef struct eaves_water_mesh {
+    uint32_t struct_size;
+    uint32_t vertex_count, triangle_count;
+    uint32_t piece_count; /* A piece is a stretch of a reach, or a lake. */
+    double origin_m[3];
+    const eaves_water_vertex *vertices;
+    const uint32_t *indices;
+    const uint32_t *first_triangles; /* Of each piece, and one more. */
+} eaves_water_mesh;
+
+/* With the terrain that was carved for them, the meshes reach under its banks, and streams too
+ * narrow for its grid are left out. terrain may be NULL. */
+EAVES_API eaves_status eaves_rivers_make_mesh(const eaves_rivers *rivers,
+                                              const eaves_terrain *terrain,
+                                              const eaves_job_def *job, eaves_water_mesh **mesh,
+                                              eaves_error *error);
+EAVES_API void eaves_water_mesh_destroy(eaves_water_mesh *mesh);
+
+/* Adds that mesh as an object called "water". It is drawn and baked, and is not in the ledger. */
+EAVES_API eaves_status eaves_scene_add_rivers(eaves_scene *scene, const eaves_rivers *rivers,
+                                              const eaves_terrain *terrain,
+                                              const eaves_job_def *job, eaves_error *error);
+
 #endif

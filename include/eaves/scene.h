@@ -73,7 +73,8 @@ typedef struct eaves_material_def {
     uint32_t is_dry; /* Non-zero never looks wet. Its water is in the ledger all the same. */
     uint32_t is_lit_at_dusk; /* Non-zero emits only while the daylight is weak. */
     uint32_t is_lamp_glass;  /* Non-zero glows, but leaves the lighting to an eaves_light_def. */
-    uint32_t reserved[2];
+    uint32_t is_rigid;       /* Non-zero does not sway, though it is foliage. */
+    uint32_t reserved;
 } eaves_material_def;
 EAVES_DECLARE_DEF(eaves_material_def)
 
@@ -160,6 +161,13 @@ EAVES_API eaves_status eaves_scene_add_node(eaves_scene *scene, const eaves_node
                                             eaves_node_id *id, eaves_error *error);
 EAVES_API eaves_status eaves_scene_add_instance(eaves_scene *scene, const eaves_instance_def *def,
                                                 eaves_instance_id *id, eaves_error *error);
+
+/* Instances of mesh are drawn as coarser from where its error, in the mesh's own units, is no more
+ * than about a pixel. coarser may have a coarser mesh in turn, with a larger error. It serves only
+ * scenery. */
+EAVES_API eaves_status eaves_scene_set_coarser_mesh(eaves_scene *scene, eaves_mesh_id mesh,
+                                                    eaves_mesh_id coarser, float error_m,
+                                                    eaves_error *error);
 
 /* Puts everything added so far under a new root node with this transform. */
 EAVES_API eaves_status eaves_scene_transform(eaves_scene *scene, const double transform[16],

@@ -1,6 +1,6 @@
 #include "land/terrain.h"
 #include "base/def.h"
-#include "land/plan.h"
+#include "land/beds.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -69,6 +69,8 @@ eaves_status eaves_terrain_create(const eaves_terrain_def *their_def, const eave
 
 void eaves_terrain_destroy(eaves_terrain *terrain)
 {
+    if (terrain && terrain->beds)
+        ea_heap_clear(&terrain->beds->heap);
     if (terrain)
         ea_heap_clear(&terrain->heap);
 }

@@ -107,3 +107,49 @@ eaves_status eaves_scene_add_mesh(eaves_scene *scene, const eaves_mesh_def *thei
         *id = EA_ID(eaves_mesh_id, scene->meshes.count - 1);
     return job.status;
 }
+
+bool ea_set_pieces(ea_job *job, eaves_scene *scene, const ea_mesh_piece *pieces, size_t count)
+{
+    ea_mesh *mesh = &scene->meshes.at[scene->meshes.count - 1];
+    ea_mesh_piece *kept = ea_duplicate(job, &scene->heap, pieces, count, sizeof *pieces);
+    if (!kept)
+        return false;
+    for (ea_mesh_piece *piece = kept; piece < kept + count; piece++) {
+        piece->bounds = ea_empty_box();
+        for (size_t i = 0; i < (size_t)3 * piece->triangle_count; i++)
+            ea_box_include(&piece->bounds,
+                           mesh->positions[ea_mesh_corners(mesh, piece->first_triangle)[i]]);
+    }
+    for (size_t i = count; i-- > 0;) {
+        if (kept[i].coarser == EA_NONE || kept[i].bounds.min.x > kept[i].bounds.max.x)
+            continue;
+        ea_box_include(&kept[kept[i].coarser].bounds, kept[i].bounds.min);
+        ea_box_include(&kept[kept[i].coarser].bounds, kept[i].bounds.max);
+    }
+    mesh->pieces = kept;
+    mesh->piece_count = (uint32_t)count;
+    return true;
+}
+
+eaves_status eaves_scene_set_coarser_mesh(eaves_scene *scene, eaves_mesh_id mesh,
+                                          eaves_mesh_id coarser, float error_m, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    uint32_t fine;
+    uint32_t coarse;
+    if (!scene)
+        return ea_refuse(&job, "need a scene");
+    if (!EA_RESOLVE(&job, mesh, scene->meshes.count, &fine) ||
+        !EA_RESOLVE(&job, coarser, scene->meshes.count, &coarse) ||
+        !ea_check_range(&job, "error_m", error_m, 0, 1e9))
+        return job.status;
+    if (fine == EA_NONE || coarse == EA_NONE)
+        return ea_refuse(&job, "need two meshes");
+    for (uint32_t next1 = coarse + 1; next1; next1 = scene->meshes.at[next1 - 1].coarser_mesh1)
+        if (next1 == fine + 1)
+            return ea_refuse(&job, "mesh '%s' would be coarser than itself",
+                             scene->meshes.at[fine].name);
+    scene->meshes.at[fine].coarser_mesh1 = coarse + 1;
+    scene->meshes.at[fine].coarser_error_m = error_m;
+    return EAVES_OK;
+}

@@ -61,7 +61,7 @@ typedef struct ea_material {
     uint32_t edition;        /* Copies that differ only in their kinds have the same. */
     uint32_t attached_maps;  /* A bit for each that the original does not have. */
     const ea_id_map *id_map; /* Or NULL. */
-    bool is_decal, is_dry, is_lit_at_dusk, is_lamp_glass;
+    bool is_decal, is_dry, is_lit_at_dusk, is_lamp_glass, is_rigid;
     uint32_t kind;
     ea_kind_origin kind_origin;
     uint32_t use_count;  /* Parts of instances. */
@@ -81,6 +81,16 @@ typedef struct ea_part {
     uint32_t material;
 } ea_part;
 
+/* A stretch of a mesh at one level of detail. It is drawn where its own error is too small to see
+ * and that of the coarser piece that covers it is not. */
+typedef struct ea_mesh_piece {
+    uint32_t first_triangle, triangle_count;
+    uint32_t coarser; /* An earlier piece, or EA_NONE. */
+    float error_m;
+    bool is_lake;
+    ea_box bounds; /* With those of its finer pieces. */
+} ea_mesh_piece;
+
 typedef struct ea_mesh {
     const char *name;
     uint32_t vertex_count, triangle_count, part_count;
@@ -92,6 +102,17 @@ typedef struct ea_mesh {
     float *colors;
     uint32_t *indices;
     ea_part *parts;
+
+    const ea_mesh_piece *pieces; /* If there are any, they are drawn in place of its one part. */
+    uint32_t piece_count;
+    uint32_t coarse_triangle_count; /* Only pieces use these, which follow the others. */
+    uint32_t coarser_mesh1;         /* One more than its index, or 0. */
+    float coarser_error_m;
+    /* A terrain: nothing overhangs, and its second UVs are heights over water and the tree line. */
+    bool is_ground;
+    /* Of water: speed, depth, kind and whether it is a lake. Its second UVs are across and foam. */
+    float *flows;
+    bool is_in_bed;
 } ea_mesh;
 
 typedef struct ea_node {
@@ -103,7 +124,8 @@ typedef struct ea_node {
 
 static inline bool ea_is_tinted(const ea_material *material, const ea_mesh *mesh)
 {
-    return mesh->colors && !(material->id_map && material->id_map->texture == EA_NONE);
+    return mesh->colors && !(mesh->is_ground && material->textures[EA_MAP_BASE_COLOR] != EA_NONE) &&
+           !(material->id_map && material->id_map->texture == EA_NONE);
 }
 
 enum { EA_LAST_ROLE = EAVES_ROLE_LOWER_DETAIL };
@@ -170,6 +192,9 @@ struct eaves_scene {
     ea_resolve_id(job, #id, (id).index1, (id).generation, count, index)
 bool ea_resolve_id(ea_job *job, const char *what, uint32_t index1, uint32_t generation,
                    size_t count, uint32_t *index);
+
+/* Copies the pieces for the newest mesh, and finds their bounds. */
+bool ea_set_pieces(ea_job *job, eaves_scene *scene, const ea_mesh_piece *pieces, size_t count);
 
 bool ea_read_transform(ea_job *job, const double transform[16], ea_matrix *matrix);
 
