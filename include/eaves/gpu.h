@@ -16,6 +16,8 @@ typedef enum eaves_effect {
     EAVES_EFFECT_RIPPLES = 16,
     EAVES_EFFECT_SNOW = 32,
     EAVES_EFFECT_FILMS = 64,
+    EAVES_EFFECT_FLOW = 128, /* The moving ripples and foam of rivers and lakes. */
+    EAVES_EFFECT_SWAY = 256,
     EAVES_ALL_EFFECTS = 0xFFFF
 } eaves_effect;
 
@@ -54,8 +56,8 @@ typedef struct eaves_view_def {
     /* The level of the planar reflection. The default, NAN, is the wet level that fills most of the
      * picture. Faces within 1% of the scene's size of it, and at most 13 cm, show it. */
     double plane_y_m;
-    uint32_t planar; /* eaves_planar. */
-    uint32_t reserved;
+    uint32_t planar;    /* eaves_planar. */
+    float sway_reach_m; /* Foliage is still from this far away. Default 400. */
 } eaves_view_def;
 EAVES_DECLARE_DEF(eaves_view_def)
 

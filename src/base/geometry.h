@@ -113,6 +113,20 @@ static inline ea_vec3 ea_affine_point(const ea_affine *map, ea_vec3 point)
     return ea_add(ea_affine_vector(map, point), map->origin);
 }
 
+static inline ea_box ea_mapped_box(const ea_affine *map, ea_box box)
+{
+    ea_box mapped = ea_empty_box();
+    for (uint32_t corner = 0; corner < 8; corner++)
+        ea_box_include(&mapped, ea_affine_point(map, ea_box_corner(box, corner)));
+    return mapped;
+}
+
+/* Of the axis that it lengthens most. */
+static inline float ea_stretch_of(const ea_affine *map)
+{
+    return ea_max(ea_length(map->x), ea_max(ea_length(map->y), ea_length(map->z)));
+}
+
 /* Pulls a direction of measurement back through the map: dot(result, p) = dot(axis, map p). */
 static inline ea_vec3 ea_affine_pull(const ea_affine *map, ea_vec3 axis)
 {

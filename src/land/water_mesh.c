@@ -141,7 +141,8 @@ static bool add_pieces(ea_job *job, ea_heap *scratch, const eaves_water_mesh *wa
         for (size_t corner = (size_t)3 * first; corner < (size_t)3 * end; corner++)
             half_width_m = ea_max(half_width_m, water->vertices[water->indices[corner]].uv_m[1]);
         if (!is_lake)
-            pieces[count++] = (ea_mesh_piece){.coarser = EA_NONE, .error_m = 8 * half_width_m};
+            pieces[count++] = (ea_mesh_piece){.coarser = EA_NONE,
+                                              .error_m = 2 * EA_STREAM_ERROR_WIDTHS * half_width_m};
         pieces[count] =
             (ea_mesh_piece){first, end - first, is_lake ? EA_NONE : count - 1, .is_lake = is_lake};
         count++;

@@ -2,11 +2,14 @@
 #include "render/frame.h"
 
 static const double CLOUD_SCALE_M = 1500;
+/* A street is small, and shows depth only in thicker air than a landscape needs. */
+static const float TOWN_AIR_PER_M = 1.2e-4f, COUNTRY_AIR_PER_M = 7e-5f, MOST_COUNTRY_DEPTH = 1.6f;
 static const float NOON_EV = 14.5f;
 static const float KOSCHMIEDER = 3.912f; /* -ln 0.02 */
 
 _Static_assert(EA_SHOWS_WATER == EAVES_EFFECT_WATER && EA_SHOWS_RIPPLES == EAVES_EFFECT_RIPPLES &&
-                   EA_SHOWS_SNOW == EAVES_EFFECT_SNOW,
+                   EA_SHOWS_SNOW == EAVES_EFFECT_SNOW && EA_SHOWS_FLOW == EAVES_EFFECT_FLOW &&
+                   EA_SHOWS_SWAY == EAVES_EFFECT_SWAY,
                "the shaders number effects as the API does");
 
 static void aim_camera(const ea_placement *placement, const eaves_view_def *view,
@@ -41,6 +44,15 @@ static void describe_sky(const eaves_world *world, const eaves_view_def *view,
         eaves_weather_preset("clear", &weather, NULL);
         totals = (ea_weather_totals){0};
     }
+    /* The sky of "still" is still in any wind. */
+    if (weather.sunlight_share == 0 && weather.rain_kg_m2_s + weather.snow_kg_m2_s == 0 &&
+        weather.cloud_cover == 1)
+        totals = (ea_weather_totals){0};
+    const bool is_country = world->placement.has_ground;
+    constants->clear_air_per_m =
+        is_country ? ea_min(COUNTRY_AIR_PER_M,
+                            MOST_COUNTRY_DEPTH / ea_largest(ea_box_size(world->placement.bounds)))
+                   : TOWN_AIR_PER_M;
     constants->sunward = eaves_internal_sunward(&world->weather, world->now);
     constants->cloud_cover = weather.cloud_cover;
     /* Wrapped, so that floats keep their precision however long the wind has blown. */
@@ -54,15 +66,21 @@ static void describe_sky(const eaves_world *world, const eaves_view_def *view,
     if (ea_shows(view, EAVES_EFFECT_HAZE)) {
         constants->extinction_per_m =
             view->visibility_m > 0 ? KOSCHMIEDER / view->visibility_m : extinction_per_m;
-        constants->thickening_per_m = view->visibility_m > 0 ? 0 : 1 / 400.0f;
+        constants->thickening_per_m = view->visibility_m > 0 || is_country ? 0 : 1 / 400.0f;
     }
 }
 
+/* The baseline has the wind and the clock of the first moment of "clear". */
 static ea_gpu_weather describe_weather(const eaves_world *world, const eaves_view_def *view)
 {
-    const ea_forcing now = eaves_internal_latch_forcing(
-        &world->weather, world->now, world->now + (ea_ticks)(EA_TICKS_PER_S / 100));
-    const ea_weather_totals totals = eaves_internal_weather_totals(&world->weather, world->now);
+    ea_spell clear = {.def = eaves_weather_def_default()};
+    eaves_weather_preset("clear", &clear.def, NULL);
+    const ea_weather baseline = {.seed = world->weather.seed, .spells = {&clear, 1, 1}};
+    const ea_weather *weather = view->shows_weather ? &world->weather : &baseline;
+    const ea_ticks time = view->shows_weather ? world->now : 0;
+    const ea_forcing now =
+        eaves_internal_latch_forcing(weather, time, time + (ea_ticks)(EA_TICKS_PER_S / 100));
+    const ea_weather_totals totals = eaves_internal_weather_totals(weather, time);
     const double *origin_m = world->placement.origin_m;
     const float dial = eaves_internal_dialled_wetness(world);
     const bool has_water =
@@ -72,9 +90,10 @@ static ea_gpu_weather describe_weather(const eaves_world *world, const eaves_vie
         .wind_m_s = now.wind_velocity_m_s,
         .air_travel_m = {(float)fmod(totals.air_travel_m[0], 1024), 0,
                          (float)fmod(totals.air_travel_m[2], 1024)},
-        .clock_s = (float)ea_seconds(world->now % (ea_ticks)(EA_CLOCK_PERIOD_S * EA_TICKS_PER_S)),
+        .clock_s = (float)ea_seconds(time % (ea_ticks)(EA_CLOCK_PERIOD_S * EA_TICKS_PER_S)),
         .dial = has_water ? dial : 0,
         .shown_effects =
+            (~view->hidden_effects & (EA_SHOWS_FLOW | EA_SHOWS_SWAY)) |
             (has_water ? EA_SHOWS_WATER : 0) |
             (has_water && ea_shows(view, EAVES_EFFECT_RIPPLES) ? EA_SHOWS_RIPPLES : 0) |
             (world->water.snow.mass && ea_shows(view, EAVES_EFFECT_SNOW) ? EA_SHOWS_SNOW : 0),
@@ -136,7 +155,13 @@ static void describe_surfaces(const eaves_view_def *view, ea_frame *frame)
         constants->film_count =
             (uint32_t)renderer->bodies.draws.count - renderer->bodies.first_film;
     frame->has_caps = shows_snow && renderer->bodies.cap_triangle_count > 0;
-    frame->needs = frame->weather.shown_effects | (world->age.years > 0 ? EA_NEEDS_AGE : 0) |
+    const bool sways =
+        frame->weather.shown_effects & EA_SHOWS_SWAY && ea_length(frame->weather.wind_m_s) > 0;
+    constants->sway_eye = constants->eye;
+    constants->sway_reach_m = sways ? view->sway_reach_m : 0;
+    frame->needs = frame->weather.shown_effects % EA_NEEDS_COUNT |
+                   (world->placement.has_ground ? EA_NEEDS_GROUND : 0) |
+                   (world->age.years > 0 ? EA_NEEDS_AGE : 0) |
                    (constants->diagnostic > EA_VIEW_REFLECTION ? EA_NEEDS_VIEW : 0);
 }
 

@@ -31,6 +31,7 @@ typedef struct ea_frame {
     uint32_t spray_count;
     ea_gpu_light moving_lights[EA_MOST_MOVING_LIGHTS];
     uint32_t command_count;
+    uint64_t triangle_count;
 } ea_frame;
 
 /* theirs is checked and completed. */
@@ -66,7 +67,7 @@ typedef struct ea_pass {
     void (*record)(ea_frame *frame);
 } ea_pass;
 
-enum { EA_PASS_COUNT = 17 };
+enum { EA_PASS_COUNT = 18 };
 
 /* In order. They record only. Each sample needs ea_record_constants before them. */
 extern const ea_pass ea_passes[EA_PASS_COUNT];
@@ -97,6 +98,7 @@ void ea_clear(const ea_frame *frame, const ea_buffer *buffer);
 
 void ea_record_depth_maps(ea_frame *frame);
 void ea_record_visibility(ea_frame *frame);
+void ea_record_river_visibility(ea_frame *frame);
 void ea_record_film_coverage(ea_frame *frame);
 void ea_record_air(ea_frame *frame);
 void ea_record_splashes(ea_frame *frame);

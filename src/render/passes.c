@@ -75,6 +75,16 @@ static void record_light(ea_frame *frame)
     run_on_pixels(frame, EA_PROGRAM_LIGHT, 0);
 }
 
+static void record_rivers(ea_frame *frame)
+{
+    if (!frame->renderer->bodies.has_rivers)
+        return;
+    run_on_pixels(frame, EA_PROGRAM_RIVER_BED, 0);
+    ea_record_river_visibility(frame);
+    run_on_pixels(frame, EA_PROGRAM_RIVER, 0);
+    run_on_pixels(frame, EA_PROGRAM_LIGHT, 1);
+}
+
 /* The same world, drawn by the same passes. */
 static void record_mirror(ea_frame *frame)
 {
@@ -86,6 +96,7 @@ static void record_mirror(ea_frame *frame)
     ea_record_visibility(frame);
     record_materials(frame);
     record_light(frame);
+    record_rivers(frame);
     run_on_pixels(frame, EA_PROGRAM_MIRROR, 0);
     frame->constants = upright;
     ea_record_constants(frame);
@@ -135,6 +146,7 @@ const ea_pass ea_passes[EA_PASS_COUNT] = {
     {"visibility", EA_EACH_SAMPLE, ea_record_visibility},
     {"materials", EA_EACH_SAMPLE, record_materials},
     {"light", EA_EACH_SAMPLE, record_light},
+    {"rivers", EA_EACH_SAMPLE, record_rivers},
     {"films", EA_EACH_SAMPLE, record_films},
     {"reflections", EA_EACH_SAMPLE, record_reflections},
     {"precipitation", EA_AFTER_SAMPLES, ea_record_air},

@@ -2,18 +2,60 @@
 #include "base/hash.h"
 #include "render/frame.h"
 
-static bool may_be_in(const ea_projection *view, ea_box box)
+/* How much error may show, in pixels and in a depth map's texels. */
+static const float ERROR_PX = 1.4f, ERROR_TEXELS = 0.6f;
+
+static bool reaches_past(ea_vec3 middle, ea_vec3 half_size, ea_vec3 normal, float offset)
 {
-    uint32_t beyond_all = ~0u;
-    for (uint32_t corner = 0; corner < 8; corner++) {
-        const ea_vec3 offset = ea_sub(ea_box_corner(box, corner), view->origin);
-        const float x = ea_dot(view->x, offset);
-        const float y = ea_dot(view->y, offset);
-        const float w = ea_dot(view->w, offset) + view->w_offset;
-        beyond_all &=
-            (uint32_t)((x > w) | (x < -w) << 1 | (y > w) << 2 | (y < -w) << 3 | (w < 0) << 4);
-    }
-    return beyond_all == 0;
+    return ea_dot(normal, middle) +
+               ea_dot(ea_v3(fabsf(normal.x), fabsf(normal.y), fabsf(normal.z)), half_size) +
+               offset >=
+           0;
+}
+
+static bool may_be_in(const ea_gpu_frame *constants, uint32_t index, ea_box box)
+{
+    const ea_projection *view = &constants->views[index];
+    const ea_vec3 middle = ea_sub(ea_box_centre(box), view->origin);
+    const ea_vec3 half_size = ea_scale(ea_box_size(box), 0.5001f);
+    return reaches_past(middle, half_size, ea_add(view->w, view->x), view->w_offset) &&
+           reaches_past(middle, half_size, ea_sub(view->w, view->x), view->w_offset) &&
+           reaches_past(middle, half_size, ea_add(view->w, view->y), view->w_offset) &&
+           reaches_past(middle, half_size, ea_sub(view->w, view->y), view->w_offset) &&
+           (!constants->is_mirror ||
+            box.max.y >= constants->plane_m + 0.2f * constants->plane_tolerance_m);
+}
+
+/* Shadows go by the camera too, so that a surface and its shadow are of the same level. */
+static float allowed_error_m(const ea_gpu_frame *constants, uint32_t view, float away_m)
+{
+    return view == EA_SHELTER_VIEW ? 0
+                                   : ea_max(ERROR_PX * ea_length(constants->right) * away_m,
+                                            ERROR_TEXELS * constants->views[view].texel_m);
+}
+
+static float gap_m(ea_vec3 eye, ea_box box)
+{
+    return ea_length(ea_v3(ea_clamp(eye.x, box.min.x, box.max.x) - eye.x,
+                           ea_clamp(eye.y, box.min.y, box.max.y) - eye.y,
+                           ea_clamp(eye.z, box.min.z, box.max.z) - eye.z));
+}
+
+static bool may_show_any(const ea_gpu_frame *constants, uint32_t view, const ea_draw_group *group)
+{
+    const float farthest_m =
+        gap_m(constants->eye, group->bounds) + ea_length(ea_box_size(group->bounds));
+    return group->least_error_m <= allowed_error_m(constants, view, farthest_m) &&
+           group->most_coarser_error_m >
+               allowed_error_m(constants, view, gap_m(constants->eye, group->coarser_bounds)) &&
+           may_be_in(constants, view, group->bounds);
+}
+
+static bool is_its_level(const ea_gpu_frame *constants, uint32_t view, const ea_draw *draw)
+{
+    return draw->error_m <= allowed_error_m(constants, view, gap_m(constants->eye, draw->bounds)) &&
+           draw->coarser_error_m >
+               allowed_error_m(constants, view, gap_m(constants->eye, draw->coarser_bounds));
 }
 
 static void use_pipeline(const ea_frame *frame, VkPipeline pipeline, uint32_t view, uint32_t kind)
@@ -32,24 +74,55 @@ static bool is_drawn_as(const ea_draw *draw, uint32_t view, uint32_t kind)
                                    : draw->kind == kind;
 }
 
-static void draw_all(ea_frame *frame, VkPipeline pipeline, uint32_t view, uint32_t kind)
+/* Consecutive draws of the same triangles are one command's instances. */
+static void draw_run(ea_frame *frame, uint32_t first, uint32_t count, uint32_t *bound_set)
 {
     const eaves_renderer *renderer = frame->renderer;
-    use_pipeline(frame, pipeline, view, kind);
-    for (uint32_t index = 0; index < renderer->bodies.draws.count; index++) {
-        const ea_draw *draw = &renderer->bodies.draws.at[index];
-        if (!is_drawn_as(draw, view, kind) ||
-            !may_be_in(&frame->constants.views[view], draw->bounds) ||
-            (frame->constants.is_mirror &&
-             draw->bounds.max.y <
-                 frame->constants.plane_m + 0.2f * frame->constants.plane_tolerance_m))
-            continue;
-        if (kind == EA_DRAWS_HOLES)
-            ea_bind_set(frame, VK_PIPELINE_BIND_POINT_GRAPHICS, 1,
-                        renderer->texture_sets.descriptors[draw->texture_set]);
-        vkCmdDraw(frame->commands, 3 * draw->triangle_count, 1, 3 * draw->first_triangle, index);
-        frame->command_count++;
+    if (count == 0)
+        return;
+    const ea_draw *draw = &renderer->bodies.draws.at[first];
+    if (draw->kind == EA_DRAWS_HOLES && draw->texture_set != *bound_set) {
+        ea_bind_set(frame, VK_PIPELINE_BIND_POINT_GRAPHICS, 1,
+                    renderer->texture_sets.descriptors[draw->texture_set]);
+        *bound_set = draw->texture_set;
     }
+    vkCmdDraw(frame->commands, 3 * draw->triangle_count, count, 3 * draw->first_triangle, first);
+    frame->command_count++;
+    frame->triangle_count += (uint64_t)draw->triangle_count * count;
+}
+
+static bool are_alike(const ea_draw *a, const ea_draw *b)
+{
+    return a->first_triangle == b->first_triangle && a->triangle_count == b->triangle_count &&
+           a->texture_set == b->texture_set;
+}
+
+static void draw_all(ea_frame *frame, VkPipeline pipeline, uint32_t view, uint32_t kind)
+{
+    const ea_bodies *bodies = &frame->renderer->bodies;
+    const ea_gpu_frame *constants = &frame->constants;
+    uint32_t first = 0;
+    uint32_t count = 0;
+    uint32_t bound_set = EA_NONE;
+    use_pipeline(frame, pipeline, view, kind);
+    for (uint32_t index = 0; index < bodies->draws.count; index++) {
+        const ea_draw *draw = &bodies->draws.at[index];
+        const ea_draw_group *group = &bodies->groups[index / EA_DRAWS_A_GROUP];
+        if (index % EA_DRAWS_A_GROUP == 0 &&
+            !((view == EA_SHELTER_VIEW || group->kinds >> kind & 1) &&
+              may_show_any(constants, view, group))) {
+            index += EA_DRAWS_A_GROUP - 1;
+        } else if (is_drawn_as(draw, view, kind) && is_its_level(constants, view, draw) &&
+                   may_be_in(constants, view, draw->bounds)) {
+            if (index != first + count || !are_alike(draw, &bodies->draws.at[first])) {
+                draw_run(frame, first, count, &bound_set);
+                first = index;
+                count = 0;
+            }
+            count++;
+        }
+    }
+    draw_run(frame, first, count, &bound_set);
 }
 
 static void draw_world(ea_frame *frame, uint32_t view, const VkPipeline pipelines[2])
@@ -86,6 +159,17 @@ void ea_record_visibility(ea_frame *frame)
     ea_begin_raster(frame->commands, targets->visibility.view, targets->depth.view,
                     (VkExtent2D){frame->constants.width, frame->constants.height}, false);
     draw_world(frame, EA_CAMERA_VIEW, frame->renderer->programs.visibility);
+    ea_barrier(frame->commands);
+}
+
+/* Afterwards the ids are of water alone, and the depths of all. */
+void ea_record_river_visibility(ea_frame *frame)
+{
+    const ea_targets *targets = &frame->renderer->targets;
+    ea_begin_raster(frame->commands, targets->visibility.view, targets->depth.view,
+                    (VkExtent2D){frame->constants.width, frame->constants.height}, true);
+    draw_all(frame, frame->renderer->programs.visibility[0], EA_CAMERA_VIEW, EA_DRAWS_RIVERS);
+    vkCmdEndRendering(frame->commands);
     ea_barrier(frame->commands);
 }
 

@@ -36,18 +36,56 @@ static vote vote_at(const ea_frame *frame, uint32_t cell, float height_m, bool t
     return (vote){height_m + pool_m, ea_max(wet, takes_dry ? 0.01f : 0)};
 }
 
+static ea_vec3 polled_ray(const ea_gpu_frame *constants, uint32_t index)
+{
+    const uint32_t row = index / COLUMNS;
+    const float x = (((float)(index % COLUMNS) + 0.5f) / COLUMNS - 0.5f) * (float)constants->width;
+    const float y = (((float)row + 0.5f) / ROWS - 0.5f) * (float)constants->height;
+    return ea_madd(ea_madd(constants->forward, constants->right, x), constants->down, y);
+}
+
+/* That of the lake which most rays reach, if any does; otherwise NAN. */
+static float largest_lake_m(const ea_frame *frame)
+{
+    const ea_bodies *bodies = &frame->renderer->bodies;
+    const ea_vec3 eye = frame->constants.eye;
+    float clear_m[MOST_VOTES];
+    for (uint32_t index = 0; index < MOST_VOTES; index++) {
+        const ea_vec3 ray = polled_ray(&frame->constants, index);
+        ea_hit hit;
+        clear_m[index] =
+            ray.y >= 0 ? 0
+            : eaves_internal_ray_hit(&frame->renderer->world->rays, eye, ray, FLT_MAX, &hit)
+                ? 1.001f * hit.distance
+                : FLT_MAX;
+    }
+    vote best = {NAN, 0};
+    for (size_t i = 0; i < bodies->draws.count; i++) {
+        const ea_draw *draw = &bodies->draws.at[i];
+        if (!(bodies->groups[i / EA_DRAWS_A_GROUP].kinds >> EA_DRAWS_RIVERS & 1))
+            i |= EA_DRAWS_A_GROUP - 1;
+        vote lake = {draw->plane_m, 0};
+        for (uint32_t index = 0;
+             draw->traits & EA_IS_LAKE && lake.height_m < eye.y && index < MOST_VOTES; index++) {
+            const ea_vec3 ray = polled_ray(&frame->constants, index);
+            const float distance = (lake.height_m - eye.y) / ea_min(ray.y, -1e-9f);
+            const ea_vec3 point = ea_madd(eye, ray, distance);
+            lake.weight += (float)(distance < clear_m[index] && point.x > draw->bounds.min.x &&
+                                   point.x < draw->bounds.max.x && point.z > draw->bounds.min.z &&
+                                   point.z < draw->bounds.max.z);
+        }
+        best = lake.weight > best.weight ? lake : best;
+    }
+    return best.height_m;
+}
+
 static uint32_t poll(const ea_frame *frame, bool takes_dry, vote votes[MOST_VOTES])
 {
     const eaves_world *world = frame->renderer->world;
     const ea_gpu_frame *constants = &frame->constants;
     uint32_t count = 0;
     for (uint32_t index = 0; index < MOST_VOTES; index++) {
-        const uint32_t row = index / COLUMNS;
-        const float x =
-            (((float)(index % COLUMNS) + 0.5f) / COLUMNS - 0.5f) * (float)constants->width;
-        const float y = (((float)row + 0.5f) / ROWS - 0.5f) * (float)constants->height;
-        const ea_vec3 ray =
-            ea_madd(ea_madd(constants->forward, constants->right, x), constants->down, y);
+        const ea_vec3 ray = polled_ray(constants, index);
         ea_hit hit;
         if (ray.y >= 0 ||
             !eaves_internal_ray_hit(&world->rays, constants->eye, ray, FLT_MAX, &hit) ||
@@ -103,11 +141,14 @@ void ea_plan_mirror(const eaves_view_def *view, ea_frame *frame)
         TOLERANCE_SHARE * ea_length(ea_box_size(world->surface.detail_bounds)), WIDEST_TOLERANCE_M);
     const bool is_forced =
         view->planar == EAVES_PLANAR_ALWAYS || constants->diagnostic == EA_VIEW_REFLECTION;
-    if (view->planar == EAVES_PLANAR_NEVER ||
-        !(is_forced || constants->film_count > 0 || frame->weather.shown_effects & EA_SHOWS_WATER))
+    if (view->planar == EAVES_PLANAR_NEVER)
         return;
-    float level_m =
-        with_films_m(frame, largest_level_m(frame, is_forced, tolerance_m), tolerance_m);
+    float level_m = frame->renderer->bodies.has_rivers ? largest_lake_m(frame) : NAN;
+    /* A wet terrain has no level worth a second picture. */
+    const bool is_wet =
+        frame->weather.shown_effects & EA_SHOWS_WATER && !world->placement.has_ground;
+    if (isnan(level_m) && (is_forced || constants->film_count > 0 || is_wet))
+        level_m = with_films_m(frame, largest_level_m(frame, is_forced, tolerance_m), tolerance_m);
     if (!isnan(view->plane_y_m) && (is_forced || !isnan(level_m)))
         level_m = (float)(view->plane_y_m - world->placement.origin_m[1]);
     if (!(level_m < constants->eye.y))

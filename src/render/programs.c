@@ -28,6 +28,12 @@ static const uint32_t light_comp[] = {
 static const uint32_t mirror_comp[] = {
 #include "spirv/mirror.comp.inc"
 };
+static const uint32_t river_bed_comp[] = {
+#include "spirv/river_bed.comp.inc"
+};
+static const uint32_t river_comp[] = {
+#include "spirv/river.comp.inc"
+};
 static const uint32_t film_comp[] = {
 #include "spirv/film.comp.inc"
 };
@@ -95,6 +101,8 @@ static const ea_spirv compute_code[EA_PROGRAM_COUNT] = {
     [EA_PROGRAM_MATERIAL] = SPIRV(material_comp),
     [EA_PROGRAM_LIGHT] = SPIRV(light_comp),
     [EA_PROGRAM_MIRROR] = SPIRV(mirror_comp),
+    [EA_PROGRAM_RIVER_BED] = SPIRV(river_bed_comp),
+    [EA_PROGRAM_RIVER] = SPIRV(river_comp),
     [EA_PROGRAM_FILM] = SPIRV(film_comp),
     [EA_PROGRAM_REFLECT] = SPIRV(light_reflect_comp),
     [EA_PROGRAM_AIR] = SPIRV(air_comp),

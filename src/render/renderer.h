@@ -17,6 +17,8 @@ typedef enum ea_program {
     EA_PROGRAM_MATERIAL,
     EA_PROGRAM_LIGHT,
     EA_PROGRAM_MIRROR,
+    EA_PROGRAM_RIVER_BED,
+    EA_PROGRAM_RIVER,
     EA_PROGRAM_FILM,
     EA_PROGRAM_REFLECT,
     EA_PROGRAM_AIR,
@@ -43,19 +45,37 @@ typedef struct ea_programs {
 
 /* The host's half of an ea_gpu_draw. */
 typedef struct ea_draw {
-    uint32_t body, instance, material, texture_set, texture_set_end;
+    uint32_t body, instance, mesh, material, texture_set, texture_set_end;
     uint32_t first_triangle, triangle_count, first_film_triangle;
     uint32_t kind; /* An EA_DRAWS_. */
     bool is_scenery;
+    uint32_t traits;
+    uint32_t place; /* Orders the instances of a mesh with levels of detail, so that runs of them
+                       show. */
     ea_box mesh_bounds, bounds;
-    float plane_m; /* Of a film. */
+    float plane_m; /* Of a film or a lake. */
+    bool sways;
+    /* It is drawn where its own error does not show and that of the next coarser level does. */
+    float error_m, coarser_error_m;
+    ea_box coarser_mesh_bounds, coarser_bounds;
 } ea_draw;
+
+enum { EA_DRAWS_A_GROUP = 32 };
+
+/* Consecutive draws, to pass over together. */
+typedef struct ea_draw_group {
+    ea_box bounds, coarser_bounds;
+    float least_error_m, most_coarser_error_m;
+    uint32_t kinds; /* A bit for each. */
+} ea_draw_group;
 
 /* All that depends on which moving objects there are. */
 typedef struct ea_bodies {
     ea_owner owner;
     EA_LIST(ea_draw) draws; /* By texture set, and then the films. */
+    ea_draw_group *groups;
     uint32_t first_film;
+    bool has_rivers;
     ea_buffer draw_buffer, cells, covers, states, mover_states;
     uint64_t *state_revisions; /* By body: one more than that which the device has. */
     void *described;           /* Room for any one body's states. */
@@ -146,6 +166,7 @@ bool ea_make_ready(ea_job *job, eaves_renderer *renderer, const eaves_view_def *
 bool ea_size_targets(ea_job *job, eaves_renderer *renderer, VkExtent2D size,
                      const eaves_host_def *host);
 bool ea_lay_out_bodies(ea_job *job, eaves_renderer *renderer);
+bool ea_list_draws(ea_job *job, eaves_renderer *renderer);
 bool ea_upload_draws(ea_job *job, eaves_renderer *renderer);
 bool ea_upload_cells(ea_job *job, eaves_renderer *renderer, const ea_diagnostic *diagnostic);
 bool ea_upload_covers(ea_job *job, eaves_renderer *renderer);

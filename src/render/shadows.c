@@ -61,6 +61,25 @@ static ea_projection fit_cascade(ea_box bounds, ea_vec3 sunward, ea_box slice, e
     return ea_parallel_view(bounds, sunward, centre, 0.52f * ea_largest(ea_box_size(both)) + 1e-6f);
 }
 
+/* Over a terrain the nearest ground sets the scale, and the last cascade ends with the land. */
+static void plan_country_shadows(const eaves_world *world, ea_box bounds, ea_box casters,
+                                 float far_m, ea_gpu_frame *constants)
+{
+    const ea_vec3 lowest =
+        ea_madd(constants->forward, constants->down, (float)constants->height / 2);
+    ea_hit hit;
+    const float nearest_m =
+        eaves_internal_ray_hit(&world->rays, constants->eye, lowest, FLT_MAX, &hit) ? hit.distance
+                                                                                    : far_m / 100;
+    float end_m = ea_min(ea_max(2.5f * nearest_m, 45), far_m / 8);
+    const float growth = powf(far_m / end_m, 1.0f / (EA_CASCADE_COUNT - 1));
+    for (uint32_t cascade = 0; cascade < EA_CASCADE_COUNT; cascade++) {
+        constants->views[cascade] =
+            fit_cascade(bounds, constants->sunward, slice_from_sun(constants, 0, end_m), casters);
+        end_m *= growth;
+    }
+}
+
 void ea_plan_shadows(const eaves_world *world, ea_gpu_frame *constants)
 {
     const ea_box bounds = drawn_bounds(world);
@@ -76,6 +95,10 @@ void ea_plan_shadows(const eaves_world *world, ea_gpu_frame *constants)
     }
     /* The last cascade reaches on past the detail, for the long shadows that it casts. */
     far_m = far_m > 0 ? far_m : 1000 * constants->near_m;
+    if (world->placement.has_ground) {
+        plan_country_shadows(world, bounds, casters, far_m, constants);
+        return;
+    }
     near_m = ea_clamp(near_m, far_m / 40, far_m * 0.9f);
     const float growth = powf(far_m / near_m, 1.0f / (EA_CASCADE_COUNT - 1));
     float start_m = near_m > far_m / 39 ? near_m : 0;

@@ -321,7 +321,8 @@ bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
                          ea_report(job, "snow", i / (double)bodies->first_film);
          i++) {
         const ea_draw *draw = &bodies->draws.at[i];
-        if (draw->kind == EA_DRAWS_SOLIDS && !draw->is_scenery &&
+        if (draw->kind == EA_DRAWS_SOLIDS && !draw->is_scenery && !draw->sways &&
+            !(draw->traits & EA_IS_GROUND) &&
             strcmp(scene->kinds.at[scene->materials.at[draw->material].kind].name, "foliage") != 0)
             cap_draw(&cap, renderer, i);
     }

@@ -116,6 +116,15 @@ bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer)
     return ea_submit_and_wait(job, renderer->device);
 }
 
+static bool has_rivers(const eaves_renderer *renderer)
+{
+    const eaves_scene *scene = renderer->world->placement.scene;
+    bool has_any = false;
+    for (size_t mesh = 0; mesh < scene->meshes.count; mesh++)
+        has_any |= scene->meshes.at[mesh].flows != NULL;
+    return has_any;
+}
+
 static void create_images(ea_job *job, eaves_renderer *renderer, VkExtent2D size)
 {
     ea_targets *targets = &renderer->targets;
@@ -135,6 +144,10 @@ static void create_images(ea_job *job, eaves_renderer *renderer, VkExtent2D size
                  UNBOUND, EA_BIND_FILMS, renderer->nearest});
     create_target(job, renderer, owner,
                   (target){hdr, size, 1, EA_BIND_MIRROR_OUT, EA_BIND_MIRROR, renderer->linear});
+    create_target(job, renderer, owner,
+                  (target){VK_FORMAT_R32G32B32A32_SFLOAT,
+                           has_rivers(renderer) ? size : (VkExtent2D){1, 1}, 1, EA_BIND_UNDER,
+                           UNBOUND, NULL});
     targets->glow = create_target(job, renderer, owner,
                                   (target){hdr,
                                            {(size.width + EA_GLOW_SIDE_PX - 1) / EA_GLOW_SIDE_PX,

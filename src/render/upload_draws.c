@@ -1,61 +1,11 @@
-/* Lists what to draw of each body, and keeps the movers' transforms up to date. */
+/* Puts the draws on the device, and keeps the movers' transforms up to date. */
+#include "base/parallel.h"
 #include "render/frame.h"
-
-#include <stdlib.h>
+#include "surface/lookup.h"
 
 enum { MOST_FILM_TRIANGLES = 1 << 21 };
 static const float USUAL_FILM_LIFT_M = 0.01f;
-
-static int compare_draws(const void *left, const void *right)
-{
-    const ea_draw *a = left;
-    const ea_draw *b = right;
-    const uint32_t keys[2][5] = {
-        {a->kind == EA_DRAWS_FILMS, a->texture_set, a->body, a->instance, a->first_triangle},
-        {b->kind == EA_DRAWS_FILMS, b->texture_set, b->body, b->instance, b->first_triangle}};
-    for (int i = 0; i < 5; i++)
-        if (keys[0][i] != keys[1][i])
-            return keys[0][i] < keys[1][i] ? -1 : 1;
-    return 0;
-}
-
-static ea_box bounds_of(const ea_mesh *mesh, const ea_part *part)
-{
-    ea_box bounds = ea_empty_box();
-    for (size_t i = 0; i < (size_t)3 * part->triangle_count; i++)
-        ea_box_include(&bounds, mesh->positions[ea_mesh_corners(mesh, part->first_triangle)[i]]);
-    return bounds;
-}
-
-static bool list_body_draws(ea_job *job, eaves_renderer *renderer, uint32_t body)
-{
-    const eaves_scene *scene = ea_body(renderer->world, body)->placement.scene;
-    for (uint32_t index = 0; index < scene->instances.count; index++) {
-        const ea_instance *instance = &scene->instances.at[index];
-        const ea_mesh *mesh = &scene->meshes.at[instance->mesh];
-        const bool is_film = instance->role == EAVES_ROLE_FILM;
-        const bool is_listed =
-            is_film || (instance->role != EAVES_ROLE_MOVABLE && ea_is_drawn(instance->role));
-        for (uint32_t part = 0; is_listed && part < mesh->part_count; part++) {
-            const uint32_t material = instance->part_materials[part];
-            const bool has_holes = scene->materials.at[material].alpha_mode != EAVES_ALPHA_OPAQUE;
-            const ea_draw draw = {.body = body,
-                                  .instance = index,
-                                  .material = material,
-                                  .texture_set = renderer->texture_sets.of_materials[material],
-                                  .first_triangle = mesh->parts[part].first_triangle,
-                                  .triangle_count = mesh->parts[part].triangle_count,
-                                  .kind = is_film     ? EA_DRAWS_FILMS
-                                          : has_holes ? EA_DRAWS_HOLES
-                                                      : EA_DRAWS_SOLIDS,
-                                  .is_scenery = !ea_is_simulated(instance->role),
-                                  .mesh_bounds = bounds_of(mesh, &mesh->parts[part])};
-            if (!EA_PUSH(job, &renderer->bodies.owner.heap, renderer->bodies.draws, draw))
-                return false;
-        }
-    }
-    return true;
-}
+static const float TALLEST_SPRAWL_M = 4, MOST_SWAY_SHARE = 0.22f;
 
 static void describe_film(const ea_placement *placement, ea_draw *draw, ea_gpu_draw *own)
 {
@@ -72,17 +22,57 @@ static void describe_film(const ea_placement *placement, ea_draw *draw, ea_gpu_d
     own->sheen = film->sheen;
 }
 
+static void describe_sway(const ea_affine *to_placed, ea_draw *draw, ea_gpu_draw *own)
+{
+    /* A model's origin is usually its foot, but may be anywhere. */
+    const ea_box bounds = draw->bounds;
+    const ea_vec3 origin = to_placed->origin;
+    const bool stands_on_origin = origin.x > bounds.min.x && origin.x < bounds.max.x &&
+                                  origin.z > bounds.min.z && origin.z < bounds.max.z &&
+                                  origin.y >= bounds.min.y &&
+                                  origin.y < ea_mix(bounds.min.y, bounds.max.y, 0.2f);
+    own->sway_base = stands_on_origin
+                         ? origin
+                         : ea_v3(ea_box_centre(bounds).x, bounds.min.y, ea_box_centre(bounds).z);
+    own->sway_height_m = ea_min(bounds.max.y - own->sway_base.y,
+                                draw->traits & EA_SPRAWLS ? TALLEST_SPRAWL_M : FLT_MAX);
+    const ea_vec3 room_m = ea_scale(ea_v3(1, 0.3f, 1), MOST_SWAY_SHARE * own->sway_height_m);
+    draw->bounds = draw->coarser_bounds =
+        (ea_box){ea_sub(bounds.min, room_m), ea_add(bounds.max, room_m)};
+}
+
+/* Scenery looks like the most open cell of its material, or else like the terrain under it. */
+static uint32_t stand_in_for(const eaves_renderer *renderer, const ea_draw *draw)
+{
+    const eaves_world *world = renderer->world;
+    const ea_vec3 top = {ea_box_centre(draw->bounds).x, world->placement.bounds.max.y + 1,
+                         ea_box_centre(draw->bounds).z};
+    ea_hit hit;
+    return renderer->stand_ins[draw->material] == EA_NONE && world->placement.has_ground &&
+                   eaves_internal_ray_hit(&world->rays, top, ea_v3(0, -1, 0), FLT_MAX, &hit)
+               ? ea_cell_at(&world->surface, &hit.point)
+               : renderer->stand_ins[draw->material];
+}
+
 /* Also brings the draw's own bounds up to date. */
 static ea_gpu_draw describe_draw(const eaves_renderer *renderer, ea_draw *draw)
 {
     const ea_placement *placement = &ea_body(renderer->world, draw->body)->placement;
     const ea_mover *mover = ea_body_mover(renderer->world, draw->body);
     const ea_placed_instance *placed = &placement->instances[draw->instance];
-    const ea_affine to_placed =
-        mover ? ea_affine_product(&mover->to_parent, &placed->to_placed) : placed->to_placed;
-    const ea_affine for_normals = ea_affine_for_normals(&to_placed);
     const ea_instance *instance = &placement->scene->instances.at[draw->instance];
-    ea_gpu_draw own = renderer->mesh_draws[instance->mesh];
+    const ea_mesh *mesh = &placement->scene->meshes.at[draw->mesh];
+    ea_affine to_placed =
+        mover ? ea_affine_product(&mover->to_parent, &placed->to_placed) : placed->to_placed;
+    draw->bounds = ea_mapped_box(&to_placed, draw->mesh_bounds);
+    draw->coarser_bounds = ea_mapped_box(&to_placed, draw->coarser_mesh_bounds);
+    ea_gpu_draw own = renderer->mesh_draws[draw->mesh];
+    if (draw->sways)
+        describe_sway(&to_placed, draw, &own);
+    to_placed.origin = ea_affine_point(
+        &to_placed, ea_sub(mesh->origin, placement->scene->meshes.at[instance->mesh].origin));
+    const ea_affine for_normals = ea_affine_for_normals(&to_placed);
+
     memcpy(own.to_placed, &to_placed, sizeof own.to_placed);
     memcpy(own.to_rest, mover ? &mover->rest_to_placed : &to_placed, sizeof own.to_rest);
     memcpy(own.for_normals, &for_normals, sizeof own.for_normals);
@@ -93,15 +83,15 @@ static ea_gpu_draw describe_draw(const eaves_renderer *renderer, ea_draw *draw)
     own.texture_set_end = draw->texture_set_end;
     own.is_scenery = draw->is_scenery;
     own.stand_in_cell =
-        instance->role == EAVES_ROLE_SCENERY ? renderer->stand_ins[draw->material] : EA_NONE;
+        instance->role == EAVES_ROLE_SCENERY ? stand_in_for(renderer, draw) : EA_NONE;
+    own.traits = draw->traits;
     own.pool_shift_m = mover ? mover->to_parent.origin.y : 0;
-    if (!ea_is_tinted(&placement->scene->materials.at[draw->material],
-                      &placement->scene->meshes.at[instance->mesh]))
+    if (draw->kind == EA_DRAWS_RIVERS) {
+        draw->plane_m = draw->bounds.max.y;
+        own.river_width_m = ea_min(draw->coarser_error_m / EA_STREAM_ERROR_WIDTHS, 1e9f);
+    } else if (!ea_is_tinted(&placement->scene->materials.at[draw->material], mesh)) {
         own.colors = EA_NONE;
-    draw->bounds = ea_empty_box();
-    for (uint32_t corner = 0; corner < 8; corner++)
-        ea_box_include(&draw->bounds,
-                       ea_affine_point(&to_placed, ea_box_corner(draw->mesh_bounds, corner)));
+    }
     if (draw->kind == EA_DRAWS_FILMS)
         describe_film(placement, draw, &own);
     return own;
@@ -136,17 +126,43 @@ static bool number_draws(ea_job *job, ea_bodies *bodies)
                    MOST_FILM_TRIANGLES);
 }
 
+static void include_box(ea_box *whole, ea_box part)
+{
+    ea_box_include(whole, part.min);
+    ea_box_include(whole, part.max);
+}
+
+static bool group_draws(ea_job *job, ea_bodies *bodies)
+{
+    bodies->groups = EA_NEW(job, &bodies->owner.heap, ea_draw_group,
+                            ea_block_count(bodies->draws.count, EA_DRAWS_A_GROUP));
+    for (size_t index = 0; bodies->groups && index < bodies->draws.count; index++) {
+        const ea_draw *draw = &bodies->draws.at[index];
+        ea_draw_group *group = &bodies->groups[index / EA_DRAWS_A_GROUP];
+        if (index % EA_DRAWS_A_GROUP == 0)
+            *group = (ea_draw_group){draw->bounds, draw->coarser_bounds, FLT_MAX, 0, 0};
+        /* What moves may come to be anywhere. */
+        include_box(&group->bounds, draw->body
+                                        ? (ea_box){{-1e15f, -1e15f, -1e15f}, {1e15f, 1e15f, 1e15f}}
+                                        : draw->bounds);
+        include_box(&group->coarser_bounds, draw->coarser_bounds);
+        group->least_error_m = ea_min(group->least_error_m, draw->error_m);
+        group->most_coarser_error_m = ea_max(group->most_coarser_error_m, draw->coarser_error_m);
+        group->kinds |= 1u << draw->kind;
+    }
+    return bodies->groups != NULL;
+}
+
 bool ea_upload_draws(ea_job *job, eaves_renderer *renderer)
 {
     ea_bodies *bodies = &renderer->bodies;
-    for (uint32_t body = 0; body < ea_body_count(renderer->world); body++)
-        if (!list_body_draws(job, renderer, body))
-            return false;
-    qsort(bodies->draws.at, bodies->draws.count, sizeof(ea_draw), compare_draws);
+    if (!ea_list_draws(job, renderer))
+        return false;
     bodies->draw_buffer = ea_device_buffer(job, &bodies->owner, "instances",
                                            bodies->draws.count * sizeof(ea_gpu_draw));
     return number_draws(job, bodies) &&
            ea_upload(job, &bodies->owner, &bodies->draw_buffer, fill_draws, renderer) &&
+           group_draws(job, bodies) &&
            ea_bind_storage(job, renderer, EA_BIND_DRAWS, bodies->draw_buffer);
 }
 

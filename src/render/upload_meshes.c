@@ -28,12 +28,13 @@ static ea_gpu_draw pack_mesh(packer *pack, const ea_mesh *mesh)
     const size_t count = mesh->vertex_count;
     ea_gpu_draw draw = {0};
     draw.first_vertex = append(pack, POSITIONS, mesh->positions, 3 * count) / 3;
-    draw.first_index = append(pack, INDICES, mesh->indices, (size_t)3 * mesh->triangle_count);
+    draw.first_index = append(pack, INDICES, mesh->indices,
+                              (size_t)3 * (mesh->triangle_count + mesh->coarse_triangle_count));
     draw.normals = append(pack, ATTRIBUTES, mesh->normals, 3 * count);
     draw.tangents = append(pack, ATTRIBUTES, mesh->tangents, 4 * count);
     draw.uvs[0] = append(pack, ATTRIBUTES, mesh->uvs[0], 2 * count);
     draw.uvs[1] = append(pack, ATTRIBUTES, mesh->uvs[1], 2 * count);
-    draw.colors = append(pack, ATTRIBUTES, mesh->colors, 4 * count);
+    draw.colors = append(pack, ATTRIBUTES, mesh->flows ? mesh->flows : mesh->colors, 4 * count);
     return draw;
 }
 

@@ -5,7 +5,7 @@
 EA_DEFINE_DEF(eaves_view_def, .width = 1280, .height = 720, .eye_m = {0, 2, 10},
               .vertical_fov_rad = EA_PI / 4, .particle_count = 150000, .shows_weather = 1,
               .up = {0, 1, 0}, .shutter_s = 1 / 40.0f, .exposure_ev = 15, .bloom = NAN,
-              .plane_y_m = NAN)
+              .plane_y_m = NAN, .sway_reach_m = 400)
 
 bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *view)
 {
@@ -23,6 +23,7 @@ bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *vie
     ea_check_range(job, "plane_y_m", isnan(view->plane_y_m) ? 0 : view->plane_y_m, -1e12, 1e12);
     ea_check_range(job, "planar", view->planar, 0, EAVES_PLANAR_NEVER);
     ea_check_range(job, "particle_count", view->particle_count, 0, 16e6);
+    ea_check_range(job, "sway_reach_m", view->sway_reach_m, 0, 1e9);
     double gap_m = 0;
     for (int axis = 0; axis < 3; axis++) {
         ea_check_range(job, "a coordinate of eye_m", view->eye_m[axis], -1e12, 1e12);

@@ -65,6 +65,7 @@ static bool add_material(ea_job *job, eaves_scene *scene, const eaves_material_d
         .is_dry = def->is_dry != 0,
         .is_lit_at_dusk = def->is_lit_at_dusk != 0,
         .is_lamp_glass = def->is_lamp_glass != 0,
+        .is_rigid = def->is_rigid != 0,
         .is_placeholder = is_placeholder,
         .authored = {{def->base_color[0], def->base_color[1], def->base_color[2]},
                      def->metallic,

@@ -103,6 +103,9 @@ eaves_status eaves_scene_add_mesh(eaves_scene *scene, const eaves_mesh_def *thei
     for (uint32_t corner = 0; corner < def.triangle_count * 3; corner++)
         mesh.indices[corner] = def.indices ? def.indices[corner] : corner;
     recentre(&mesh);
+    mesh.bounds = ea_empty_box();
+    for (uint32_t corner = 0; corner < def.triangle_count * 3; corner++)
+        ea_box_include(&mesh.bounds, mesh.positions[mesh.indices[corner]]);
     if (EA_PUSH(&job, heap, scene->meshes, mesh) && id)
         *id = EA_ID(eaves_mesh_id, scene->meshes.count - 1);
     return job.status;

@@ -8,7 +8,7 @@
 typedef struct ea_placed_instance {
     ea_affine to_placed;
     ea_affine for_normals;
-    uint32_t first_triangle; /* Among all placed triangles. */
+    uint32_t first_triangle; /* Among all placed triangles, but those of scenery. */
     float precision_m;       /* How far a ray must start from it to be clear of rounding. */
 } ea_placed_instance;
 
@@ -18,6 +18,7 @@ typedef struct ea_placement {
     ea_box bounds;  /* Scenery included. */
     double area_m2; /* Of the simulated instances. */
     uint32_t instance_count, triangle_count;
+    bool has_ground; /* A terrain. */
     ea_placed_instance *instances;
 } ea_placement;
 

@@ -81,6 +81,9 @@ typedef struct ea_part {
     uint32_t material;
 } ea_part;
 
+/* Leaving a stream out counts as an error of this many of its widths. */
+#define EA_STREAM_ERROR_WIDTHS 4
+
 /* A stretch of a mesh at one level of detail. It is drawn where its own error is too small to see
  * and that of the coarser piece that covers it is not. */
 typedef struct ea_mesh_piece {
@@ -102,6 +105,7 @@ typedef struct ea_mesh {
     float *colors;
     uint32_t *indices;
     ea_part *parts;
+    ea_box bounds;
 
     const ea_mesh_piece *pieces; /* If there are any, they are drawn in place of its one part. */
     uint32_t piece_count;

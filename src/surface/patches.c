@@ -232,6 +232,35 @@ static bool grow_instance(grower *grow)
     return true;
 }
 
+/* A terrain is one patch, seen from above, so that any level of detail finds the same cells. */
+static bool take_ground(grower *grow)
+{
+    ea_surface *surface = grow->draft->surface;
+    const ea_placed_instance *instance = &surface->placement->instances[grow->instance];
+    const uint32_t chart = (uint32_t)surface->patches.count;
+    ea_patch patch = {.instance = grow->instance,
+                      .material = material_of(grow, 0),
+                      .first_member = grow->member_count,
+                      .member_count = grow->mesh->triangle_count,
+                      .normal =
+                          ea_normalize(ea_affine_vector(&instance->for_normals, ea_v3(0, 1, 0))),
+                      .bounds = ea_empty_box(),
+                      .is_solid = true};
+    double area_m2 = 0;
+    for (uint32_t triangle = 0; triangle < patch.member_count; triangle++) {
+        members_of(grow, &patch)[triangle] = triangle;
+        grow->charts[triangle] = chart;
+        area_m2 += ea_length(ea_placed_area_vector(surface->placement, grow->instance, triangle));
+    }
+    patch.bounds = ea_mapped_box(&instance->to_placed, grow->mesh->bounds);
+    grow->member_count += patch.member_count;
+    patch = frame_along(grow, patch, ea_normalize(instance->to_placed.x));
+    patch.area_m2 = (float)area_m2;
+    patch.perimeter_m = 2 * (patch.width_m + patch.height_m);
+    patch.object_size_m = ea_length(ea_box_size(patch.bounds));
+    return EA_PUSH(grow->draft->job, grow->draft->heap, surface->patches, patch);
+}
+
 static bool is_wanted(const ea_draft *draft, eaves_role role)
 {
     return draft->is_for_lower_details ? role == EAVES_ROLE_LOWER_DETAIL : ea_is_simulated(role);
@@ -264,8 +293,12 @@ bool ea_find_patches(ea_draft *draft)
         grow.mesh = ea_instance_mesh(scene, grow.instance);
         grow.topology = topology;
         grow.charts = surface->triangle_charts + first_triangle;
+        if (scene->instances.at[grow.instance].role == EAVES_ROLE_SCENERY)
+            continue;
         if (!is_wanted(draft, scene->instances.at[grow.instance].role))
             memset(grow.charts, 0xFF, grow.mesh->triangle_count * sizeof *grow.charts);
+        else if (grow.mesh->is_ground)
+            take_ground(&grow);
         else if (ea_report(job, "charts", (double)first_triangle / placement->triangle_count) &&
                  (topology->neighbours || ea_find_topology(job, &scratch, grow.mesh, topology)))
             grow_instance(&grow);

@@ -21,6 +21,7 @@ layout(push_constant, scalar) uniform Pushed { PUSHED; };
 layout(constant_id = 0) const uint NEEDS = 0u;
 const bool HAS_AGE = (NEEDS & EA_NEEDS_AGE) != 0u;
 const bool HAS_VIEW = (NEEDS & EA_NEEDS_VIEW) != 0u;
+const bool HAS_GROUND = (NEEDS & EA_NEEDS_GROUND) != 0u;
 const bool HAS_SNOW = (NEEDS & EA_SHOWS_SNOW) != 0u;
 #define EA_POSSIBLE_EFFECTS NEEDS
 

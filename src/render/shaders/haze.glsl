@@ -3,11 +3,9 @@
 
 layout(binding = EA_BIND_GLOW) uniform sampler2DArray glow_image;
 
-const float CLEAR_AIR_PER_M = 1.2e-4;
-
 float clearness_over(float path_m)
 {
-    return exp(-(frame.extinction_per_m * (1.0 + path_m * frame.thickening_per_m) + CLEAR_AIR_PER_M) * path_m);
+    return exp(-(frame.extinction_per_m * (1.0 + path_m * frame.thickening_per_m) + frame.clear_air_per_m) * path_m);
 }
 
 vec3 haze_along(vec3 ray, float clearness)

@@ -46,19 +46,20 @@
 #define EA_BIND_BLOOM_OUT 40
 #define EA_BIND_MIRROR_OUT 41
 #define EA_BIND_GLOW_OUT 42
+#define EA_BIND_UNDER 43
 
-#define EA_BIND_VISIBILITY 43
-#define EA_BIND_DEPTH 44
-#define EA_BIND_DEPTH_MAPS 45
-#define EA_BIND_SHADOW_TEST 46
-#define EA_BIND_SKY 47
-#define EA_BIND_BLURRED_SKY 48
-#define EA_BIND_BACKDROP 49
-#define EA_BIND_BLOOM 50
-#define EA_BIND_MIRROR 51
-#define EA_BIND_GLOW 52
-#define EA_BIND_FILMS 53
-#define EA_BINDING_COUNT 54
+#define EA_BIND_VISIBILITY 44
+#define EA_BIND_DEPTH 45
+#define EA_BIND_DEPTH_MAPS 46
+#define EA_BIND_SHADOW_TEST 47
+#define EA_BIND_SKY 48
+#define EA_BIND_BLURRED_SKY 49
+#define EA_BIND_BACKDROP 50
+#define EA_BIND_BLOOM 51
+#define EA_BIND_MIRROR 52
+#define EA_BIND_GLOW 53
+#define EA_BIND_FILMS 54
+#define EA_BINDING_COUNT 55
 
 /* Set 1 is one material's textures, in the order of ea_map. */
 #define EA_BASE_COLOR_MAP 0u
@@ -99,6 +100,7 @@
 /* With the EA_SHOWS_, what a pipeline is made for. */
 #define EA_NEEDS_AGE 1u
 #define EA_NEEDS_VIEW 2u
+#define EA_NEEDS_GROUND 4u
 #define EA_NEEDS_COUNT 64u
 
 /* What the vertex stage draws. */
@@ -106,6 +108,14 @@
 #define EA_DRAWS_HOLES 1u
 #define EA_DRAWS_CAPS 2u
 #define EA_DRAWS_FILMS 3u
+#define EA_DRAWS_RIVERS 4u
+
+/* A draw's traits. */
+#define EA_IS_GROUND 1u
+#define EA_IS_IN_BED 2u
+#define EA_IS_LAKE 4u
+#define EA_IS_LEAFY 8u
+#define EA_SPRAWLS 16u /* Foliage that has no one stem. */
 
 /* Views. From EA_VIEW_MOTION on, they draw over a plain grey scene. */
 #define EA_VIEW_FINAL 0u
@@ -153,8 +163,11 @@ EA_STRUCT(ea_gpu_draw)
     uint32_t material;
     uint32_t texture_set, texture_set_end; /* The first draw of the next set. */
     uint32_t stand_in_cell;                /* For scenery; otherwise EA_NONE. */
-    uint32_t is_scenery;
-    float pool_shift_m; /* From its body's own heights to placed ones. */
+    uint32_t is_scenery, traits;
+    ea_vec3 sway_base;
+    float sway_height_m; /* 0 if it does not sway. */
+    float river_width_m; /* A river's colours are its flows. */
+    float pool_shift_m;  /* From its body's own heights to placed ones. */
     /* Of a film; eaves_film_def describes them. Its triangles are numbered on from the last's. */
     uint32_t first_film_triangle, is_water;
     float reflection_strength, plane_m, roughness, cycles_per_m, sheen;
@@ -271,7 +284,10 @@ EA_STRUCT(ea_gpu_frame)
     float cloud_cover, cloud_drift_x, cloud_drift_z;
     float extinction_per_m, gloom; /* gloom is 0 to 1: how heavy the rain clouds are. */
     float thickening_per_m;        /* Of the haze with distance, which hides a scene's edge. */
+    float clear_air_per_m;
     ea_vec3 mean_albedo;
+    ea_vec3 sway_eye; /* The mirror's view sways as the main one does. */
+    float sway_reach_m;
 
     float fixed_exposure; /* 0 adapts. */
     float bloom_share;

@@ -1,13 +1,15 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 /* Lights the G-buffer by sun, sky and lamps. The cells know, from rays, how much sky each place sees;
- * the depth image adds only what is too small for them. */
+ * the depth image adds only what is too small for them. With pass.count it lights the rivers alone. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
 #include "render/shaders/light_ggx.glsl"
 #include "render/shaders/light_shadows.glsl"
 #include "render/shaders/light_sky.glsl"
 #include "render/shaders/lamps_on_surfaces.glsl"
+
+layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;
 
 float crevice_openness(ivec2 pixel, vec3 from_eye, vec3 face_normal, vec2 noise)
 {
@@ -38,7 +40,7 @@ vec3 guess_reflection(vec3 direction, float roughness, vec2 views, vec3 face_nor
 void main()
 {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!is_in_frame(pixel) || distance_at(pixel) >= SKY_DISTANCE_M)
+    if (!is_in_frame(pixel) || distance_at(pixel) >= SKY_DISTANCE_M || (pass.count != 0u && texelFetch(visibility_image, pixel, 0).x == 0u))
         return;
     vec3 from_eye = sample_ray(pixel) * distance_at(pixel);
     vec3 eyeward = -normalize(from_eye);
@@ -63,11 +65,14 @@ void main()
     vec3 mirrored = mirrored_share(f0, shape.w, dot(normal, eyeward));
     vec3 radiance = glow.rgb;
 
+    vec2 marks = imageLoad(gloss_image, pixel).xy;
     float toward_sun = dot(normal, frame.sunward);
-    if (frame.views[0].texel_m > 0.0 && toward_sun > 0.0) {
-        vec3 sun = daylight.sun * sunlit_share(point, face_normal, noise);
-        arriving += sun * toward_sun / EA_PI;
-        radiance += min(sun * specular(f0, shape.w, normal, eyeward, frame.sunward, 0.01), 24.0);
+    if (frame.views[0].texel_m > 0.0 && toward_sun + 2.0 * marks.y > 0.0) {
+        vec3 sun = daylight.sun * sunlit_share(point, marks.y > 0.0 ? frame.sunward : face_normal, noise);
+        /* Light comes through leaves too, and yellower. */
+        vec3 through = vec3(1.2, 1.1, 0.45) * (0.2 + 0.75 * pow(max(-dot(eyeward, frame.sunward), 0.0), 3.0));
+        arriving += sun * (max(toward_sun, 0.0) * (1.0 - 0.15 * marks.y) + marks.y * through) / EA_PI;
+        radiance += min(sun * specular(f0, shape.w, normal, eyeward, frame.sunward, 0.01), 24.0) * (1.0 + min(marks.x, 0.0)) * (1.0 - 0.8 * marks.y);
     }
     lamplight lamps = lamps_on(point, normal, face_normal, eyeward, f0, shape.w, noise);
     arriving += lamps.diffuse * (0.5 + 0.5 * openness);
@@ -75,7 +80,7 @@ void main()
     radiance += color.rgb * (1.0 - max(color.a, 0.0)) * (1.0 - mirrored) * arriving;
 
     vec3 direction = normalize(mix(reflect(-eyeward, normal), normal, square(square(shape.w))));
-    vec3 guess = guess_reflection(direction, shape.w, ambient.xy, face_normal, bounced) * openness;
-    imageStore(lit_image, pixel, vec4(radiance, -imageLoad(gloss_image, pixel).r));
+    vec3 guess = guess_reflection(direction, shape.w, ambient.xy, face_normal, bounced) * openness * (1.0 - 0.7 * marks.y);
+    imageStore(lit_image, pixel, vec4(radiance, -marks.x));
     imageStore(gloss_image, pixel, vec4(guess * mirrored, luminance(arriving) / luminance(daylight.ground)));
 }

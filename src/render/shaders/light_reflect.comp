@@ -82,7 +82,7 @@ vec4 weighted_reflection(ivec2 pixel, vec3 from_eye)
     vec4 ambient = imageLoad(ambient_image, pixel);
     vec3 face_normal = face_normal_in(ambient);
     float glossiness = 1.0 - ea_smoothstep(0.7 * ROUGHEST_TRACED, ROUGHEST_TRACED, shape.w);
-    if (glossiness > 0.0 && face_normal.y > 0.95 && abs(frame.eye.y + from_eye.y - frame.plane_m) < frame.plane_tolerance_m) {
+    if (glossiness > 0.0 && face_normal.y > 0.95 && abs(frame.eye.y + from_eye.y - frame.plane_m) < frame.plane_tolerance_m * (1.0 - 0.004 * from_eye.y)) {
         reflection = mix(reflection, planar_reflection(from_eye, normal, shape.w, noise) * mirrored, glossiness);
     } else if (glossiness > 0.0) {
         /* The lobe's far tail is left out: it would be all noise. */

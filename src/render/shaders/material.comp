@@ -6,7 +6,9 @@
 #include "render/shaders/scene.glsl"
 #include "render/shaders/snow_cap.glsl"
 #include "render/shaders/surface.glsl"
+#include "render/shaders/sway.glsl"
 #include "render/shaders/material_source.glsl"
+#include "laws/ground.h"
 #include "render/shaders/material_views.glsl"
 
 layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;
@@ -52,6 +54,24 @@ eaves_surface surface_of(fragment at, uint triangle)
     return surface;
 }
 
+/* Its vertex colours are the same law, more coarsely. A picture that was draped on it is kept. */
+void dress_ground(fragment at, float footprint_m, inout source original, inout eaves_surface surface)
+{
+    vec2 above_m = corner_uvs(draws[at.draw].uvs[1], at.vertices) * at.weights;
+    ea_look ground = ea_look_of_ground(ea_ground_place(at.mesh_point, original.smooth_normal, above_m.x, above_m.y, footprint_m));
+    if (draws[at.draw].colors != EA_NONE)
+        original.look.color = ground.color;
+    original.look.normal = ground.normal;
+    original.look.roughness = ground.roughness;
+    /* A coarse cell knows how much it holds, and the finer shape says where that can lie. */
+    float held = ea_smoothstep(0.0, 0.15, above_m.x) * ea_smoothstep(0.6, 0.8, 0.5 * (ground.normal.y + original.smooth_normal.y));
+    surface.snow_m *= held;
+    surface.ice_m *= held;
+    surface.film_cover *= 0.45;
+    surface.flow_kg_m_s = 0.0;
+    surface.pool_level_m = surface.relief_m > 0.0 ? surface.pool_level_m : -1e30;
+}
+
 ea_look age(ea_look look, eaves_surface surface, eaves_place at)
 {
     ea_grain grain = ea_age_grain(at.rest_point_m, at.normal, look.normal, at.footprint_m, frame.grain_scale);
@@ -94,9 +114,13 @@ void main()
     }
     fragment at = find_fragment(draw, triangle, ray, is_cap);
     source original = read_source(at);
-    eaves_surface surface = surface_of(at, triangle);
+    bool is_ground = HAS_GROUND && (draws[draw].traits & EA_IS_GROUND) != 0u;
+    at.is_back = at.is_back && !is_ground;
+    eaves_surface surface = surface_of(at, is_ground ? 0u : triangle);
     surface.pool_level_m += draws[draw].pool_shift_m;
     float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
+    if (is_ground)
+        dress_ground(at, footprint_m, original, surface);
     if (is_cap) {
         footprint_m = min(footprint_m, 3.0 * length(frame.right) * distance_at(pixel));
         /* Where a ledge holds less than has landed, the slopes shrink with the height. */
@@ -124,5 +148,5 @@ void main()
     imageStore(normal_image, pixel, vec4(look.normal, clamp(look.roughness, 0.03, 1.0)));
     imageStore(ambient_image, pixel, vec4(surface.sky_view, surface.bounce_view, ea_fold(is_cap ? cap.face_normal : at.face_normal).xy));
     imageStore(lit_image, pixel, vec4(min(gain * original.emissive, 1000.0) * (1.0 - 0.9 * mask.snow), mix(original.occlusion, 1.0, mask.snow)));
-    imageStore(gloss_image, pixel, vec4(mask.dampness * (1.0 - mask.snow)));
+    imageStore(gloss_image, pixel, vec4(mask.dampness, (draws[draw].traits & EA_IS_LEAFY) != 0u, 0.0, 0.0) * (1.0 - mask.snow));
 }

@@ -39,6 +39,13 @@ fragment find_fragment(uint draw, uint triangle, vec3 ray, bool is_on_top)
     found.for_normals = mat3(draws[draw].for_normals[0], draws[draw].for_normals[1], draws[draw].for_normals[2]);
     found.edges = to_placed * mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
     vec3 first_corner = to_placed * corners[0] + draws[draw].to_placed[3];
+    if (sways(draw)) {
+        mat3 placed = mat3(first_corner, first_corner + found.edges[0], first_corner + found.edges[1]);
+        for (int i = 0; i < 3; i++)
+            placed[i] = swayed(draw, placed[i]);
+        first_corner = placed[0];
+        found.edges = mat2x3(placed[1] - placed[0], placed[2] - placed[0]);
+    }
 
     /* Where a ray meets the triangle's plane is a ratio of two linear functions of the ray. */
     vec3 to_eye = frame.eye - first_corner;
@@ -137,7 +144,9 @@ source read_source(fragment at)
     vec3 normal = ea_normalize(at.for_normals * mesh_normal);
     if (dot(normal, normal) < 0.5)
         normal = at.is_back ? -at.face_normal : at.face_normal;
-    float side = dot(normal, at.face_normal) < 0.0 ? -1.0 : 1.0;
+    /* The cards of a tree that is only scenery carry the normals of its crown. */
+    bool is_card = draws[at.draw].is_scenery != 0u && (draws[at.draw].traits & EA_IS_LEAFY) != 0u;
+    float side = dot(normal, at.face_normal) < 0.0 && !is_card && (draws[at.draw].traits & EA_IS_GROUND) == 0u ? -1.0 : 1.0;
     result.smooth_normal = normal * side;
     result.look = ea_look(materials[at.material].color, result.smooth_normal,
                           materials[at.material].metallic, materials[at.material].roughness, 0.0, 0.0);
@@ -148,6 +157,8 @@ source read_source(fragment at)
     mat2 unused;
     if (draws[at.draw].colors != EA_NONE)
         result.look.color *= blend4(draws[at.draw].colors, at).rgb;
+    if (is_card)
+        result.look.color *= 0.75 + vec3(0.65, 0.45, 0.3) * ea_hash_unit(floatBitsToUint(draws[at.draw].to_rest[3].x) + floatBitsToUint(draws[at.draw].to_rest[3].z));
     if ((maps & 1u << EA_BASE_COLOR_MAP) != 0u)
         result.look.color *= read_map(base_color_map, EA_BASE_COLOR_MAP, at, unused).rgb;
     if ((maps & 1u << EA_METALLIC_ROUGHNESS_MAP) != 0u) {

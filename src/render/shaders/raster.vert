@@ -5,6 +5,8 @@
 #include "render/shaders/common.glsl"
 #include "render/shaders/scene.glsl"
 #include "render/shaders/snow_cap.glsl"
+#include "render/shaders/surface_sway.glsl"
+#include "render/shaders/sway.glsl"
 
 layout(location = 0) flat out uvec2 ids; /* The draw and the mesh's triangle. */
 layout(location = 1) out vec3 uv_and_alpha;
@@ -31,6 +33,16 @@ vec3 mesh_uv_and_alpha(uint draw)
     return vec3(uv_transform(material, EA_BASE_COLOR_MAP) * vec3(uv, 1.0), alpha * materials[material].alpha);
 }
 
+/* Water wins over a floor that it lies on, and a river over the lake that it runs into. One only a
+ * few pixels wide also wins over the coarse ground that has lost its bed. */
+float water_bias(uint draw, vec3 point)
+{
+    if ((draws[draw].traits & EA_IS_LAKE) != 0u)
+        return 1.0001;
+    float width_px = draws[draw].river_width_m / (length(frame.right) * distance(point, frame.eye));
+    return 1.0003 + ((draws[draw].traits & EA_IS_IN_BED) != 0u ? 0.008 * ea_smoothstep(14.0, 4.0, width_px) : 0.0);
+}
+
 void main()
 {
     uint triangle = uint(gl_VertexIndex) / 3u;
@@ -49,6 +61,8 @@ void main()
         if (frame.is_mirror != 0u && abs(point.y - frame.plane_m) < frame.plane_tolerance_m)
             is_dropped = is_mirroring(mat3(placed_corner(draw, 3u * triangle), placed_corner(draw, 3u * triangle + 1u),
                                            placed_corner(draw, 3u * triangle + 2u)));
+        if (pass.index != EA_SHELTER_VIEW && sways(draw))
+            point = swayed(draw, point);
         ids = uvec2(draw, triangle);
     }
     uv_and_alpha = vec3(0.0);
@@ -56,6 +70,6 @@ void main()
         uv_and_alpha = mesh_uv_and_alpha(draw);
     gl_Position = is_dropped ? vec4(0.0, 0.0, -1.0, 1.0) : project(pass.index, point);
     /* A film that lies exactly on a face must still win. */
-    gl_Position.z *= pass.count == EA_DRAWS_FILMS ? 1.0005 : 1.0;
+    gl_Position.z *= pass.count == EA_DRAWS_FILMS ? 1.0005 : pass.count == EA_DRAWS_RIVERS ? water_bias(draw, point) : 1.0;
     gl_ClipDistance[0] = frame.is_mirror != 0u ? point.y - frame.plane_m + 0.3 * frame.plane_tolerance_m : 1.0;
 }

@@ -1,11 +1,13 @@
-/* Weather for a material: wetness, pools, ripples, snow and the wind. Eaves' own renderer and a
+/* Weather for a material: wetness, pools, ripples, snow, flow and the wind. Eaves' own renderer and a
  * host's use the same code. Define EAVES_SET as the number that its descriptor set is bound at. */
 #extension GL_EXT_scalar_block_layout : require
 
 #include "laws/relief.h"
 #include "laws/standing.h"
 #include "render/shaders/surface_cells.glsl"
+#include "render/shaders/surface_flow.glsl"
 #include "render/shaders/surface_motion.glsl"
+#include "render/shaders/surface_sway.glsl"
 
 /* The one wind, with its gust; and how far it has carried the air, wrapped at 1024 m. */
 vec3 eaves_wind_m_s()

@@ -19,7 +19,7 @@ EA_SURFACE_BUFFER(EA_BIND_STATES, uvec4 ea_states[]);
 EA_SURFACE_BUFFER(EA_BIND_MOVER_STATES, uvec4 ea_mover_states[]);
 
 #ifndef EA_POSSIBLE_EFFECTS
-#define EA_POSSIBLE_EFFECTS 0xFFu
+#define EA_POSSIBLE_EFFECTS 0xFFFFu
 #endif
 #define EA_IS_SHOWN(effects) ((EA_POSSIBLE_EFFECTS & (effects)) != 0u && (ea_weather.shown_effects & (effects)) != 0u)
 

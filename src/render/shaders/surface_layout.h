@@ -19,6 +19,8 @@
 #define EA_SHOWS_WATER 8u
 #define EA_SHOWS_RIPPLES 16u
 #define EA_SHOWS_SNOW 32u
+#define EA_SHOWS_FLOW 128u
+#define EA_SHOWS_SWAY 256u
 
 #define EA_DEEPEST_RELIEF_M 0.25f
 /* The clock wraps after this. Ripples, drips and spray repeat with it. */
