@@ -31,6 +31,36 @@ EAVES_API eaves_status eaves_scene_attach_textures(eaves_scene *scene, const cha
                                                    const eaves_texture_files_def *def,
                                                    const eaves_job_def *job, eaves_error *error);
 
+typedef struct eaves_terrain_file_def {
+    uint32_t struct_size;
+    uint32_t reserved;
+    double extent_m; /* From the first column to the last. The default, NAN, is the file's own. */
+    /* Of an image's black and white, or of any other file's lowest and highest samples. The
+     * default, NAN, is the file's own. */
+    double lowest_m, highest_m;
+} eaves_terrain_file_def;
+EAVES_DECLARE_DEF(eaves_terrain_file_def)
+
+/* Whether it ends in .png, .asc, .dem, .tif or .tiff, in any case. */
+EAVES_API bool eaves_is_terrain_path(const char *path);
+
+/* Reads a grey PNG, an ESRI ASCII grid or a GeoTIFF. What it had to assume is in the terrain's
+ * warnings. def may be NULL. */
+EAVES_API eaves_status eaves_terrain_load(const char *path, const eaves_terrain_file_def *def,
+                                          const eaves_job_def *job, eaves_terrain **terrain,
+                                          eaves_error *error);
+
+/* A water.json, generated or written by hand. What is written reads back exactly. */
+EAVES_API eaves_status eaves_rivers_read(const char *path, const eaves_job_def *job,
+                                         eaves_rivers **rivers, eaves_error *error);
+EAVES_API eaves_status eaves_rivers_write(const eaves_rivers *rivers, const char *path,
+                                          const eaves_job_def *job, eaves_error *error);
+
+/* A PNG of the shaded relief with its lakes and rivers, north up. */
+EAVES_API eaves_status eaves_rivers_write_map(const eaves_rivers *rivers,
+                                              const eaves_terrain *terrain, const char *path,
+                                              const eaves_job_def *job, eaves_error *error);
+
 typedef enum eaves_bake_mode {
     EAVES_BAKE_AUTOMATIC,
     /* Into the model's own UVs. When that is asked for, faces and instances that share texels are
