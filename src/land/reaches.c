@@ -9,6 +9,9 @@
 
 enum { MOST_SMOOTHINGS = 60 };
 
+/* The channel of anything less is too small for a float. */
+static const double TRICKLE_M3_S = 1e-30;
+
 typedef struct node {
     uint32_t cell;
     uint32_t next; /* EA_NONE off the grid, and where a reach ends in a lake. */
@@ -90,7 +93,7 @@ static bool find_nodes(tracer *trace, double least_m3_s)
     const ea_drainage *drainage = trace->drainage;
     for (uint32_t i = 1; i <= drainage->graph.lake_count; i++) {
         const ea_grid_lake *lake = &trace->network->grid_lakes[i];
-        if (lake->id == EA_NONE || drainage->discharges_m3_s[lake->last_cell] == 0)
+        if (lake->id == EA_NONE || drainage->discharges_m3_s[lake->last_cell] < TRICKLE_M3_S)
             continue;
         trace->outlets[lake->id] = (uint32_t)trace->nodes.count + 1;
         if (!follow(trace, lake->last_cell))
@@ -253,7 +256,7 @@ bool ea_list_reaches(ea_drainage *drainage, double least_m3_s, ea_network *netwo
                     .network = network,
                     .cell_nodes = EA_NEW(job, &drainage->heap, uint32_t, drainage->cell_count),
                     .outlets = EA_NEW(job, &drainage->heap, uint32_t, network->lakes.count)};
-    if (!ea_ok(job) || !find_nodes(&trace, fmax(least_m3_s, 1e-30)) || !sort_nodes(&trace) ||
+    if (!ea_ok(job) || !find_nodes(&trace, fmax(least_m3_s, TRICKLE_M3_S)) || !sort_nodes(&trace) ||
         !cut_dams(&trace))
         return false;
     wander(&trace);
