@@ -151,6 +151,36 @@ TEST(from_file_to_file_every_allocation_may_fail_and_every_report_may_cancel)
     }
 }
 
+static eaves_status find_rivers_of_a_file(const eaves_job_def *job, const void *path)
+{
+    eaves_runoff_def runoff = eaves_runoff_def_default();
+    runoff.least_lake_area_m2 = 0;
+    eaves_terrain *terrain = NULL;
+    eaves_rivers *found = NULL;
+    eaves_rivers *read = NULL;
+    eaves_status status = eaves_terrain_load(path, NULL, job, &terrain, &last_error);
+    if (!status)
+        status = eaves_rivers_find(terrain, &runoff, job, &found, &last_error);
+    if (!status)
+        status = eaves_rivers_write(found, "water.json", job, &last_error);
+    if (!status)
+        status = eaves_rivers_read("water.json", job, &read, &last_error);
+    if (!status)
+        status = eaves_rivers_write_map(read, terrain, "map.png", job, &last_error);
+    eaves_rivers_destroy(read);
+    eaves_rivers_destroy(found);
+    eaves_terrain_destroy(terrain);
+    return status;
+}
+
+TEST(so_may_those_from_a_terrain_to_its_rivers)
+{
+    /* Its cells are long and thin, so that its map has few pixels. */
+    write_text("pond.asc", "ncols 5 nrows 3 dx 100 dy 1\n9 9 9 9 -9999\n5 1 2 7 9\n9 9 9 9 9\n");
+    assert_true(spoil_each(find_rivers_of_a_file, "pond.asc", false) > 30);
+    assert_true(spoil_each(find_rivers_of_a_file, "pond.asc", true) > 5);
+}
+
 typedef struct sitting {
     eaves_device *device;
     const eaves_world *world;
@@ -190,5 +220,6 @@ int main(void)
     RUN_TESTS(
         cmocka_unit_test(any_threads_give_the_same_state_and_the_same_bytes),
         cmocka_unit_test(from_file_to_file_every_allocation_may_fail_and_every_report_may_cancel),
+        cmocka_unit_test(so_may_those_from_a_terrain_to_its_rivers),
         cmocka_unit_test(so_may_those_of_a_renderer));
 }
