@@ -1,5 +1,5 @@
 /* eaves bench: frames with the weather on and off, in turn, under the same light. Each frame with
- * weather takes one step of the water. */
+ * weather takes one step of the water. A third frame has all but the flow and the sway. */
 #include "commands.h"
 #include "picture.h"
 #include "report.h"
@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { WARMING_FRAMES = 2, MOST_FRAMES = 1000 };
+enum { ON, OFF, STILL, VIEW_COUNT };
 
 static const double FRAME_S = 0.016;
 
@@ -38,7 +39,8 @@ static double pass_s(const eaves_frame_stats *frame, const char *name)
 static json_t *spread(double *times_s, size_t count)
 {
     const double median_ms = percentile_ms(times_s, count, 0.5);
-    return json_pack("{sfsf}", "p50", median_ms, "p95", percentile_ms(times_s, count, 0.95));
+    return json_pack("{sfsfsf}", "p50", median_ms, "p95", percentile_ms(times_s, count, 0.95),
+                     "worst", percentile_ms(times_s, count, 1));
 }
 
 static json_t *summarise(const series *timed, const eaves_frame_stats *counted)
@@ -56,42 +58,47 @@ static json_t *summarise(const series *timed, const eaves_frame_stats *counted)
         cpu_s[i] = timed->frames[i].cpu_s;
         gpu_s[i] = timed->frames[i].gpu_s;
     }
-    return json_pack("{sosososfsIsIsI}", "cpu_ms", spread(cpu_s, timed->count), "gpu_ms",
+    return json_pack("{sosososfsIsIsIsI}", "cpu_ms", spread(cpu_s, timed->count), "gpu_ms",
                      spread(gpu_s, timed->count), "passes_ms", passes, "overdraw",
                      counted->overdraw, "touched_bytes", (json_int_t)counted->touched_bytes,
                      "impact_tiles", (json_int_t)counted->impact_tile_count, "commands",
-                     (json_int_t)counted->command_count);
+                     (json_int_t)counted->command_count, "triangles",
+                     (json_int_t)counted->triangle_count);
 }
 
-/* timed and counted hold the frames with weather, and then those without. */
-static bool report_frames(run *state, const eaves_view_def *view, const series timed[2],
-                          const eaves_frame_stats counted[2])
+static bool report_frames(run *state, const eaves_view_def *view, const series timed[VIEW_COUNT],
+                          const eaves_frame_stats counted[VIEW_COUNT])
 {
     eaves_device_info device = eaves_device_info_default();
     eaves_world_info world = eaves_world_info_default();
     if (!succeeded(eaves_device_get_info(state->device, &device, &state->error), &state->error) ||
         !succeeded(eaves_world_get_info(state->world, &world, &state->error), &state->error))
         return false;
-    const size_t count = timed[0].count;
+    const size_t count = timed[ON].count;
     double weather_s[MOST_FRAMES];
     double planar_s[MOST_FRAMES];
+    double motion_s[MOST_FRAMES];
     for (size_t i = 0; i < count; i++) {
-        planar_s[i] = pass_s(&timed[0].frames[i], "planar") - pass_s(&timed[1].frames[i], "planar");
-        weather_s[i] = timed[0].frames[i].gpu_s - timed[1].frames[i].gpu_s - planar_s[i];
+        planar_s[i] =
+            pass_s(&timed[ON].frames[i], "planar") - pass_s(&timed[OFF].frames[i], "planar");
+        weather_s[i] = timed[ON].frames[i].gpu_s - timed[OFF].frames[i].gpu_s - planar_s[i];
+        motion_s[i] = timed[ON].frames[i].gpu_s - pass_s(&timed[ON].frames[i], "water") -
+                      timed[STILL].frames[i].gpu_s;
     }
     return print_report(
         state,
-        json_pack("{sisss[II]sIsIsIsososososI}", "format", 1, "device",
+        json_pack("{sisss[II]sIsIsIsosososososI}", "format", 1, "device",
                   eaves_device_name(state->device), "size", (json_int_t)view->width,
                   (json_int_t)view->height, "cells", (json_int_t)world.cell_count, "particles",
                   (json_int_t)view->particle_count, "pairs", (json_int_t)count, "weather_ms",
-                  spread(weather_s, count), "planar_ms", spread(planar_s, count), "on",
-                  summarise(&timed[0], &counted[0]), "off", summarise(&timed[1], &counted[1]),
+                  spread(weather_s, count), "planar_ms", spread(planar_s, count),
+                  "flow_and_sway_ms", spread(motion_s, count), "on",
+                  summarise(&timed[ON], &counted[ON]), "off", summarise(&timed[OFF], &counted[OFF]),
                   "peak_memory_bytes", (json_int_t)device.peak_memory_bytes));
 }
 
-static eaves_status time_frames(run *state, const eaves_view_def views[2], series timed[2],
-                                eaves_frame_stats counted[2])
+static eaves_status time_frames(run *state, const eaves_view_def views[VIEW_COUNT],
+                                series timed[VIEW_COUNT], eaves_frame_stats counted[VIEW_COUNT])
 {
     eaves_error *error = &state->error;
     eaves_device_info device = eaves_device_info_default();
@@ -107,16 +114,17 @@ static eaves_status time_frames(run *state, const eaves_view_def views[2], serie
     const size_t count = is_given(state->asked->pairs) ? (size_t)state->asked->pairs
                          : device.is_software          ? 5
                                                        : 200;
-    timed[0].count = timed[1].count = count;
+    timed[ON].count = timed[OFF].count = count;
     for (size_t frame = 0; !status && frame < WARMING_FRAMES + count; frame++) {
         state->elapsed_s += FRAME_S;
         status = place_vehicle(state);
-        for (size_t off = 0; !status && off < 2; off++) {
-            eaves_frame_stats *stats =
-                frame < WARMING_FRAMES ? &counted[off] : &timed[off].frames[frame - WARMING_FRAMES];
+        for (size_t each = 0; !status && each < VIEW_COUNT; each++) {
+            eaves_frame_stats *stats = frame < WARMING_FRAMES
+                                           ? &counted[each]
+                                           : &timed[each].frames[frame - WARMING_FRAMES];
             *stats = eaves_frame_stats_default();
-            status = eaves_renderer_measure(renderer, &views[off], off ? NULL : resident, FRAME_S,
-                                            frame < WARMING_FRAMES, stats, error);
+            status = eaves_renderer_measure(renderer, &views[each], each == ON ? resident : NULL,
+                                            FRAME_S, frame < WARMING_FRAMES, stats, error);
         }
     }
     eaves_renderer_destroy(renderer);
@@ -126,19 +134,20 @@ static eaves_status time_frames(run *state, const eaves_view_def views[2], serie
 
 bool run_bench(run *state)
 {
-    eaves_view_def views[2] = {eaves_view_def_default()};
-    views[0].sample_count = 1;
+    eaves_view_def views[VIEW_COUNT] = {eaves_view_def_default()};
+    views[ON].sample_count = 1;
     if (!load_scene(state) || !check_view(state) || !weather_world(state, NULL) ||
-        !choose_view(state, &views[0]))
+        !choose_view(state, &views[ON]))
         return false;
-    views[1] = views[0];
-    views[1].hidden_effects = EAVES_ALL_EFFECTS;
-    series *timed = calloc(2, sizeof *timed);
+    views[OFF] = views[STILL] = views[ON];
+    views[STILL].hidden_effects |= EAVES_EFFECT_FLOW | EAVES_EFFECT_SWAY;
+    views[OFF].hidden_effects = EAVES_ALL_EFFECTS;
+    series *timed = calloc(VIEW_COUNT, sizeof *timed);
     if (!timed)
         return refuse("out of memory");
-    eaves_frame_stats counted[2] = {{0}};
+    eaves_frame_stats counted[VIEW_COUNT] = {{0}};
     const bool is_done = succeeded(time_frames(state, views, timed, counted), &state->error) &&
-                         report_frames(state, &views[0], timed, counted);
+                         report_frames(state, &views[ON], timed, counted);
     free(timed);
     return is_done;
 }

@@ -8,6 +8,7 @@ bool run_info(run *state);
 bool run_sim(run *state);
 bool run_bake(run *state);
 bool run_render(run *state);
+bool run_rivers(run *state);
 bool run_bench(run *state);
 
 #endif

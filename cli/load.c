@@ -1,4 +1,5 @@
 /* Loads the scene and applies the options that change it. */
+#include "land.h"
 #include "recipe.h"
 
 #include <eaves/io.h>
@@ -6,17 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool make_example(run *state, const char *name)
+bool find_example(run *state)
 {
-    state->example = find_sample(name);
-    if (!state->example && strcmp(name, "valley") == 0)
-        return refuse("example:%s is not built yet; try example:street or example:courtyard", name);
-    if (!state->example)
-        return refuse("there is no example:%s; try example:street or example:courtyard", name);
-    return succeeded(eaves_scene_create(&state->job, &state->scene, &state->error),
-                     &state->error) &&
-           succeeded(state->example->add_to(state->scene, &state->vehicle, &state->error),
-                     &state->error);
+    static const char prefix[] = "example:";
+    const char *name = state->asked->scene;
+    if (strncmp(name, prefix, strlen(prefix)) != 0)
+        return true;
+    state->example = find_sample(name + strlen(prefix));
+    return state->example ||
+           refuse("there is no %s; try example:street, example:courtyard or example:valley", name);
 }
 
 void place_point(const run *state, const double made[3], double placed_m[3])
@@ -133,17 +132,34 @@ static bool dress_scene(run *state)
     return is_valid;
 }
 
+static bool load_model(run *state)
+{
+    const options *asked = state->asked;
+    eaves_error *error = &state->error;
+    if (is_given(asked->extent_m) || is_given(asked->height_range_m[0]))
+        complain("warning: --extent and --height-range are for terrains; a model takes --scale or "
+                 "--height");
+    const bool is_loaded =
+        state->example
+            ? succeeded(eaves_scene_create(&state->job, &state->scene, error), error) &&
+                  succeeded(state->example->add_to(state->scene, &state->vehicle, error), error)
+            : succeeded(eaves_scene_load(asked->scene, &state->job, &state->scene, error), error);
+    return is_loaded && stand_upright(state) && load_rivers(state);
+}
+
 bool load_scene(run *state)
 {
-    static const char prefix[] = "example:";
     const options *asked = state->asked;
     const double start_s = clock_s();
-    const bool is_loaded =
-        strncmp(asked->scene, prefix, strlen(prefix)) == 0
-            ? make_example(state, asked->scene + strlen(prefix))
-            : succeeded(eaves_scene_load(asked->scene, &state->job, &state->scene, &state->error),
-                        &state->error);
-    if (!is_loaded || !stand_upright(state) || !dress_scene(state))
+    state->scale = 1;
+    if (!find_example(state) ||
+        !(is_terrain(state) ? load_terrain(state) && load_rivers(state) && add_terrain(state)
+                            : load_model(state)) ||
+        !dress_scene(state) ||
+        (state->rivers &&
+         !succeeded(eaves_scene_add_rivers(state->scene, state->rivers, state->terrain, &state->job,
+                                           &state->error),
+                    &state->error)))
         return false;
     for (uint32_t i = 0; asked->command != COMMAND_INFO && eaves_scene_warning(state->scene, i);
          i++)

@@ -14,7 +14,9 @@ static const struct command_row {
     {"bake", COMMAND_BAKE, run_bake, "SCENE -o OUT.glb", "the weathered scene as glTF"},
     {"sim", COMMAND_SIM, run_sim, "SCENE", "the water's ledger, and probes"},
     {"bench", COMMAND_BENCH, run_bench, "SCENE", "frame times, with the weather on and off"},
-    {"info", COMMAND_INFO, run_info, "FILE", "what Eaves understood of a scene or weather file"},
+    {"rivers", COMMAND_RIVERS, run_rivers, "TERRAIN -o OUT.json", "its reaches and lakes"},
+    {"info", COMMAND_INFO, run_info, "FILE",
+     "what Eaves understood of a scene, terrain or weather file"},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
@@ -25,9 +27,9 @@ static outcome print_help(const struct command_row *only)
     puts("Eaves puts weather and age on a 3D scene.\n");
     for (const struct command_row *row = commands; row < commands + COMMAND_COUNT; row++)
         if (!only || row == only)
-            printf("  eaves %-6s %-17s %s\n", row->name, row->operands, row->help);
-    puts("\nSCENE is a .gltf, .glb, .obj, .fbx, .ply or .stl file, example:street or "
-         "example:courtyard.\n"
+            printf("  eaves %-6s %-19s %s\n", row->name, row->operands, row->help);
+    puts("\nSCENE is a model (.gltf, .glb, .obj, .fbx, .ply, .stl), a terrain (.png, .asc, .tif),\n"
+         "example:street, example:courtyard or example:valley.\n"
          "Metres; +Y is up, north is -Z.\n");
     print_option_help(stdout, only ? only->bit : ~0u);
     return OUTCOME_DONE;
@@ -62,6 +64,8 @@ static outcome run_command(const struct command_row *row, int count, char **argu
         eaves_device_destroy(state.device);
         eaves_world_destroy(state.world);
         eaves_scene_destroy(state.scene);
+        eaves_rivers_destroy(state.rivers);
+        eaves_terrain_destroy(state.terrain);
     }
     free_options(&asked);
     return result;
@@ -70,7 +74,7 @@ static outcome run_command(const struct command_row *row, int count, char **argu
 static outcome dispatch(int count, char **words)
 {
     if (count == 0) {
-        complain("needs a command: render, bake, sim, bench or info; see 'eaves --help'");
+        complain("needs a command: render, bake, sim, bench, rivers or info; see 'eaves --help'");
         return OUTCOME_BAD_USAGE;
     }
     const char *name = words[0];
@@ -83,7 +87,7 @@ static outcome dispatch(int count, char **words)
     for (const struct command_row *row = commands; row < commands + COMMAND_COUNT; row++)
         if (strcmp(name, row->name) == 0)
             return run_command(row, count - 1, words + 1);
-    if (strcmp(name, "view") == 0 || strcmp(name, "rivers") == 0)
+    if (strcmp(name, "view") == 0)
         complain("the command '%s' is not built yet", name);
     else
         complain("unknown command '%s'; see 'eaves --help'", name);

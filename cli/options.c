@@ -13,8 +13,10 @@
 enum {
     PICTURES = COMMAND_RENDER | COMMAND_BENCH,
     WORLDS = COMMAND_SIM | COMMAND_BAKE | PICTURES,
-    ALL = WORLDS | COMMAND_INFO,
-    WRITERS = COMMAND_BAKE | COMMAND_RENDER
+    SCENES = WORLDS | COMMAND_INFO,
+    WATERS = WORLDS | COMMAND_RIVERS,
+    ALL = SCENES | COMMAND_RIVERS,
+    WRITERS = COMMAND_BAKE | COMMAND_RENDER | COMMAND_RIVERS
 };
 
 typedef struct option option;
@@ -75,6 +77,13 @@ static bool as_camera(const option *row, argument given, options *asked)
         return false;
     return at[0] != at[3] || at[1] != at[4] || at[2] != at[5] ||
            refuse("--camera needs an eye and a target that differ");
+}
+
+static bool as_height_range(const option *row, argument given, options *asked)
+{
+    const double *range_m = asked->height_range_m;
+    return read_list(given, row->value_name, 2, 2, asked->height_range_m) &&
+           (range_m[0] <= range_m[1] || refuse("%s needs the lower height first", row->name));
 }
 
 static bool as_point(const option *row, argument given, size_t fewest, point_request *point)
@@ -215,8 +224,8 @@ static bool as_planar(const option *row, argument given, options *asked)
 /* In the order of eaves_effect's bits. */
 static const char *effect_name(uint32_t bit)
 {
-    static const char *const names[] = {"precipitation", "splashes", "haze",  "water",
-                                        "ripples",       "snow",     "films", NULL};
+    static const char *const names[] = {"precipitation", "splashes", "haze", "water", "ripples",
+                                        "snow",          "films",    "flow", "sway",  NULL};
     return names[bit];
 }
 
@@ -258,11 +267,19 @@ static const option table[] = {
     {"--json", NULL, ALL, as_switch, AT(prints_json), 0, 0, "print one JSON object"},
     {"--scale", "F", ALL, as_number, AT(scale), 1e-9, 1e9, "metres per file unit"},
     {"--height", "M", ALL, as_number, AT(height_m), 1e-4, 1e6, "scale to this height"},
-    {"--up", "y|z", ALL, as_up_axis, 0, 0, 0, "the file's up axis"},
-    {"--ground", NULL, ALL, as_switch, AT(has_ground), 0, 0, "add paving under the model"},
-    {"--material", "GLOB=KIND", ALL, as_kind_rule, 0, 0, 0, "say what things are made of; repeatable"},
-    {"--ignore", "GLOB", ALL, as_one_more, AT(ignored), 0, 0, "objects that take no part; repeatable"},
-    {"--context", "GLOB", ALL, as_one_more, AT(contexts), 0, 0, "objects that shelter and drip, but are not baked; repeatable"},
+    {"--up", "y|z", SCENES, as_up_axis, 0, 0, 0, "the file's up axis"},
+    {"--ground", NULL, SCENES, as_switch, AT(has_ground), 0, 0, "add paving under the model"},
+    {"--material", "GLOB=KIND", SCENES, as_kind_rule, 0, 0, 0, "say what things are made of; repeatable"},
+    {"--ignore", "GLOB", SCENES, as_one_more, AT(ignored), 0, 0, "objects that take no part; repeatable"},
+    {"--context", "GLOB", SCENES, as_one_more, AT(contexts), 0, 0, "objects that shelter and drip, but are not baked; repeatable"},
+    {"--extent", "M", ALL, as_number, AT(extent_m), 1e-3, 1e6, "a terrain's width"},
+    {"--height-range", "LOW,HIGH", ALL, as_height_range, 0, 0, 0, "the heights of its black and white"},
+    {"--runoff", "MM_YEAR", WATERS, as_number, AT(runoff_mm_year), 0, 1e9, "what feeds its rivers"},
+    {"--min-lake-area", "M2", WATERS, as_number, AT(least_lake_m2), 0, 1e15, "drop smaller lakes; 0 keeps all"},
+    {"--min-catchment", "M2", WATERS, as_number, AT(least_catchment_m2), 0, 1e15, "the area at which a river begins"},
+    {"--water", "FILE|none", WATERS, as_text, AT(water_path), 0, 0, "these rivers and lakes, in any scene"},
+    {"--map", "FILE.png", COMMAND_RIVERS, as_text, AT(map_path), 0, 0, "draw a map too"},
+    {"--woods", "M", PICTURES, as_number, AT(woods_m), 0, 3000, "a terrain has trees this far from the eye; 0 for none"},
     {"--cell", "M", WORLDS, as_number, AT(cell_m), 1e-5, 1e5, "one cell size everywhere"},
     {"--cells", "N", WORLDS, as_whole, AT(cell_budget), 1e3, 1e8, "the budget for cells of varying size"},
     {"--dry", "GLOB", WORLDS, as_one_more, AT(dry), 0, 0, "surfaces that never look wet; repeatable"},
@@ -319,7 +336,8 @@ static const option table[] = {
     {"--bloom", "auto|off|F", PICTURES, as_bloom, AT(bloom), 0, 1, "the share of light that spreads"},
     {"--planar", "auto|on|off", PICTURES, as_planar, 0, 0, 0, "the planar reflection; auto skips it when nothing is wet"},
     {"--plane", "Y", PICTURES, as_number, AT(plane_y_m), -1e7, 1e7, "its level, in metres"},
-    {"--hide", "EFFECT", PICTURES, as_hidden_effect, 0, 0, 0, "precipitation, splashes, haze, water, ripples, snow or films; repeatable"},
+    {"--sway-reach", "M", PICTURES, as_number, AT(sway_reach_m), 0, 1e9, "foliage is still from this far away"},
+    {"--hide", "EFFECT", PICTURES, as_hidden_effect, 0, 0, 0, "precipitation, splashes, haze, water, ripples, snow, films, flow or sway; repeatable"},
     {"--no-weather", NULL, COMMAND_RENDER, as_switch, AT(hides_weather), 0, 0, "the dry scene under a clear sky"},
     {"--pairs", "N", COMMAND_BENCH, as_whole, AT(pairs), 1, 1000, "of frames to time, with and without weather"},
 };
@@ -327,9 +345,7 @@ static const option table[] = {
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
 
-static const char *const unbuilt[] = {"--frames",       "--fps",    "--truth",
-                                      "--shard",        "--water",  "--extent",
-                                      "--height-range", "--runoff", "--min-lake-area"};
+static const char *const unbuilt[] = {"--frames", "--fps", "--truth", "--shard"};
 
 /* A config may serve several commands, so each takes from it only what applies. */
 static bool is_for_another_command(const options *asked, const char *word)
@@ -392,8 +408,13 @@ bool has_suffix(const char *text, const char *suffix)
 static bool check_output(const options *asked)
 {
     const bool is_picture = asked->command == COMMAND_RENDER;
-    const char *suffix = is_picture ? ".png" : ".glb";
+    const char *suffix = is_picture ? ".png" : asked->command == COMMAND_RIVERS ? ".json" : ".glb";
     const char *output = asked->output;
+    if (asked->map_path && !has_suffix(asked->map_path, ".png"))
+        return refuse("--map writes a .png file, not '%s'", asked->map_path);
+    if (asked->command == COMMAND_RIVERS &&
+        (output ? has_suffix(output, ".png") : asked->map_path || asked->prints_json))
+        return true;
     if (!output)
         return refuse("'%s' needs -o OUT%s", asked->command_name, suffix);
     const bool is_numbered = find_numbering(output) && !is_given(asked->stages);
@@ -406,6 +427,8 @@ static bool check_output(const options *asked)
 
 static bool check_together(const options *asked)
 {
+    if (!asked->scene && asked->command == COMMAND_RIVERS)
+        return refuse("'rivers' needs a terrain: a .png, .asc or .tif file, or example:valley");
     if (!asked->scene)
         return refuse("'%s' needs a scene: a model file or example:street", asked->command_name);
     if (is_given(asked->scale) && is_given(asked->height_m))
@@ -444,6 +467,7 @@ static bool set_defaults(options *asked, size_t word_count)
     asked->drains = calloc(word_count + 1, sizeof(point_request));
     asked->seed = eaves_world_def_default().seed;
     asked->climate = "temperate";
+    asked->height_range_m[0] = asked->height_range_m[1] = NAN;
     asked->camera_m[0] = asked->climate_wind_deg = asked->exposure_ev = asked->bloom = NAN;
     for (const option *row = table; row < table + OPTION_COUNT; row++) {
         text_list *list = is_list(row) ? field_of(row, asked) : NULL;

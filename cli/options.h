@@ -17,7 +17,8 @@ typedef enum command {
     COMMAND_SIM = 2,
     COMMAND_BAKE = 4,
     COMMAND_RENDER = 8,
-    COMMAND_BENCH = 16
+    COMMAND_BENCH = 16,
+    COMMAND_RIVERS = 32
 } command;
 
 typedef struct kind_rule {
@@ -49,6 +50,10 @@ typedef struct options {
     kind_rule *kind_rules;
     size_t kind_rule_count;
 
+    double extent_m, height_range_m[2];
+    double runoff_mm_year, least_lake_m2, least_catchment_m2, woods_m;
+    const char *water_path, *map_path;
+
     double cell_m, cell_budget, threads;
     uint64_t seed;
     const char *climate, *weather;
@@ -72,7 +77,7 @@ typedef struct options {
     uint32_t width, height;
     double camera_m[6];
     double fov_deg, particles, samples, pairs;
-    double visibility_m, shutter_s, exposure_ev, bloom, plane_y_m;
+    double visibility_m, shutter_s, exposure_ev, bloom, plane_y_m, sway_reach_m;
     uint32_t exposure, planar, hidden_effects;
     const char *view;
     bool hides_weather;

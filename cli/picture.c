@@ -1,5 +1,7 @@
 #include "picture.h"
 
+#include "land.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +15,7 @@ bool choose_view(run *state, eaves_view_def *view)
     view->planar = asked->planar;
     view->plane_y_m = asked->plane_y_m;
     override(&view->exposure_ev, asked->exposure_ev);
+    override(&view->sway_reach_m, asked->sway_reach_m);
     override(&view->bloom, asked->bloom);
     override(&view->visibility_m, asked->visibility_m);
     override(&view->shutter_s, asked->shutter_s);
@@ -35,6 +38,8 @@ bool choose_view(run *state, eaves_view_def *view)
     } else if (state->example) {
         place_point(state, state->example->eye_m, view->eye_m);
         place_point(state, state->example->target_m, view->target_m);
+    } else if (state->terrain) {
+        choose_land_camera(state, view->eye_m, view->target_m);
     } else {
         return succeeded(eaves_view_frame_world(view, state->world, &state->error), &state->error);
     }

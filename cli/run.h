@@ -18,6 +18,8 @@ typedef struct run {
     double progress_shown_s;
     bool is_bad_usage; /* Of the failure. */
     eaves_scene *scene;
+    eaves_terrain *terrain;    /* NULL for a model. */
+    eaves_rivers *rivers;      /* Or NULL. */
     const sample *example;     /* NULL for a file. */
     eaves_instance_id vehicle; /* Of the example. */
     double elapsed_s;          /* Of the duration. */
@@ -35,6 +37,7 @@ typedef struct run {
 } run;
 
 /* Each complains and returns false if it fails. */
+bool find_example(run *state); /* If the scene is named as one. */
 bool load_scene(run *state);
 bool load_record(run *state, const char *path);
 bool choose_climate(run *state);
@@ -49,6 +52,12 @@ eaves_status advance_to(run *state, double elapsed_s);
 eaves_status place_vehicle(run *state);
 
 const char *name_for_stage(const run *state, const char *path, bool is_folder, char name[PATH_MAX]);
+
+static inline bool is_terrain(const run *state)
+{
+    return state->example ? state->example->make_land != NULL
+                          : eaves_is_terrain_path(state->asked->scene);
+}
 
 /* With their defaults. */
 double duration_s(const options *asked);

@@ -22,11 +22,16 @@ eaves_status end_building(builder *build)
     return build->status;
 }
 
+eaves_status report_no_memory(eaves_error *error)
+{
+    if (error)
+        snprintf(error->message, sizeof error->message, "out of memory");
+    return EAVES_ERROR_MEMORY;
+}
+
 void run_out_of_memory(builder *build)
 {
-    build->status = EAVES_ERROR_MEMORY;
-    if (build->error)
-        snprintf(build->error->message, sizeof build->error->message, "out of memory");
+    build->status = report_no_memory(build->error);
 }
 
 static void *resized(builder *build, void *items, size_t item_bytes)
@@ -93,7 +98,7 @@ void add_polygon(builder *build, const vertex *corners, uint32_t count)
     build->vertex_count += count;
 }
 
-void end_object(builder *build, const char *name)
+eaves_mesh_id end_mesh(builder *build, const char *name)
 {
     eaves_mesh_def mesh = eaves_mesh_def_default();
     mesh.name = name;
@@ -105,16 +110,23 @@ void end_object(builder *build, const char *name)
     mesh.colors = build->colors;
     mesh.indices = build->indices;
     mesh.triangle_materials = build->materials;
+    eaves_mesh_id id = {0};
+    if (build->status == EAVES_OK)
+        build->status = eaves_scene_add_mesh(build->scene, &mesh, &id, build->error);
+    build->vertex_count = build->triangle_count = 0;
+    return id;
+}
+
+void end_object(builder *build, const char *name)
+{
     eaves_instance_def instance = eaves_instance_def_default();
     instance.name = name;
     instance.role = build->role;
+    instance.mesh = end_mesh(build, name);
     memcpy(instance.transform + 12, build->offset_m, sizeof build->offset_m);
-    if (build->status == EAVES_OK)
-        build->status = eaves_scene_add_mesh(build->scene, &mesh, &instance.mesh, build->error);
     if (build->status == EAVES_OK)
         build->status =
             eaves_scene_add_instance(build->scene, &instance, &build->last_object, build->error);
-    build->vertex_count = build->triangle_count = 0;
 }
 
 vec placed(const builder *build, vec point)
@@ -139,4 +151,16 @@ void add_light(builder *build, const lamp *source)
     }
     if (build->status == EAVES_OK)
         build->status = eaves_scene_add_light(build->scene, &def, build->error);
+}
+
+eaves_material_id add_plain_material(builder *build, const char *name, const char *kind, vec color)
+{
+    eaves_material_def def = eaves_material_def_default();
+    eaves_material_id id = {0};
+    def.name = name;
+    def.kind = kind;
+    memcpy(def.base_color, &color, sizeof color);
+    if (!build->status)
+        build->status = eaves_scene_add_material(build->scene, &def, &id, build->error);
+    return id;
 }

@@ -43,6 +43,7 @@ eaves_status end_building(builder *build);
 
 /* Convex, and counter-clockwise from its front. */
 void add_polygon(builder *build, const vertex *corners, uint32_t count);
+eaves_mesh_id end_mesh(builder *build, const char *name);
 void end_object(builder *build, const char *name);
 
 typedef struct lamp {
@@ -57,6 +58,9 @@ void add_light(builder *build, const lamp *source);
 /* Where the builder's present place and turn put a point. */
 vec placed(const builder *build, vec point);
 
+eaves_material_id add_plain_material(builder *build, const char *name, const char *kind, vec color);
+
+eaves_status report_no_memory(eaves_error *error);
 void run_out_of_memory(builder *build);
 
 static inline void move_to(builder *build, vec origin, float yaw_turns)

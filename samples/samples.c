@@ -22,6 +22,11 @@ static const sample samples[] = {
      .velocity_m_s = {0, 0, 10},
      .drains_m = street_drains_m,
      .drain_count = STREET_DRAINS},
+    {.name = "valley",
+     .make_land = make_valley,
+     .furnish = furnish_valley,
+     .eye_m = {2130, 112, 1440},
+     .target_m = {1500, 118, 1610}},
 };
 
 const sample *find_sample(const char *name)

@@ -2,11 +2,15 @@
 #ifndef SAMPLES_H
 #define SAMPLES_H
 
-#include <eaves/scene.h>
+#include <eaves/land.h>
 
 typedef struct sample {
     const char *name;
     eaves_status (*add_to)(eaves_scene *scene, eaves_instance_id *vehicle, eaves_error *error);
+    /* A landscape has these in place of add_to. */
+    eaves_status (*make_land)(const eaves_job_def *job, eaves_terrain **terrain,
+                              eaves_rivers **rivers, eaves_error *error);
+    eaves_status (*furnish)(eaves_scene *scene, const eaves_terrain *carved, eaves_error *error);
     double eye_m[3], target_m[3];
     /* Its vehicle, unless drive_s is 0, drives for the last of the duration to where it was made.
      */
@@ -23,6 +27,23 @@ eaves_status add_courtyard(eaves_scene *scene, eaves_error *error);
 enum { STREET_DRAINS = 4 };
 extern const double street_drains_m[STREET_DRAINS][3];
 eaves_status add_street(eaves_scene *scene, eaves_instance_id *vehicle, eaves_error *error);
+
+eaves_status make_valley(const eaves_job_def *job, eaves_terrain **terrain, eaves_rivers **rivers,
+                         eaves_error *error);
+eaves_status furnish_valley(eaves_scene *scene, const eaves_terrain *carved, eaves_error *error);
+
+typedef struct disc {
+    float x_m, z_m, radius_m;
+} disc;
+
+/* Trees stand where the ground is wooded, each in a place that depends on nothing else here. */
+typedef struct planting {
+    disc within; /* They thin out toward its rim. */
+    disc dead, cleared;
+} planting;
+
+eaves_status plant_woods(eaves_scene *scene, const eaves_terrain *terrain, planting plan,
+                         eaves_error *error);
 
 /* Paving under the scene's lowest point, three times its size, with scenery beyond. */
 eaves_status add_ground(eaves_scene *scene, eaves_error *error);

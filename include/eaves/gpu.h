@@ -83,6 +83,7 @@ typedef struct eaves_frame_stats {
     uint64_t touched_bytes; /* An estimate, from the cells, pixels and fragments of each pass. */
     uint32_t impact_tile_count; /* Blocks of 128 cells that were near enough to splash. */
     uint32_t command_count;     /* Draws and dispatches. */
+    uint64_t triangle_count;    /* Rasterised, in all views. */
 } eaves_frame_stats;
 EAVES_DECLARE_DEF(eaves_frame_stats)
 

@@ -138,7 +138,8 @@ static eaves_frame_stats sum_up(const stopwatch *watch, const ea_frame *frame, b
                          : NAN,
         .touched_bytes = estimate_bytes(frame, has_stepped, tally),
         .impact_tile_count = tally.impact_tiles,
-        .command_count = frame->command_count};
+        .command_count = frame->command_count,
+        .triangle_count = frame->triangle_count};
     for (uint32_t i = 0; i < stats.pass_count; i++) {
         stats.pass_names[i] = i ? ea_passes[i - 1].name : "water";
         stats.pass_s[i] = watch->seconds[i ? i - 1 : WATER_PASS];

@@ -1,0 +1,53 @@
+/* eaves rivers: a terrain's reaches and lakes, as JSON and as a map. */
+#include "commands.h"
+#include "land.h"
+#include "report.h"
+
+static bool report_rivers(const run *state, double seconds)
+{
+    eaves_rivers_def all = eaves_rivers_def_default();
+    eaves_rivers_get(state->rivers, &all, NULL);
+    json_t *warnings = json_array();
+    for (uint32_t i = 0; eaves_terrain_warning(state->terrain, i); i++)
+        json_array_append_new(warnings, json_string(eaves_terrain_warning(state->terrain, i)));
+    return print_report(state, json_pack("{sisIsIsfsfsos{sfsf}}", "format", 1, "reach_count",
+                                         (json_int_t)all.reach_count, "lake_count",
+                                         (json_int_t)all.lake_count, "inflow_m3_s", all.inflow_m3_s,
+                                         "outflow_m3_s", all.outflow_m3_s, "warnings", warnings,
+                                         "seconds", "load", state->seconds.load, "water", seconds));
+}
+
+bool run_rivers(run *state)
+{
+    const options *asked = state->asked;
+    eaves_error *error = &state->error;
+    const char *const outputs[] = {asked->output, asked->map_path};
+    for (size_t i = 0; i < 2; i++)
+        if (outputs[i] && !succeeded(eaves_check_writable(outputs[i], error), error))
+            return false;
+    if (!find_example(state))
+        return false;
+    if (!is_terrain(state))
+        return refuse(
+            "%s is not a terrain; 'rivers' takes a .png, .asc or .tif file, or example:valley",
+            asked->scene);
+    const double start_s = clock_s();
+    if (!load_terrain(state))
+        return false;
+    state->seconds.load = clock_s() - start_s;
+    for (uint32_t i = 0; eaves_terrain_warning(state->terrain, i); i++)
+        complain("warning: %s", eaves_terrain_warning(state->terrain, i));
+    if (!load_rivers(state) ||
+        !(state->rivers || refuse("'rivers' has nothing to write with --water none")))
+        return false;
+    const double seconds = clock_s() - start_s - state->seconds.load;
+    for (size_t i = 0; i < 2; i++)
+        if (outputs[i] &&
+            !succeeded(has_suffix(outputs[i], ".png")
+                           ? eaves_rivers_write_map(state->rivers, state->terrain, outputs[i],
+                                                    &state->job, error)
+                           : eaves_rivers_write(state->rivers, outputs[i], &state->job, error),
+                       error))
+            return false;
+    return !asked->prints_json || report_rivers(state, seconds);
+}

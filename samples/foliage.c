@@ -1,0 +1,196 @@
+/* Paints the boughs, sprays and far outlines that trees are made of. */
+#include "trees.h"
+
+#include <stdlib.h>
+
+enum { SIDE = 1024 };
+
+static const vec NEEDLE = {0.03f, 0.062f, 0.024f}, NEW_NEEDLE = {0.075f, 0.125f, 0.032f};
+static const vec LEAF = {0.05f, 0.105f, 0.02f}, PALE_LEAF = {0.115f, 0.175f, 0.035f};
+static const vec BARK = {0.085f, 0.062f, 0.045f};
+
+/* Points run from 0 to 1 over the cutout, in x and y. */
+typedef struct canvas {
+    uint8_t *rgba;
+    cutout area;
+    int drawn_count;
+} canvas;
+
+static float roll(canvas *sheet)
+{
+    return chance(sheet->drawn_count++, (int)(100 * sheet->area.left),
+                  (int)(100 * sheet->area.top));
+}
+
+static void set_texel(const canvas *sheet, int x, int y, vec color, uint8_t alpha)
+{
+    uint8_t *texel = sheet->rgba + (size_t)4 * (size_t)(y * SIDE + x);
+    texel[0] = (uint8_t)(255 * powf(color.x, 1 / 2.2f));
+    texel[1] = (uint8_t)(255 * powf(color.y, 1 / 2.2f));
+    texel[2] = (uint8_t)(255 * powf(color.z, 1 / 2.2f));
+    texel[3] = alpha;
+}
+
+/* The clear texels have a colour too, which mipmaps blend in. */
+static canvas begin_cutout(uint8_t *rgba, cutout area, vec color, uint8_t alpha)
+{
+    const canvas sheet = {rgba, area, 0};
+    for (int y = (int)(area.top * SIDE); y < (int)((area.top + area.height) * SIDE); y++)
+        for (int x = (int)(area.left * SIDE); x < (int)((area.left + area.width) * SIDE); x++)
+            set_texel(&sheet, x, y, color, alpha);
+    return sheet;
+}
+
+/* A leaf swells in its middle; anything else tapers. */
+static void stroke(const canvas *sheet, vec from, vec to, float radius_px, bool is_leaf, vec color)
+{
+    const cutout area = sheet->area;
+    const vec start = {SIDE * (area.left + from.x * area.width),
+                       SIDE * (area.top + from.y * area.height), 0};
+    const vec span = {SIDE * (to.x - from.x) * area.width, SIDE * (to.y - from.y) * area.height, 0};
+    const int right =
+        (int)fminf(start.x + fmaxf(span.x, 0) + radius_px, SIDE * (area.left + area.width) - 3);
+    const int bottom =
+        (int)fminf(start.y + fmaxf(span.y, 0) + radius_px, SIDE * (area.top + area.height) - 3);
+    for (int y = (int)fmaxf(start.y + fminf(span.y, 0) - radius_px, SIDE * area.top + 2);
+         y <= bottom; y++) {
+        for (int x = (int)fmaxf(start.x + fminf(span.x, 0) - radius_px, SIDE * area.left + 2);
+             x <= right; x++) {
+            const vec offset = {(float)x + 0.5f - start.x, (float)y + 0.5f - start.y, 0};
+            const float t = fminf(fmaxf(dot(offset, span) / (dot(span, span) + 1e-9f), 0), 1);
+            const vec aside = plus(offset, span, -t);
+            if (sqrtf(dot(aside, aside)) < radius_px * (is_leaf ? 4 * t * (1 - t) : 1 - 0.5f * t))
+                set_texel(sheet, x, y, color, 255);
+        }
+    }
+}
+
+static vec toward(float angle_rad)
+{
+    return v3(cosf(angle_rad), sinf(angle_rad), 0);
+}
+
+static void paint_twig(canvas *sheet, vec from, float angle_rad, float length, float newness)
+{
+    for (int needle = 0; needle < (int)(420 * length); needle++) {
+        const float t = roll(sheet);
+        const vec root = plus(from, toward(angle_rad), t * length);
+        const vec color = times(blend(NEEDLE, NEW_NEEDLE, fminf(newness + 0.55f * t * t, 1)),
+                                0.65f + 0.7f * roll(sheet));
+        stroke(sheet, root, plus(root, toward(angle_rad + 2.2f * (roll(sheet) - 0.5f)), 0.022f),
+               1.7f, false, color);
+    }
+}
+
+/* From its root on the left to its tip on the right. */
+static void paint_bough(canvas sheet)
+{
+    stroke(&sheet, v3(0, 0.5f, 0), v3(0.9f, 0.5f, 0), 5, false, BARK);
+    for (int twig = 0; twig < 34; twig++) {
+        const float t = 0.08f + 0.82f * ((float)twig + roll(&sheet)) / 34;
+        const float side = twig % 2 ? 1.0f : -1.0f;
+        const float angle_rad = side * (0.75f + 0.3f * roll(&sheet));
+        const float length =
+            fminf(0.2f + 1.3f * t, 0.8f * (1 - t) + 0.02f) * (0.7f + 0.4f * roll(&sheet));
+        paint_twig(&sheet, v3(t, 0.5f, 0), angle_rad, length, 0.3f * t);
+        for (int shoot = 1; shoot < (int)(17 * length); shoot++)
+            paint_twig(&sheet, plus(v3(t, 0.5f, 0), toward(angle_rad), (float)shoot / 18),
+                       angle_rad + (shoot % 2 ? 0.7f : -0.7f), 0.04f + 0.06f * roll(&sheet),
+                       0.35f * t);
+    }
+    paint_twig(&sheet, v3(0.5f, 0.5f, 0), 0, 0.46f, 0.3f);
+}
+
+static void paint_leaves(canvas *sheet, vec middle, float radius, float leaf, int count,
+                         float shade)
+{
+    for (int i = 0; i < count; i++) {
+        const vec root = plus(middle, toward(TURN_RAD * roll(sheet)), radius * sqrtf(roll(sheet)));
+        const vec color = times(blend(LEAF, PALE_LEAF, roll(sheet)),
+                                shade * (0.55f + 0.6f * (float)i / (float)count +
+                                         0.25f * (middle.y - root.y) / radius));
+        stroke(sheet, root, plus(root, toward(TURN_RAD * roll(sheet)), leaf), 170 * leaf, true,
+               color);
+    }
+}
+
+static void paint_spray(canvas sheet)
+{
+    for (int twig = 0; twig < 20; twig++) {
+        const vec tip =
+            plus(v3(0.5f, 0.5f, 0), toward(2.4f * (float)twig),
+                 0.36f * sqrtf(((float)twig + 0.5f) / 20) * (0.85f + 0.2f * roll(&sheet)));
+        stroke(&sheet, v3(0.5f, 0.55f, 0), tip, 2.5f, false, BARK);
+        paint_leaves(&sheet, tip, 0.085f, 0.045f, 42, 1);
+    }
+}
+
+static void paint_spruce(canvas sheet)
+{
+    stroke(&sheet, v3(0.5f, 1, 0), v3(0.5f, 0.03f, 0), 7, false, times(BARK, 0.6f));
+    for (int bough = 0; bough < 420; bough++) {
+        const float down = 0.03f + 0.82f * sqrtf(1 - (float)bough / 420);
+        const float reach = (2 * roll(&sheet) - 1) * 0.5f * down;
+        const vec root = {0.5f, down, 0};
+        const vec tip = {0.5f + reach, down + 0.07f * down * roll(&sheet), 0};
+        stroke(&sheet, root, tip, 2.5f + 5 * down, true,
+               times(blend(NEEDLE, NEW_NEEDLE, 0.5f * roll(&sheet)),
+                     (0.55f + 0.5f * roll(&sheet)) * (1.15f - 0.55f * down)));
+    }
+}
+
+static void paint_beech(canvas sheet)
+{
+    stroke(&sheet, v3(0.5f, 1, 0), v3(0.5f, 0.4f, 0), 12, false, times(BARK, 0.7f));
+    for (int clump = 0; clump < 70; clump++) {
+        const vec offset = times(toward(2.4f * (float)clump),
+                                 sqrtf(1 - (float)clump / 70) * (0.8f + 0.25f * roll(&sheet)));
+        paint_leaves(&sheet, v3(0.5f + 0.38f * offset.x, 0.44f + 0.34f * offset.y, 0), 0.07f, 0.03f,
+                     60, 0.72f - 0.25f * offset.y);
+    }
+}
+
+static void paint_bark(canvas sheet)
+{
+    for (int furrow = 0; furrow < 500; furrow++) {
+        const vec top = {roll(&sheet), roll(&sheet) - 0.05f, 0};
+        stroke(&sheet, top, plus(top, v3(0.04f * roll(&sheet), 0.05f, 0), 1), 3, true,
+               times(BARK, 0.4f + 1.3f * roll(&sheet)));
+    }
+}
+
+eaves_material_id add_foliage_material(builder *build)
+{
+    eaves_image_def image = eaves_image_def_default();
+    eaves_texture_def texture = eaves_texture_def_default();
+    eaves_material_def material = eaves_material_def_default();
+    eaves_material_id id = {0};
+    uint8_t *rgba = malloc((size_t)4 * SIDE * SIDE);
+    if (!rgba) {
+        run_out_of_memory(build);
+        return id;
+    }
+    paint_bough(begin_cutout(rgba, BOUGH_CUTOUT, blend(NEEDLE, NEW_NEEDLE, 0.3f), 0));
+    paint_spray(begin_cutout(rgba, SPRAY_CUTOUT, LEAF, 0));
+    paint_spruce(begin_cutout(rgba, SPRUCE_CUTOUT, NEEDLE, 0));
+    paint_beech(begin_cutout(rgba, BEECH_CUTOUT, LEAF, 0));
+    begin_cutout(rgba, (cutout){0.375f, 0.5f, 0.125f, 0.5f}, NEEDLE, 0);
+    paint_bark(begin_cutout(rgba, BARK_CUTOUT, BARK, 255));
+    image.width = image.height = SIDE;
+    image.rgba = rgba;
+    texture.wrap_u = texture.wrap_v = EAVES_WRAP_CLAMP;
+    material.name = "trees";
+    material.kind = "foliage";
+    material.roughness = 0.75f;
+    material.alpha_mode = EAVES_ALPHA_MASK;
+    material.alpha_cutoff = 0.42f;
+    if (!build->status)
+        build->status = eaves_scene_add_image(build->scene, &image, &texture.image, build->error);
+    if (!build->status)
+        build->status = eaves_scene_add_texture(build->scene, &texture,
+                                                &material.base_color_texture, build->error);
+    if (!build->status)
+        build->status = eaves_scene_add_material(build->scene, &material, &id, build->error);
+    free(rgba);
+    return id;
+}
