@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float USUAL_WOODS_M = 1500;
+static const float USUAL_WOODS_M = 1700;
 /* Anything narrower is a model of a landscape, on which real trees would be giants. */
 static const double NARROWEST_WOODED_M = 300;
 
@@ -113,7 +113,12 @@ static eaves_status add_woods(run *state)
     memcpy(camera_m, asked->camera_m, sizeof camera_m);
     if (!is_given(camera_m[0]))
         choose_land_camera(state, camera_m, camera_m + 3);
-    const planting plan = {.within = {(float)camera_m[0], (float)camera_m[2], radius_m},
+    const double ahead = 0.45 * radius_m /
+                         hypot(hypot(camera_m[3] - camera_m[0], camera_m[5] - camera_m[2]),
+                               camera_m[4] - camera_m[1]);
+    const planting plan = {.within = {(float)(camera_m[0] + ahead * (camera_m[3] - camera_m[0])),
+                                      (float)(camera_m[2] + ahead * (camera_m[5] - camera_m[2])),
+                                      radius_m},
                            .cleared = {(float)camera_m[0], (float)camera_m[2], 9}};
     return plant_woods(state->scene, state->terrain, plan, &state->error);
 }

@@ -49,27 +49,35 @@ static float axis_z_m(float x_m)
 static float river_z_m(float x_m)
 {
     return axis_z_m(x_m) + (26 * sinf(x_m / 47) + 11 * sinf(x_m / 23.5f + 1)) *
-                               (0.25f + 0.75f * smooth_step(60, 260, fabsf(x_m - 1840)));
+                               (0.55f + 0.45f * smooth_step(60, 260, fabsf(x_m - 1840)));
 }
 
 static float floor_m(float x_m, float z_m)
 {
-    static const float heights_m[][2] = {{0, 290},      {260, 165}, {480, 116}, {700, 100},
-                                         {1770, 100},   {1795, 99}, {1812, 88}, {1830, 86},
-                                         {1846, 74},    {1872, 72}, {1930, 64}, {2040, 60.5f},
-                                         {2400, 58.5f}, {2520, 54}, {3200, 50}};
+    static const float heights_m[][2] = {
+        {0, 150},      {400, 128},    {520, 113},    {700, 100}, {1775, 100},   {1805, 98.5f},
+        {1815, 88},    {1830, 87},    {1840, 75},    {1858, 74}, {1866, 66.5f}, {1900, 66},
+        {1950, 62.5f}, {2040, 60.5f}, {2400, 58.5f}, {2520, 54}, {3200, 50}};
     const float aside_m = fabsf(z_m - river_z_m(x_m));
     const float basin = smooth_step(690, 960, x_m) * smooth_step(1765, 1600, x_m);
     const float shore = (z_m - axis_z_m(x_m) + 30 * swell(x_m / 130, z_m / 130, 3)) / 135;
     const float step_x_m = x_m + fminf(aside_m, 60) * 0.5f * swell(x_m / 60, z_m / 45, 4);
-    return along(heights_m, COUNT_OF(heights_m), step_x_m) + 1.3f * smooth_step(0, 22, aside_m) +
+    /* The cascade's steps die out into the hillsides. */
+    float profile_m = 0;
+    for (int i = -4; i <= 4; i++)
+        profile_m += along(heights_m, COUNT_OF(heights_m),
+                           step_x_m + 0.25f * (float)i * fmaxf(aside_m - 15, 0)) /
+                     9;
+    return profile_m +
+           (1.3f + 5 * smooth_step(90, 30, fabsf(x_m - 1830))) * smooth_step(0, 24, aside_m) +
            0.018f * aside_m - 24 * basin * smooth_step(1.15f, 0, fabsf(shore));
 }
 
 static float beyond_floor_m(float x_m, float z_m)
 {
-    static const float half_widths_m[][2] = {{0, 45},    {450, 60},  {850, 140},  {1550, 140},
-                                             {1800, 45}, {1950, 65}, {2300, 130}, {3200, 110}};
+    static const float half_widths_m[][2] = {{0, -330},  {380, 0},    {470, 50},
+                                             {850, 140}, {1550, 140}, {1800, 45},
+                                             {1950, 65}, {2300, 130}, {3200, 110}};
     return fabsf(z_m - axis_z_m(x_m)) - along(half_widths_m, COUNT_OF(half_widths_m), x_m) *
                                             (1 + 0.25f * swell(x_m / 150, z_m / 150, 1));
 }
@@ -77,19 +85,24 @@ static float beyond_floor_m(float x_m, float z_m)
 static float steepness_at(float x_m, float z_m)
 {
     const float beyond_m = beyond_floor_m(x_m, z_m);
-    return beyond_m <= 0 ? 0
-                         : (0.25f + 0.65f * smooth_step(0, 170, beyond_m) +
-                            0.75f * smooth_step(250, 1000, beyond_m)) *
-                               (1 + 0.3f * swell(x_m / 600, z_m / 600, 2) +
-                                0.25f * swell(x_m / 90, z_m / 90, 7));
+    return beyond_m <= 0
+               ? 0
+               : (0.25f + 0.65f * smooth_step(0, 170, beyond_m) +
+                  0.75f * smooth_step(250, 1000, beyond_m) + 0.7f * smooth_step(420, 250, x_m)) *
+                     (1 + 0.3f * swell(x_m / 600, z_m / 600, 2) +
+                      0.25f * swell(x_m / 90, z_m / 90, 7));
 }
 
-static float first_height_m(float x_m, float z_m)
+static float first_rise_m(float x_m, float z_m)
+{
+    return 0.4f * fmaxf(beyond_floor_m(x_m, z_m), 0) * (1 + 0.35f * swell(x_m / 330, z_m / 800, 8));
+}
+
+static float bedrock_m(float x_m, float z_m)
 {
     const float hummocks_m =
-        1.5f + 1.6f * swell(x_m / 55, z_m / 55, 5) + 0.6f * swell(x_m / 19, z_m / 19, 6);
-    return floor_m(x_m, z_m) + hummocks_m * smooth_step(18, 130, fabsf(z_m - river_z_m(x_m))) +
-           0.4f * fmaxf(beyond_floor_m(x_m, z_m), 0) * (1 + 0.35f * swell(x_m / 330, z_m / 800, 8));
+        1.5f + 1.8f * swell(x_m / 55, z_m / 55, 5) + 0.8f * swell(x_m / 19, z_m / 19, 6);
+    return floor_m(x_m, z_m) + hummocks_m * smooth_step(12, 110, fabsf(z_m - river_z_m(x_m)));
 }
 
 /* A ford is where the river spreads out thin over gravel. */
@@ -132,9 +145,13 @@ static eaves_status add_ford(const eaves_job_def *job, const eaves_rivers *found
 eaves_status make_valley(const eaves_job_def *job, eaves_terrain **terrain, eaves_rivers **rivers,
                          eaves_error *error)
 {
-    float *heights_m = erode(&(uplands){SIDE, CELL_M, steepness_at, first_height_m});
+    float *heights_m = erode(&(uplands){SIDE, CELL_M, steepness_at, first_rise_m});
     if (!heights_m)
         return report_no_memory(error);
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            heights_m[row * SIDE + column] +=
+                bedrock_m(CELL_M * (float)column, CELL_M * (float)row);
     eaves_terrain_def def = eaves_terrain_def_default();
     def.columns = def.rows = SIDE;
     def.cell_x_m = def.cell_z_m = CELL_M;
@@ -144,7 +161,7 @@ eaves_status make_valley(const eaves_job_def *job, eaves_terrain **terrain, eave
     free(heights_m);
 
     /* Most of the water comes from glaciers beyond the grid. */
-    const eaves_spring springs[] = {{60, river_z_m(60), 4.2},
+    const eaves_spring springs[] = {{330, river_z_m(330), 4.2},
                                     {2180, axis_z_m(2180) + 700, 0.6},
                                     {1250, axis_z_m(1250) - 750, 0.5}};
     eaves_runoff_def runoff = eaves_runoff_def_default();

@@ -106,14 +106,26 @@ static void strew_boulders(nursery *stock, int column, int row)
         eaves_ground ground;
         const vec foot = spot_in(stock, column, row, salt, &ground);
         const float size = chance(column, row, salt + 2);
-        const float size_m =
-            0.3f + 1.3f * size * size * size + 4 * fminf(1 - ground.normal[1], 0.3f) * size;
-        if (!isnan(foot.y) && ground.above_water_m < 0.6f &&
+        const float size_m = 0.3f + 1.3f * size * size * size +
+                             12 * fminf(1 - ground.normal[1], 0.25f) * size * size;
+        if (!isnan(foot.y) && ground.above_water_m < 0.5f * size_m + 0.3f &&
             ground.above_water_m > -0.3f * size_m && outward_in(stock->plan.cleared, foot) > 0.3f &&
             chance(column, row, salt + 3) < 0.4f + 20 * (1 - ground.normal[1]))
             stand(&stock->build, stock->boulders[salt / 10 % VARIANTS], foot, size_m, 1,
                   chance(column, row, salt + 4));
     }
+}
+
+/* A beech that stands up to its crown in the ground. */
+static void plant_bush(nursery *stock, int column, int row)
+{
+    eaves_ground ground;
+    const vec foot = spot_in(stock, column, row, 10, &ground);
+    const float height_m = 2 + 3.5f * chance(column, row, 12) * chance(column, row, 13);
+    if (ground.above_water_m > 0.45f && outward_in(stock->plan.cleared, foot) > 0.6f &&
+        outward_in(stock->plan.dead, foot) > 1.3f)
+        stand(&stock->build, stock->beeches[(int)(VARIANTS * chance(column, row, 14))],
+              plus(foot, v3(0, 1, 0), -0.33f * height_m), height_m, 1.3f, chance(column, row, 15));
 }
 
 static void plant_plot(nursery *stock, int column, int row)
@@ -125,9 +137,14 @@ static void plant_plot(nursery *stock, int column, int row)
         return;
     if (ground.above_water_m < 3 && ground.above_water_m > -1.5f)
         strew_boulders(stock, column, row);
+    if (foot.y < stock->grid.tree_line_m + 100 && ground.woodedness < 0.9f &&
+        chance(column, row, 16) < (ground.above_water_m < 3 ? 0.5f
+                                   : ground.woodedness > 0  ? 0.6f
+                                                            : 0.015f))
+        plant_bush(stock, column, row);
     /* Some stand alone in the meadows, and more along the banks. */
     const float strays = ground.rockiness > 0 || foot.y > stock->grid.tree_line_m ? 0
-                         : ground.above_water_m < 3.5f                            ? 0.16f
+                         : ground.above_water_m < 3.5f                            ? 0.09f
                                                                                   : 0.006f;
     const float dead = outward_in(stock->plan.dead, foot);
     if (ground.above_water_m < 0.8f || outward_in(stock->plan.cleared, foot) < 1 ||
@@ -159,7 +176,7 @@ eaves_status plant_woods(eaves_scene *scene, const eaves_terrain *terrain, plant
     const eaves_material_id dead =
         add_plain_material(build, "dead wood", "wood", v3(0.3f, 0.27f, 0.24f));
     const eaves_material_id rock =
-        add_plain_material(build, "boulders", "stone", v3(0.17f, 0.16f, 0.145f));
+        add_plain_material(build, "boulders", "stone", v3(0.11f, 0.105f, 0.095f));
     for (int i = 0; i < VARIANTS; i++) {
         use_material(build, living);
         stock.spruces[i] = add_spruce(build, i);

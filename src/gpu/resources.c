@@ -32,9 +32,9 @@ static VkDeviceMemory allocate(ea_job *job, ea_owner *owner, VkMemoryRequirement
 static ea_buffer create_buffer(ea_job *job, ea_owner *owner, size_t bytes, bool is_for_host)
 {
     VkDevice device = owner->device->handle;
-    const VkBufferUsageFlags for_shaders = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    const VkBufferUsageFlags for_shaders =
+        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
     ea_buffer buffer = {.bytes = bytes > 16 ? bytes : 16};
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                      .size = buffer.bytes,

@@ -41,12 +41,15 @@ EA_LAW ea_ground_cover ea_cover_of_ground(ea_ground_place at)
     float height_m = at.above_trees_m + 90.0f * cover.broad.value + 60.0f * mottle;
     float bareness =
         1.0f - at.normal.y + 0.075f * mottle + 0.2f * ea_smoothstep(-100.0f, 700.0f, height_m);
-    cover.rock = ea_smoothstep(0.27f, 0.33f, bareness);
+    /* Steep water scours its banks. */
+    bareness += 0.3f * ea_smoothstep(0.975f, 0.9f, at.normal.y) *
+                ea_smoothstep(6.0f, 1.0f, at.above_water_m);
+    cover.rock = ea_smoothstep(0.29f, 0.38f, bareness);
     cover.scree = ea_smoothstep(0.17f, 0.27f, bareness) * ea_smoothstep(-150.0f, 150.0f, height_m);
     /* Level ground is grazed. */
     cover.woods = ea_smoothstep(-0.12f, 0.08f,
-                                0.7f * cover.broad.value + 0.5f * mottle - 0.2f +
-                                    0.65f * ea_smoothstep(0.99f, 0.92f, at.normal.y) -
+                                0.7f * cover.broad.value + 0.5f * mottle - 0.17f +
+                                    0.65f * ea_smoothstep(0.997f, 0.95f, at.normal.y) -
                                     1.5f * ea_smoothstep(-160.0f, 60.0f, height_m)) *
                   (1.0f - cover.rock) * ea_smoothstep(0.7f, 1.3f, at.above_water_m);
     return cover;
@@ -85,22 +88,29 @@ EA_LAW ea_look ea_look_of_ground(ea_ground_place at)
     ea_noise blades = ea_ground_octave(at.point_m, 0.09f, at.footprint_m);
     float fine = 0.45f * clumps.value + 0.4f * tufts.value + 0.4f * blades.value;
 
-    float dryness = ea_saturate(0.36f + 0.22f * cover.broad.value + 0.25f * cover.middling.value +
-                                0.2f * cover.patchy.value + 0.35f * fine +
+    float dryness = ea_saturate(0.36f + 0.22f * cover.broad.value + 0.3f * cover.middling.value -
+                                0.25f * cover.patchy.value + 0.4f * fine +
                                 0.4f * ea_smoothstep(-350.0f, 150.0f, at.above_trees_m));
     ea_vec3 color =
-        ea_scale(ea_mix3(ea_v3(0.045f, 0.085f, 0.017f), ea_v3(0.17f, 0.155f, 0.05f), dryness),
-                 1.0f + 0.5f * fine);
+        ea_scale(ea_mix3(ea_v3(0.033f, 0.066f, 0.014f), ea_v3(0.15f, 0.13f, 0.048f), dryness),
+                 1.0f + 0.7f * fine);
+    color = ea_mix3(color, ea_scale(ea_v3(0.026f, 0.042f, 0.014f), 1.0f + fine),
+                    0.8f * ea_smoothstep(0.3f, 0.55f,
+                                         0.55f * cover.patchy.value + 0.55f * clumps.value +
+                                             0.35f * tufts.value));
     ea_vec3 slope = ea_madd(ea_madd(ea_scale(clumps.gradient, 0.07f), tufts.gradient, 0.15f),
                             blades.gradient, 0.22f);
     slope = ea_madd(ea_madd(slope, cover.patchy.gradient, 0.04f), cover.middling.gradient, 0.03f);
 
     /* One set of domes serves for pebbles by the water, stones on scree, and crowns from afar. */
-    float shingle =
-        ea_smoothstep(0.5f, 0.3f, at.above_water_m + 0.22f * cover.patchy.value + 0.3f * fine);
-    float dome_m = cover.woods > 0.0f && at.footprint_m > 0.4f ? 7.0f : 0.21f;
+    float shingle = ea_smoothstep(0.32f, 0.2f,
+                                  at.above_water_m + 0.3f * cover.patchy.value +
+                                      0.2f * cover.middling.value + 0.3f * fine);
+    float dome_m = cover.woods > 0.0f && at.footprint_m > 0.4f ? 10.0f
+                   : clumps.value + tufts.value > 0.35f        ? 0.27f
+                                                               : 0.12f;
     ea_noise domes =
-        ea_cobbles((0.8f * at.point_m.x + 0.6f * at.point_m.z) / dome_m + 0.4f * tufts.value,
+        ea_cobbles((0.8f * at.point_m.x + 0.6f * at.point_m.z) / dome_m + 0.9f * tufts.value,
                    (0.8f * at.point_m.z - 0.6f * at.point_m.x) / dome_m + 0.2f * blades.value);
     float dome_weight = ea_octave_weight(dome_m, at.footprint_m) *
                         (dome_m > 1.0f ? ea_smoothstep(0.4f, 0.8f, at.footprint_m) : 1.0f);
@@ -110,17 +120,18 @@ EA_LAW ea_look ea_look_of_ground(ea_ground_place at)
     float dome_shade = ea_mix(
         1.0f, (0.25f + 1.5f * sqrtf(domes.value)) * (0.45f + 0.6f * domes.gradient.y), dome_weight);
     float crowns = dome_m > 1.0f ? cover.woods : 0.0f;
-    color = ea_mix3(
-        color,
-        ea_scale(ea_v3(0.024f, 0.04f, 0.016f), (1.0f + 0.35f * cover.patchy.value + 0.6f * fine) *
-                                                   ea_mix(1.0f, dome_shade, crowns)),
-        cover.woods);
-    slope = ea_madd(slope, dome_slope, 0.8f * crowns);
+    color =
+        ea_mix3(color,
+                ea_scale(ea_v3(0.021f, 0.037f, 0.012f), (1.0f + 0.3f * cover.middling.value +
+                                                         0.6f * cover.patchy.value + 0.6f * fine) *
+                                                            ea_mix(1.0f, dome_shade, crowns)),
+                cover.woods);
+    slope = ea_madd(slope, dome_slope, 0.6f * crowns);
 
     float stony = ea_max(shingle, ea_smoothstep(0.35f, 0.65f, cover.scree + 0.4f * fine) *
                                       (1.0f - cover.woods));
     ea_vec3 stones =
-        ea_mix3(ea_v3(0.2f, 0.19f, 0.175f), ea_v3(0.22f, 0.175f, 0.115f),
+        ea_mix3(ea_v3(0.14f, 0.138f, 0.13f), ea_v3(0.16f, 0.13f, 0.09f),
                 ea_saturate(0.4f + 0.5f * clumps.value + dome_weight * (domes.gradient.y - 0.5f)));
     color = ea_mix3(
         color, ea_scale(stones, dome_shade * (1.0f + 0.25f * fine + 0.15f * cover.middling.value)),
@@ -139,10 +150,18 @@ EA_LAW ea_look ea_look_of_ground(ea_ground_place at)
                 cover.patchy.gradient, cover.patchy.value > 0.0f ? -0.24f : 0.24f);
     crags = ea_madd(ea_madd(crags, clumps.gradient, clumps.value > 0.0f ? -0.22f : 0.22f),
                     tufts.gradient, 0.16f);
-    ea_vec3 stone = ea_mix3(ea_v3(0.15f, 0.15f, 0.15f), ea_v3(0.25f, 0.215f, 0.175f),
-                            ea_saturate(0.5f + 0.45f * ledges + 0.4f * cover.broad.value));
-    color = ea_mix3(color, ea_scale(stone, 1.05f - 0.3f * fabsf(cover.patchy.value) + 0.35f * fine),
-                    rock);
+    ea_vec3 stone = ea_mix3(ea_v3(0.1f, 0.102f, 0.105f), ea_v3(0.21f, 0.18f, 0.145f),
+                            ea_saturate(0.5f + 0.6f * ledges + 0.4f * cover.broad.value));
+    /* Joints are dark, and what faces up gathers dust and moss. */
+    float joints =
+        ea_smoothstep(0.0f, 0.45f, fabsf(cover.patchy.value + 0.6f * ledges + 0.3f) + 0.1f) *
+        ea_smoothstep(-0.3f, 0.35f, fabsf(cover.middling.value - 0.3f));
+    float shelf = ea_normalize(ea_sub(at.normal, ea_flatten(crags, at.normal))).y;
+    stone = ea_scale(stone, (0.45f + 0.65f * joints + 0.4f * fine) * (0.55f + 0.75f * shelf));
+    rock *= 1.0f - ea_smoothstep(0.72f, 0.88f, shelf) *
+                       ea_smoothstep(300.0f, 0.0f, at.above_trees_m) *
+                       ea_smoothstep(0.3f, 1.0f, at.above_water_m);
+    color = ea_mix3(color, stone, rock);
     slope = ea_mix3(slope, crags, rock);
 
     float wet = ea_smoothstep(0.2f, 0.04f, at.above_water_m + 0.08f * fine);
@@ -151,7 +170,7 @@ EA_LAW ea_look ea_look_of_ground(ea_ground_place at)
     look.normal = ea_normalize(ea_sub(at.normal, ea_flatten(slope, at.normal)));
     look.metallic = 0.0f;
     look.roughness =
-        ea_mix(1.0f - 0.2f * ea_max(rock, stony), 0.33f, at.above_water_m > -0.05f ? wet : 0.0f);
+        ea_mix(1.0f - 0.1f * ea_max(rock, stony), 0.45f, at.above_water_m > -0.05f ? wet : 0.0f);
     look.porosity = 1.0f;
     look.hidden = 0.0f;
     return look;

@@ -68,6 +68,10 @@ static void describe_sky(const eaves_world *world, const eaves_view_def *view,
             view->visibility_m > 0 ? KOSCHMIEDER / view->visibility_m : extinction_per_m;
         constants->thickening_per_m = view->visibility_m > 0 || is_country ? 0 : 1 / 400.0f;
     }
+    constants->haze_blueness =
+        is_country ? ea_smoothstep(1, 0.6f, weather.cloud_cover) * constants->clear_air_per_m /
+                         (constants->clear_air_per_m + constants->extinction_per_m)
+                   : 0;
 }
 
 /* The baseline has the wind and the clock of the first moment of "clear". */

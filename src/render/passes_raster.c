@@ -3,7 +3,7 @@
 #include "render/frame.h"
 
 /* How much error may show, in pixels and in a depth map's texels. */
-static const float ERROR_PX = 1.4f, ERROR_TEXELS = 0.6f;
+static const float ERROR_PX = 1.4f, ERROR_TEXELS = 0.9f;
 
 static bool reaches_past(ea_vec3 middle, ea_vec3 half_size, ea_vec3 normal, float offset)
 {
@@ -11,6 +11,22 @@ static bool reaches_past(ea_vec3 middle, ea_vec3 half_size, ea_vec3 normal, floa
                ea_dot(ea_v3(fabsf(normal.x), fabsf(normal.y), fabsf(normal.z)), half_size) +
                offset >=
            0;
+}
+
+/* A finer cascade answers for all that lies well within it. */
+static bool is_in_finer_cascade(const ea_gpu_frame *constants, uint32_t index, ea_box box)
+{
+    if (index == 0 || index >= EA_CASCADE_COUNT)
+        return false;
+    const ea_projection *finer = &constants->views[index - 1];
+    const ea_vec3 middle = ea_sub(ea_box_centre(box), finer->origin);
+    const ea_vec3 half_size = ea_scale(ea_box_size(box), 0.5f);
+    const float inner =
+        0.98f - 24 * constants->views[index].texel_m / (finer->texel_m * EA_DEPTH_MAP_SIDE);
+    return !reaches_past(middle, half_size, finer->x, -inner) &&
+           !reaches_past(middle, half_size, ea_scale(finer->x, -1), -inner) &&
+           !reaches_past(middle, half_size, finer->y, -inner) &&
+           !reaches_past(middle, half_size, ea_scale(finer->y, -1), -inner);
 }
 
 static bool may_be_in(const ea_gpu_frame *constants, uint32_t index, ea_box box)
@@ -22,6 +38,7 @@ static bool may_be_in(const ea_gpu_frame *constants, uint32_t index, ea_box box)
            reaches_past(middle, half_size, ea_sub(view->w, view->x), view->w_offset) &&
            reaches_past(middle, half_size, ea_add(view->w, view->y), view->w_offset) &&
            reaches_past(middle, half_size, ea_sub(view->w, view->y), view->w_offset) &&
+           !is_in_finer_cascade(constants, index, box) &&
            (!constants->is_mirror ||
             box.max.y >= constants->plane_m + 0.2f * constants->plane_tolerance_m);
 }
@@ -75,7 +92,8 @@ static bool is_drawn_as(const ea_draw *draw, uint32_t view, uint32_t kind)
 }
 
 /* Consecutive draws of the same triangles are one command's instances. */
-static void draw_run(ea_frame *frame, uint32_t first, uint32_t count, uint32_t *bound_set)
+static void draw_run(ea_frame *frame, uint32_t view, uint32_t first, uint32_t count,
+                     uint32_t *bound_set)
 {
     const eaves_renderer *renderer = frame->renderer;
     if (count == 0)
@@ -86,15 +104,21 @@ static void draw_run(ea_frame *frame, uint32_t first, uint32_t count, uint32_t *
                     renderer->texture_sets.descriptors[draw->texture_set]);
         *bound_set = draw->texture_set;
     }
-    vkCmdDraw(frame->commands, 3 * draw->triangle_count, count, 3 * draw->first_triangle, first);
+    if (view == EA_CAMERA_VIEW)
+        vkCmdDraw(frame->commands, 3 * draw->triangle_count, count, 3 * draw->first_triangle,
+                  first);
+    else
+        vkCmdDrawIndexed(frame->commands, 3 * draw->triangle_count, count,
+                         renderer->mesh_draws[draw->mesh].first_index + 3 * draw->first_triangle, 0,
+                         first);
     frame->command_count++;
     frame->triangle_count += (uint64_t)draw->triangle_count * count;
 }
 
 static bool are_alike(const ea_draw *a, const ea_draw *b)
 {
-    return a->first_triangle == b->first_triangle && a->triangle_count == b->triangle_count &&
-           a->texture_set == b->texture_set;
+    return a->mesh == b->mesh && a->first_triangle == b->first_triangle &&
+           a->triangle_count == b->triangle_count && a->texture_set == b->texture_set;
 }
 
 static void draw_all(ea_frame *frame, VkPipeline pipeline, uint32_t view, uint32_t kind)
@@ -115,14 +139,14 @@ static void draw_all(ea_frame *frame, VkPipeline pipeline, uint32_t view, uint32
         } else if (is_drawn_as(draw, view, kind) && is_its_level(constants, view, draw) &&
                    may_be_in(constants, view, draw->bounds)) {
             if (index != first + count || !are_alike(draw, &bodies->draws.at[first])) {
-                draw_run(frame, first, count, &bound_set);
+                draw_run(frame, view, first, count, &bound_set);
                 first = index;
                 count = 0;
             }
             count++;
         }
     }
-    draw_run(frame, first, count, &bound_set);
+    draw_run(frame, view, first, count, &bound_set);
 }
 
 static void draw_world(ea_frame *frame, uint32_t view, const VkPipeline pipelines[2])
@@ -140,6 +164,7 @@ static void draw_world(ea_frame *frame, uint32_t view, const VkPipeline pipeline
 void ea_record_depth_maps(ea_frame *frame)
 {
     eaves_renderer *renderer = frame->renderer;
+    vkCmdBindIndexBuffer(frame->commands, renderer->indices.handle, 0, VK_INDEX_TYPE_UINT32);
     for (uint32_t view = 0; view <= EA_SHELTER_VIEW; view++) {
         const uint64_t key = ea_hash_bytes(0, &frame->constants.views[view], sizeof(ea_projection));
         if (frame->constants.views[view].texel_m == 0 ||

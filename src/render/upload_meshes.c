@@ -65,6 +65,7 @@ static bool upload_streams(ea_job *job, eaves_renderer *renderer, ea_gpu_draw *m
                                                   pack.counts[each] * sizeof(uint32_t));
         ea_upload(job, &renderer->owner, &buffer, fill_stream, &(stream_source){scene, each});
         ea_bind_storage(job, renderer, bindings[each], buffer);
+        renderer->indices = each == INDICES ? buffer : renderer->indices;
     }
     return ea_ok(job);
 }

@@ -10,7 +10,10 @@ float clearness_over(float path_m)
 
 vec3 haze_along(vec3 ray, float clearness)
 {
-    return mirrored_sky(normalize(vec3(ray.x, 0.035 * length(ray.xz) + 1e-6, ray.z)), 0.25 * clearness);
+    vec3 horizon = mirrored_sky(normalize(vec3(ray.x, 0.035 * length(ray.xz) + 1e-6, ray.z)), 0.25 * clearness);
+    /* Clear air scatters blue first, and only a long way of it whitens. */
+    vec3 nearby = vec3(0.42, 0.64, 1.05) * luminance(horizon) * min(1.6 * luminance(daylight.open_sky) / (luminance(horizon) + 1e-9) + 0.25, 1.0);
+    return mix(horizon, nearby, frame.haze_blueness * ea_saturate(1.3 * clearness));
 }
 
 /* The lamps' light, scattered toward the eye by the air up to that distance. */

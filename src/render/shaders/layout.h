@@ -284,7 +284,7 @@ EA_STRUCT(ea_gpu_frame)
     float cloud_cover, cloud_drift_x, cloud_drift_z;
     float extinction_per_m, gloom; /* gloom is 0 to 1: how heavy the rain clouds are. */
     float thickening_per_m;        /* Of the haze with distance, which hides a scene's edge. */
-    float clear_air_per_m;
+    float clear_air_per_m, haze_blueness;
     ea_vec3 mean_albedo;
     ea_vec3 sway_eye; /* The mirror's view sways as the main one does. */
     float sway_reach_m;

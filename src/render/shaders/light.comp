@@ -65,14 +65,17 @@ void main()
     vec3 mirrored = mirrored_share(f0, shape.w, dot(normal, eyeward));
     vec3 radiance = glow.rgb;
 
-    vec2 marks = imageLoad(gloss_image, pixel).xy;
+    vec3 marks = imageLoad(gloss_image, pixel).xyz;
+    /* Leaves and turf shade their own highlights. */
+    float shine = 1.0 - 0.8 * max(marks.y, marks.z * ea_smoothstep(0.45, 0.8, shape.w));
     float toward_sun = dot(normal, frame.sunward);
     if (frame.views[0].texel_m > 0.0 && toward_sun + 2.0 * marks.y > 0.0) {
         vec3 sun = daylight.sun * sunlit_share(point, marks.y > 0.0 ? frame.sunward : face_normal, noise);
         /* Light comes through leaves too, and yellower. */
         vec3 through = vec3(1.2, 1.1, 0.45) * (0.2 + 0.75 * pow(max(-dot(eyeward, frame.sunward), 0.0), 3.0));
         arriving += sun * (max(toward_sun, 0.0) * (1.0 - 0.15 * marks.y) + marks.y * through) / EA_PI;
-        radiance += min(sun * specular(f0, shape.w, normal, eyeward, frame.sunward, 0.01), 24.0) * (1.0 + min(marks.x, 0.0)) * (1.0 - 0.8 * marks.y);
+        float glitter = pass.count != 0u ? glitter_share(shape.w, normal, normalize(eyeward + frame.sunward), 0.01) : 1.0;
+        radiance += min(sun * glitter * specular(f0, shape.w, normal, eyeward, frame.sunward, 0.01), 24.0) * (1.0 + min(marks.x, 0.0)) * shine;
     }
     lamplight lamps = lamps_on(point, normal, face_normal, eyeward, f0, shape.w, noise);
     arriving += lamps.diffuse * (0.5 + 0.5 * openness);
@@ -80,7 +83,7 @@ void main()
     radiance += color.rgb * (1.0 - max(color.a, 0.0)) * (1.0 - mirrored) * arriving;
 
     vec3 direction = normalize(mix(reflect(-eyeward, normal), normal, square(square(shape.w))));
-    vec3 guess = guess_reflection(direction, shape.w, ambient.xy, face_normal, bounced) * openness * (1.0 - 0.7 * marks.y);
+    vec3 guess = guess_reflection(direction, shape.w, ambient.xy, face_normal, bounced) * openness * shine;
     imageStore(lit_image, pixel, vec4(radiance, -marks.x));
     imageStore(gloss_image, pixel, vec4(guess * mirrored, luminance(arriving) / luminance(daylight.ground)));
 }

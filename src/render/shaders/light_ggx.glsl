@@ -48,3 +48,10 @@ vec3 facing_normal(vec3 normal, vec3 eyeward)
 {
     return normalize(normal + eyeward * max(0.02 - dot(normal, eyeward), 0.0));
 }
+
+/* Waves' slopes are Gaussian, so their glitter lacks the long tail of GGX. This turns one into the other. */
+float glitter_share(float roughness, vec3 normal, vec3 facet, float radius_rad)
+{
+    float spread = (1.0 - square(dot(normal, facet))) / square(square(roughness) + 0.5 * radius_rad);
+    return exp(-spread) * square(1.0 + spread);
+}

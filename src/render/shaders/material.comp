@@ -148,5 +148,5 @@ void main()
     imageStore(normal_image, pixel, vec4(look.normal, clamp(look.roughness, 0.03, 1.0)));
     imageStore(ambient_image, pixel, vec4(surface.sky_view, surface.bounce_view, ea_fold(is_cap ? cap.face_normal : at.face_normal).xy));
     imageStore(lit_image, pixel, vec4(min(gain * original.emissive, 1000.0) * (1.0 - 0.9 * mask.snow), mix(original.occlusion, 1.0, mask.snow)));
-    imageStore(gloss_image, pixel, vec4(mask.dampness, (draws[draw].traits & EA_IS_LEAFY) != 0u, 0.0, 0.0) * (1.0 - mask.snow));
+    imageStore(gloss_image, pixel, vec4(mask.dampness, (draws[draw].traits & EA_IS_LEAFY) != 0u, is_ground, 0.0) * (1.0 - mask.snow));
 }

@@ -10,6 +10,7 @@
 
 layout(location = 0) flat out uvec2 ids; /* The draw and the mesh's triangle. */
 layout(location = 1) out vec3 uv_and_alpha;
+layout(location = 2) flat out float alpha_cutoff;
 out float gl_ClipDistance[1];
 
 const float THINNEST_CAP_M = 0.003;
@@ -22,9 +23,8 @@ bool is_mirroring(mat3 corners)
     return all(lessThan(heights_m, vec3(frame.plane_tolerance_m))) && abs(area.y) > 0.5 * length(area);
 }
 
-vec3 mesh_uv_and_alpha(uint draw)
+vec3 mesh_uv_and_alpha(uint draw, uint vertex)
 {
-    uint vertex = indices[draws[draw].first_index + uint(gl_VertexIndex)];
     uint material = draws[draw].material;
     uint uvs = draws[draw].uvs[materials[material].second_uv_maps & 1u];
     uint colors = draws[draw].colors;
@@ -49,6 +49,7 @@ void main()
     uint draw = uint(gl_InstanceIndex);
     vec3 point;
     bool is_dropped = false;
+    uint vertex = uint(gl_VertexIndex);
     if (pass.count == EA_DRAWS_CAPS) {
         uvec4 own = cap_triangles[triangle];
         mat3x4 corners = mat3x4(cap_points[own.x], cap_points[own.y], cap_points[own.z]);
@@ -57,7 +58,10 @@ void main()
                      (frame.is_mirror != 0u && is_mirroring(mat3(corners)));
         ids = uvec2(cap_vertices[own.x].draw, triangle | EA_CAP_TRIANGLE);
     } else {
-        point = placed_corner(draw, uint(gl_VertexIndex));
+        /* A depth map needs no triangle's number, so it is drawn with indices, and shares vertices. */
+        if (pass.index == EA_CAMERA_VIEW)
+            vertex = indices[draws[draw].first_index + vertex];
+        point = placed_point(draw, positions[draws[draw].first_vertex + vertex]);
         if (frame.is_mirror != 0u && abs(point.y - frame.plane_m) < frame.plane_tolerance_m)
             is_dropped = is_mirroring(mat3(placed_corner(draw, 3u * triangle), placed_corner(draw, 3u * triangle + 1u),
                                            placed_corner(draw, 3u * triangle + 2u)));
@@ -66,8 +70,9 @@ void main()
         ids = uvec2(draw, triangle);
     }
     uv_and_alpha = vec3(0.0);
+    alpha_cutoff = pass.count == EA_DRAWS_HOLES ? materials[draws[draw].material].alpha_cutoff : 0.0;
     if (pass.count == EA_DRAWS_HOLES || pass.count == EA_DRAWS_FILMS)
-        uv_and_alpha = mesh_uv_and_alpha(draw);
+        uv_and_alpha = mesh_uv_and_alpha(draw, vertex);
     gl_Position = is_dropped ? vec4(0.0, 0.0, -1.0, 1.0) : project(pass.index, point);
     /* A film that lies exactly on a face must still win. */
     gl_Position.z *= pass.count == EA_DRAWS_FILMS ? 1.0005 : pass.count == EA_DRAWS_RIVERS ? water_bias(draw, point) : 1.0;

@@ -6,6 +6,7 @@
 
 layout(location = 0) flat in uvec2 ids;
 layout(location = 1) in vec3 uv_and_alpha;
+layout(location = 2) flat in float alpha_cutoff;
 layout(location = 0) out float film;
 
 void main()

@@ -12,9 +12,10 @@ layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;
 layout(binding = EA_BIND_UNDER, rgba32f) uniform readonly image2D under_image;
 
 /* Pure water's, and then what a little silt and peat add. */
-const vec3 ABSORPTION_PER_M = vec3(0.35, 0.06, 0.01) + vec3(0.2, 0.23, 0.33);
-const vec3 DEEP_COLOR = vec3(0.006, 0.026, 0.026);
-const vec3 FOAM_COLOR = vec3(0.8, 0.84, 0.85);
+const vec3 ABSORPTION_PER_M = vec3(0.35, 0.06, 0.01) + vec3(0.2, 0.3, 0.42);
+const vec3 DEEP_COLOR = vec3(0.007, 0.021, 0.02);
+const vec3 BUBBLE_COLOR = vec3(0.09, 0.15, 0.15);
+const vec3 FOAM_COLOR = vec3(0.72, 0.76, 0.77);
 
 struct water {
     vec3 point, normal, downstream;
@@ -99,7 +100,7 @@ void main()
     float roughness = mix(max(sqrt(sqrt(ripples.lost_variance)), 0.035), 0.6, foam);
     float passed = 1.0 - mirrored_share(vec3(0.02), roughness, max(dot(normal, eyeward), 0.02)).g;
     vec3 from_bed = under.rgb * mix(vec3(1.0), clearness * passed * (1.0 - foam) * (1.0 + 0.4 * clamp(ripples.height, -1.0, 1.0) * ea_saturate(4.0 * depth_m)), cover);
-    vec3 color = mix(DEEP_COLOR * (1.0 - clearness.g) * (1.0 + 6.0 * own.foam), FOAM_COLOR, foam) * cover;
+    vec3 color = mix((DEEP_COLOR + own.foam * own.foam * BUBBLE_COLOR) * (1.0 - clearness.g), FOAM_COLOR, foam) * cover;
 
     imageStore(color_image, pixel, vec4(is_diagnostic() ? vec3(0.25) : color, -1.0));
     imageStore(normal_image, pixel, vec4(normal, roughness));

@@ -71,9 +71,9 @@ float eaves_flow_foam(vec2 uv_m, float speed_m_s, float foam, float footprint_m)
     for (int which = 0; which < 2 && foam > 0.0; which++) {
         vec3 phase = ea_flow_phase(uv_m, which);
         vec2 slid_m = vec2(uv_m.x - speed_m_s * phase.x, uv_m.y);
-        vec2 size_m = vec2(3.3, 1.2);
-        float weight = 0.5;
-        for (uint octave = 0u; octave < 4u; octave++, size_m *= vec2(0.33, 0.42), weight *= 0.8) {
+        vec2 size_m = vec2(3.3, 1.1);
+        float weight = 0.4;
+        for (uint octave = 0u; octave < 4u; octave++, size_m *= vec2(0.3, 0.38), weight *= 0.92) {
             float seen = ea_octave_weight(size_m.y, 0.7 * footprint_m);
             vec3 wave = ea_wavelets(slid_m / size_m, ~0u, ea_hash32(4u * uint(phase.z) + octave + 77u));
             slid_m += 0.12 * size_m.y * wave.yx;
@@ -83,8 +83,8 @@ float eaves_flow_foam(vec2 uv_m, float speed_m_s, float foam, float footprint_m)
     }
     /* It breaks over rocks, which stay where they are. */
     float rocks = ea_wavelets(uv_m / vec2(5.0, 2.6), ~0u, 9u).z * ea_octave_weight(2.6, footprint_m);
-    float whiteness = 0.8 * lace + 0.4 * rocks + 1.75 * foam - 1.0;
-    return min(8.0 * foam, 1.0) * (0.55 * ea_smoothstep(-blur, blur, whiteness) + 0.45 * ea_smoothstep(0.0, 0.9, whiteness));
+    float whiteness = 0.7 * lace + 0.45 * rocks + 1.6 * foam - 0.9;
+    return min(8.0 * foam, 1.0) * pow(ea_smoothstep(-0.35 - blur, 0.75 + blur, whiteness), 1.5);
 }
 
 /* Of the wind, with crests across it. They lie on four fixed bearings, since a pattern that turned
@@ -98,7 +98,7 @@ eaves_ripples eaves_wind_ripples(vec2 place_m, float footprint_m)
         return sum;
     vec2 travel_m = ea_weather.air_travel_m.xz;
     float paws = ea_wavelets((place_m - 0.25 * travel_m) / 64.0, 3u, 1u).z + 0.5 * ea_wavelets((place_m - 0.5 * travel_m) / 16.0, 31u, 2u).z;
-    float steepness = sqrt(0.00256 * speed / 4.0) * mix(0.25, 1.1, ea_smoothstep(-0.9, 0.7, paws + 0.25 * (speed - 3.5)));
+    float steepness = sqrt(0.00256 * speed / 4.0) * mix(0.4, 1.1, ea_smoothstep(-1.3, 1.1, paws + 0.25 * (speed - 3.5)));
     float bearing = 4.0 * atan(wind.y, wind.x) / EA_PI + 8.0;
     for (int which = 0; which < 2; which++) {
         int index = (int(bearing) + which) % 4;
