@@ -14,6 +14,13 @@ double clock_s(void);
 /* Sorts the values. */
 double median(double *values, size_t count);
 
+typedef struct meter {
+    size_t bytes, peak_bytes;
+} meter;
+
+/* Counts what is allocated through it. */
+eaves_job_def metered_job(meter *used);
+
 /* A bumpy, upright steel torus, 5.8 m across. */
 typedef struct torus {
     uint32_t vertex_count, triangle_count;
@@ -44,6 +51,7 @@ uint32_t cell_count_of(const eaves_world *world);
 void bench_water(void);
 void bench_movers(void);
 void bench_resident(void);
+void bench_rivers(void);
 void bench_surface(void);
 void bench_tons(void);
 void bench_bake(void);

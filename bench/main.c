@@ -1,7 +1,8 @@
-/* Usage: eaves-bench [surface] [tons] [bake] [water] [movers] [resident]; all by default.
- */
+/* Usage: eaves-bench [surface] [tons] [bake] [water] [movers] [resident] [rivers]; all by
+ * default. */
 #include "bench.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,30 @@ double median(double *values, size_t count)
     return values[count / 2];
 }
 
+static void *allocate(void *user, size_t bytes)
+{
+    meter *used = user;
+    void *memory = malloc(bytes);
+    used->bytes += malloc_usable_size(memory);
+    used->peak_bytes = used->bytes > used->peak_bytes ? used->bytes : used->peak_bytes;
+    return memory;
+}
+
+static void release(void *user, void *memory)
+{
+    ((meter *)user)->bytes -= malloc_usable_size(memory);
+    free(memory);
+}
+
+eaves_job_def metered_job(meter *used)
+{
+    eaves_job_def job = eaves_job_def_default();
+    job.user = used;
+    job.allocate = allocate;
+    job.release = release;
+    return job;
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -41,16 +66,18 @@ int main(int argc, char **argv)
         void (*run)(void);
     } benches[] = {{"surface", bench_surface}, {"tons", bench_tons},
                    {"bake", bench_bake},       {"water", bench_water},
-                   {"movers", bench_movers},   {"resident", bench_resident}};
+                   {"movers", bench_movers},   {"resident", bench_resident},
+                   {"rivers", bench_rivers}};
     const int count = sizeof benches / sizeof *benches;
     for (int turn = 0; turn < (argc > 1 ? argc - 1 : count); turn++) {
         int chosen = argc > 1 ? 0 : turn;
         while (argc > 1 && chosen < count && strcmp(benches[chosen].name, argv[turn + 1]) != 0)
             chosen++;
         if (chosen == count) {
-            fprintf(stderr,
-                    "eaves-bench: '%s' is not surface, tons, bake, water, movers or resident\n",
-                    argv[turn + 1]);
+            fprintf(
+                stderr,
+                "eaves-bench: '%s' is not surface, tons, bake, water, movers, resident or rivers\n",
+                argv[turn + 1]);
             return 2;
         }
         benches[chosen].run();

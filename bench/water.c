@@ -1,29 +1,9 @@
 /* A rainy day on the CPU, beside a plain copy of the same bytes; and memory. */
 #include "bench.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct meter {
-    size_t bytes, peak_bytes;
-} meter;
-
-static void *allocate(void *user, size_t bytes)
-{
-    meter *used = user;
-    void *memory = malloc(bytes);
-    used->bytes += malloc_usable_size(memory);
-    used->peak_bytes = used->bytes > used->peak_bytes ? used->bytes : used->peak_bytes;
-    return memory;
-}
-
-static void release(void *user, void *memory)
-{
-    ((meter *)user)->bytes -= malloc_usable_size(memory);
-    free(memory);
-}
 
 /* Half of the bytes are read, and half written. */
 static double time_copies_s(size_t moved_bytes, int count)
@@ -69,10 +49,7 @@ void bench_water(void)
     for (int power = 5; power <= 7; power++) {
         eaves_error error;
         meter used = {0};
-        eaves_job_def job = eaves_job_def_default();
-        job.user = &used;
-        job.allocate = allocate;
-        job.release = release;
+        const eaves_job_def job = metered_job(&used);
         eaves_world_def def = eaves_world_def_default();
         eaves_scene *scene = make_estate(pow(10, power));
         const double start_s = clock_s();
