@@ -199,8 +199,9 @@ TEST(the_map_has_water_and_no_data_where_they_lie)
     spng_ctx *context = spng_ctx_new(0);
     struct spng_ihdr header = {0};
     assert_false(spng_set_png_buffer(context, encoded, size) || spng_get_ihdr(context, &header));
-    assert_true(header.width >= 1000 && header.width == 4 * header.height);
     size = (size_t)3 * header.width * header.height;
+    REQUIRE(size > 0 && header.width >= 1000 && header.width == 4 * header.height, "it is %u by %u",
+            header.width, header.height);
     uint8_t *rgb = malloc(size);
     assert_false(spng_decode_image(context, rgb, size, SPNG_FMT_RGB8, 0));
     enum { LAND, WATER, NO_DATA };

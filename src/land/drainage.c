@@ -164,7 +164,10 @@ static bool find_saddles(ea_drainage *drainage)
     const uint32_t line = drainage->grid->columns;
     saddle_lists lists = {
         .firsts = EA_NEW(drainage->job, &drainage->heap, uint32_t, drainage->graph.basins.count)};
-    if (!lists.firsts)
+    /* A planar graph has three links a node, and diagonal neighbours add some. */
+    const size_t likely_count = 4 * drainage->graph.basins.count;
+    if (!lists.firsts || !EA_RESERVE(drainage->job, &drainage->heap, lists.nexts, likely_count) ||
+        !EA_RESERVE(drainage->job, &drainage->heap, drainage->graph.saddles, likely_count))
         return false;
     memset(lists.firsts, 0xFF, drainage->graph.basins.count * sizeof *lists.firsts);
     for (uint32_t cell = 0; cell + line + 1 < drainage->cell_count; cell++) {

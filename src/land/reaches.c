@@ -256,8 +256,12 @@ bool ea_list_reaches(ea_drainage *drainage, double least_m3_s, ea_network *netwo
                     .network = network,
                     .cell_nodes = EA_NEW(job, &drainage->heap, uint32_t, drainage->cell_count),
                     .outlets = EA_NEW(job, &drainage->heap, uint32_t, network->lakes.count)};
-    if (!ea_ok(job) || !find_nodes(&trace, fmax(least_m3_s, TRICKLE_M3_S)) || !sort_nodes(&trace) ||
-        !cut_dams(&trace))
+    if (!ea_ok(job) || !find_nodes(&trace, fmax(least_m3_s, TRICKLE_M3_S)))
+        return false;
+    ea_release(&drainage->heap, trace.cell_nodes);
+    ea_release(&drainage->heap, drainage->discharges_m3_s);
+    drainage->discharges_m3_s = NULL;
+    if (!sort_nodes(&trace) || !cut_dams(&trace))
         return false;
     wander(&trace);
     smooth(&trace);

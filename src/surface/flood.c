@@ -2,25 +2,42 @@
  * 2014). Basins that the flood reaches from under its own level are one lake. */
 #include "surface/flood.h"
 
+#include <string.h>
+
 /* A way into a basin. Equal levels are taken in the order found, so flats drain outward. */
 typedef struct entry {
-    float level_m;
-    uint32_t sequence;
+    uint64_t rank; /* The level, and then the order. */
     uint32_t side; /* Twice a saddle's index, plus the side that is entered. */
+    uint32_t basin;
 } entry;
+
+/* The flood leaps about the map and waits on memory, so what it needs of a basin lies together. */
+typedef struct rim {
+    uint32_t first_side; /* Its sides end where the next basin's begin. */
+    float lowest_way_m;  /* Into it, so far: a higher one need not be queued. REACHED once it is. */
+} rim;
+
+static const float REACHED = -INFINITY;
 
 typedef struct flood {
     ea_basin_graph *graph;
-    uint32_t *first_sides, *next_sides; /* Lists by basin. */
-    entry *queue;                       /* A binary heap. */
+    rim *rims;
+    uint32_t *sides;
+    entry *queue; /* A binary heap. */
     uint32_t queue_count, sequence;
-    bool *is_reached;
-    float *lowest_ways_m; /* Into each basin, so far. A higher one need not be queued. */
 } flood;
+
+/* Integers that sort as the floats do. Adding 0 makes the two zeros one. */
+static uint64_t rank_of(float level_m, uint32_t sequence)
+{
+    uint32_t bits;
+    memcpy(&bits, &(float){level_m + 0.0f}, sizeof bits);
+    return (uint64_t)(bits >> 31 ? ~bits : bits | 1u << 31) << 32 | sequence;
+}
 
 static bool precedes(entry a, entry b)
 {
-    return a.level_m != b.level_m ? a.level_m < b.level_m : a.sequence < b.sequence;
+    return a.rank < b.rank;
 }
 
 static void push(flood *state, entry added)
@@ -51,14 +68,15 @@ static entry pop(flood *state)
 static void reach(flood *state, uint32_t basin, ea_basin filled)
 {
     state->graph->basins.at[basin] = filled;
-    state->is_reached[basin] = true;
-    for (uint32_t own = state->first_sides[basin]; own != EA_NONE; own = state->next_sides[own]) {
-        const ea_saddle *saddle = &state->graph->saddles.at[own / 2];
-        const uint32_t other = saddle->basins[1 - own % 2];
-        if (state->is_reached[other] || saddle->crest_m >= state->lowest_ways_m[other])
+    state->rims[basin].lowest_way_m = REACHED;
+    for (uint32_t i = state->rims[basin].first_side; i < state->rims[basin + 1].first_side; i++) {
+        const uint32_t side = state->sides[i] ^ 1;
+        const ea_saddle *saddle = &state->graph->saddles.at[side / 2];
+        const uint32_t other = saddle->basins[side % 2];
+        if (saddle->crest_m >= state->rims[other].lowest_way_m)
             continue;
-        state->lowest_ways_m[other] = saddle->crest_m;
-        push(state, (entry){saddle->crest_m, state->sequence++, own ^ 1});
+        state->rims[other].lowest_way_m = saddle->crest_m;
+        push(state, (entry){rank_of(saddle->crest_m, state->sequence++), side, other});
     }
 }
 
@@ -66,11 +84,12 @@ static void spread(flood *state)
 {
     ea_basin_graph *graph = state->graph;
     while (state->queue_count > 0) {
-        const uint32_t side = pop(state).side;
-        const ea_saddle *saddle = &graph->saddles.at[side / 2];
-        const uint32_t basin = saddle->basins[side % 2];
-        if (state->is_reached[basin])
+        const entry way = pop(state);
+        const uint32_t side = way.side;
+        const uint32_t basin = way.basin;
+        if (state->rims[basin].lowest_way_m == REACHED)
             continue;
+        const ea_saddle *saddle = &graph->saddles.at[side / 2];
         const ea_basin from = graph->basins.at[saddle->basins[1 - side % 2]];
         if (saddle->crest_m < from.fill_m)
             reach(state, basin, (ea_basin){from.lake, from.fill_m, side, EA_NONE});
@@ -79,28 +98,32 @@ static void spread(flood *state)
     }
 }
 
+static void list_sides(const flood *state)
+{
+    const ea_basin_graph *graph = state->graph;
+    for (uint32_t side = 0; side < 2 * graph->saddles.count; side++)
+        state->rims[graph->saddles.at[side / 2].basins[side % 2]].first_side++;
+    uint32_t end = 0;
+    for (size_t basin = 0; basin <= graph->basins.count; basin++) {
+        end += state->rims[basin].first_side;
+        state->rims[basin] = (rim){end, INFINITY};
+    }
+    for (uint32_t side = 0; side < 2 * graph->saddles.count; side++)
+        state->sides[--state->rims[graph->saddles.at[side / 2].basins[side % 2]].first_side] = side;
+}
+
 bool ea_flood_basins(ea_job *job, ea_heap *scratch, ea_basin_graph *graph)
 {
     const uint32_t basin_count = (uint32_t)graph->basins.count;
-    const size_t side_count = 2 * graph->saddles.count;
     ea_heap heap = ea_heap_like(scratch);
     flood state = {.graph = graph,
-                   .first_sides = EA_NEW(job, &heap, uint32_t, basin_count),
-                   .next_sides = EA_NEW(job, &heap, uint32_t, side_count),
-                   .queue = EA_NEW(job, &heap, entry, graph->saddles.count + 1),
-                   .is_reached = EA_NEW(job, &heap, bool, basin_count),
-                   .lowest_ways_m = EA_NEW(job, &heap, float, basin_count)};
+                   .rims = EA_NEW(job, &heap, rim, graph->basins.count + 1),
+                   .sides = EA_NEW(job, &heap, uint32_t, 2 * graph->saddles.count),
+                   .queue = EA_NEW(job, &heap, entry, graph->saddles.count + 1)};
+    if (ea_ok(job))
+        list_sides(&state);
     for (uint32_t basin = 0; ea_ok(job) && basin < basin_count; basin++) {
-        state.first_sides[basin] = EA_NONE;
-        state.lowest_ways_m[basin] = INFINITY;
-    }
-    for (uint32_t side = 0; ea_ok(job) && side < side_count; side++) {
-        uint32_t *first = &state.first_sides[graph->saddles.at[side / 2].basins[side % 2]];
-        state.next_sides[side] = *first;
-        *first = side;
-    }
-    for (uint32_t basin = 0; ea_ok(job) && basin < basin_count; basin++) {
-        if (state.is_reached[basin])
+        if (state.rims[basin].lowest_way_m == REACHED)
             continue;
         reach(&state, basin,
               (ea_basin){basin ? ++graph->lake_count : 0, basin ? FLT_MAX : -FLT_MAX, EA_NONE,
