@@ -121,7 +121,7 @@ static void paint_spray(canvas sheet)
             plus(v3(0.5f, 0.5f, 0), toward(2.4f * (float)twig),
                  0.36f * sqrtf(((float)twig + 0.5f) / 20) * (0.85f + 0.2f * roll(&sheet)));
         stroke(&sheet, v3(0.5f, 0.55f, 0), tip, 2.5f, false, BARK);
-        paint_leaves(&sheet, tip, 0.085f, 0.045f, 42, 1);
+        paint_leaves(&sheet, tip, 0.075f, 0.04f, 24, 1);
     }
 }
 
@@ -183,7 +183,7 @@ eaves_material_id add_foliage_material(builder *build)
     material.kind = "foliage";
     material.roughness = 0.75f;
     material.alpha_mode = EAVES_ALPHA_MASK;
-    material.alpha_cutoff = 0.42f;
+    material.alpha_cutoff = 0.46f;
     if (!build->status)
         build->status = eaves_scene_add_image(build->scene, &image, &texture.image, build->error);
     if (!build->status)

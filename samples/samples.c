@@ -25,8 +25,8 @@ static const sample samples[] = {
     {.name = "valley",
      .make_land = make_valley,
      .furnish = furnish_valley,
-     .eye_m = {2130, 112, 1440},
-     .target_m = {1500, 118, 1610}},
+     .eye_m = {2045, 128, 1478},
+     .target_m = {1500, 135, 1640}},
 };
 
 const sample *find_sample(const char *name)

@@ -122,7 +122,7 @@ static void plant_bush(nursery *stock, int column, int row)
     eaves_ground ground;
     const vec foot = spot_in(stock, column, row, 10, &ground);
     const float height_m = 2 + 3.5f * chance(column, row, 12) * chance(column, row, 13);
-    if (ground.above_water_m > 0.45f && outward_in(stock->plan.cleared, foot) > 0.6f &&
+    if (ground.above_water_m > 0.45f && outward_in(stock->plan.cleared, foot) > 1 &&
         outward_in(stock->plan.dead, foot) > 1.3f)
         stand(&stock->build, stock->beeches[(int)(VARIANTS * chance(column, row, 14))],
               plus(foot, v3(0, 1, 0), -0.33f * height_m), height_m, 1.3f, chance(column, row, 15));
