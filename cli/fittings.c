@@ -11,6 +11,16 @@ enum { MOST_SPLINE_POINTS = 256 };
 
 #define RAD_PER_DEG (M_PI / 180)
 
+/* The library would refuse these too, but in its own names and units. */
+static bool is_in_range(const char *list, const json_t *entry, const char *key, double lowest,
+                        double highest)
+{
+    const json_t *given = json_object_get(entry, key);
+    const double value = json_number_value(given);
+    return !given || (value >= lowest && value <= highest) ||
+           refuse("in '%s': %s is %g; expected %g to %g", list, key, value, lowest, highest);
+}
+
 bool add_listed_light(run *state, json_t *entry)
 {
     static const field fields[] = {
@@ -24,8 +34,12 @@ bool add_listed_light(run *state, json_t *entry)
         {"shadows", FIELD_SWITCH, offsetof(eaves_light_def, casts_shadows), 0},
         {0}};
     eaves_light_def def = eaves_light_def_default();
-    if (!read_fields("lights", entry, fields, &def))
+    if (!read_fields("lights", entry, fields, &def) ||
+        !is_in_range("lights", entry, "outer_cone_deg", 0.1, 180) ||
+        !is_in_range("lights", entry, "inner_cone_deg", 0, 180))
         return false;
+    if (json_object_get(entry, "inner_cone_deg") && def.inner_cone_rad > def.outer_cone_rad)
+        return refuse("a light's 'inner_cone_deg' cannot be wider than its 'outer_cone_deg'");
     if (!json_object_get(entry, "inner_cone_deg") && json_object_get(entry, "outer_cone_deg"))
         def.inner_cone_rad = 0.7f * def.outer_cone_rad;
     return (json_object_get(entry, "position_m") || refuse("a light needs a 'position_m'")) &&
@@ -60,7 +74,13 @@ static bool read_spline(const json_t *points, film_request *request)
         for (size_t axis = 0; axis < 3; axis++) {
             request->start_m[axis] = i == 0 ? numbers[axis] : request->start_m[axis];
             request->points_m[i][axis] = (float)(numbers[axis] - request->start_m[axis]);
+            if (fabsf(request->points_m[i][axis]) > 1e7f)
+                return refuse("point %zu of a film's 'spline' is over 1e7 m from the first", i);
         }
+        if (fabs(numbers[3]) > 180)
+            return refuse(
+                "point %zu of a film's 'spline' has a bank_deg of %g; expected -180 to 180", i,
+                numbers[3]);
         request->banks_rad[i] = (float)(numbers[3] * RAD_PER_DEG);
     }
     request->patch.point_count = (uint32_t)count;
@@ -151,7 +171,8 @@ bool add_listed_shower(run *state, json_t *entry)
         {"snow", FIELD_SWITCH, offsetof(request, def.is_snow), 0},
         {0}};
     request asked = {eaves_shower_def_default(), 0, NAN};
-    if (!read_fields("showers", entry, fields, &asked))
+    if (!read_fields("showers", entry, fields, &asked) ||
+        !is_in_range("showers", entry, "mm_h", 1e-6, 36000))
         return false;
     asked.def.delay_s = asked.delay_s;
     asked.def.duration_s = is_given(asked.duration_s) ? asked.duration_s : asked.def.duration_s;

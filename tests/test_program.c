@@ -183,6 +183,25 @@ TEST(the_dial_a_light_and_a_film_each_change_the_picture_and_dry_undoes_the_dial
                     "point 1");
 }
 
+TEST(a_bad_light_film_or_shower_is_refused_in_the_configs_own_words)
+{
+    static const char *const cases[][2] = {
+        {"{\"showers\": [{\"mm_h\": -3}]}", "mm_h is -3"},
+        {"{\"lights\": [{\"position_m\": [0, 1, 0], \"outer_cone_deg\": 200}]}",
+         "outer_cone_deg is 200"},
+        {"{\"lights\": [{\"position_m\": [0, 1, 0], \"inner_cone_deg\": -1}]}",
+         "inner_cone_deg is -1"},
+        {"{\"lights\": [{\"position_m\": [0, 1, 0], \"inner_cone_deg\": 50, \"outer_cone_deg\": "
+         "40}]}",
+         "wider"},
+        {"{\"films\": [{\"spline\": [[0, 0, 3], [0, 0, 0, 270]]}]}", "bank_deg of 270"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_text("bad.json", cases[i][0]);
+        assert_one_line(EAVES("render", "floor.obj", "--config", "bad.json", "-o", "a.png"), 1,
+                        cases[i][1]);
+    }
+}
+
 /* The caller frees it. */
 static float *read_exr(const char *path)
 {
@@ -294,6 +313,7 @@ int main(void)
         cmocka_unit_test(bad_input_is_one_line_and_status_1),
         cmocka_unit_test(bad_usage_is_one_line_and_status_2),
         cmocka_unit_test(a_write_that_fails_half_way_leaves_the_earlier_file_and_nothing_else),
+        cmocka_unit_test(a_bad_light_film_or_shower_is_refused_in_the_configs_own_words),
         cmocka_unit_test(
             the_dial_a_light_and_a_film_each_change_the_picture_and_dry_undoes_the_dial),
         cmocka_unit_test(an_exr_is_linear_so_two_stops_are_four_times_the_light),

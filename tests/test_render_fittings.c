@@ -179,6 +179,18 @@ TEST(a_patch_thins_to_its_rim_follows_the_bank_and_repeats_for_a_seed)
     assert_memory_not_equal(patch.positions_m, other.positions_m, sizeof patch.positions_m);
 }
 
+TEST(a_patch_runs_to_the_end_of_its_spline_by_default)
+{
+    static eaves_patch patch;
+    eaves_patch_def def = eaves_patch_def_default();
+    def.point_count = 3;
+    def.points_m = (float[]){0, 0, 0, 0, 0, -4, 3, 0, -8};
+    ASSERT_OK(eaves_patch_build(&def, &patch, &last_error));
+    const float *middle_of_last_row = patch.positions_m[EAVES_PATCH_VERTICES - 6];
+    ASSERT_NEAR(middle_of_last_row[0], 3, 1e-4);
+    ASSERT_NEAR(middle_of_last_row[2], -8, 1e-4);
+}
+
 TEST(a_patch_of_water_on_wet_ground_mirrors_only_within_its_rim)
 {
     static eaves_patch patch;
@@ -497,6 +509,7 @@ int main(void)
         cmocka_unit_test(only_a_film_on_the_mirrored_plane_shows_the_post),
         cmocka_unit_test(a_film_of_water_shows_only_while_the_ground_is_wet),
         cmocka_unit_test(a_patch_thins_to_its_rim_follows_the_bank_and_repeats_for_a_seed),
+        cmocka_unit_test(a_patch_runs_to_the_end_of_its_spline_by_default),
         cmocka_unit_test(a_patch_of_water_on_wet_ground_mirrors_only_within_its_rim),
         cmocka_unit_test(
             sheen_colors_a_white_reflection_by_the_angle_and_without_it_there_is_no_color),

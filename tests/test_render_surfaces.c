@@ -239,19 +239,25 @@ TEST(a_color_gets_one_display_transform_and_data_gets_none)
     end_stage(&set);
 }
 
-/* A slab whose top is at 0, under 10 kg/m2 of snow: 13 cm, at 76.5 kg/m3. */
+/* 10 kg/m2: 13 cm, at 76.5 kg/m3. */
+static void snow_on(stage *set, float cell_m)
+{
+    set->step_s = 600;
+    make_world(set, cell_m, NULL);
+    eaves_weather_def snow = eaves_weather_def_default();
+    snow.air_temperature_k = 268.15f;
+    snow.snow_kg_m2_s = 5 / 3600.0f;
+    stand_in(set, &snow, 7200, NULL);
+}
+
+/* Its top is at 0. */
 static stage begin_snowy_slab(eaves_role role, float half_length_m)
 {
     stage set = begin_stage();
     put_box(&set, "concrete", v3(-1, -3.1f, -1), v3(1, -3, 1));
     set.build.role = role;
     put_box(&set, "concrete", v3(-half_length_m, -0.3f, -0.5f), v3(half_length_m, 0, 0.5f));
-    set.step_s = 600;
-    make_world(&set, 0.1f, NULL);
-    eaves_weather_def snow = eaves_weather_def_default();
-    snow.air_temperature_k = 268.15f;
-    snow.snow_kg_m2_s = 5 / 3600.0f;
-    stand_in(&set, &snow, 7200, NULL);
+    snow_on(&set, 0.1f);
     return set;
 }
 
@@ -303,6 +309,66 @@ TEST(snow_stands_as_high_as_it_is_deep_and_is_lit_as_its_outline_leans)
     end_stage(&set);
 }
 
+/* Over the middle of a top that is at 0, seen from the side in a picture this high. */
+static double snow_height_m(const stage *set, float picture_m)
+{
+    studio room = open_studio(set);
+    eaves_view_def view = plain_view(v3(0, 0, 20 * picture_m), v3(0, 0, 0), "snow-normals");
+    view.vertical_fov_rad = 0.05f;
+    const radiance drawn = draw_radiance(&room, &view);
+    close_studio(&room);
+    return (0.5 - top_of_snow(&drawn, PICTURE_WIDTH / 2) / (double)PICTURE_HEIGHT) * picture_m;
+}
+
+TEST(deep_snow_coats_a_prop_and_stands_no_higher_than_a_ledge_is_wide)
+{
+    stage prop = begin_stage();
+    put_box(&prop, "concrete", v3(-0.05f, -0.05f, -0.05f), v3(0.05f, 0, 0.05f));
+    snow_on(&prop, 0.005f);
+    ASSERT_BETWEEN(snow_height_m(&prop, 0.1f), 0.002, 0.01);
+    end_stage(&prop);
+
+    stage ledge = begin_stage();
+    put_box(&ledge, "concrete", v3(-2, -0.3f, -0.03f), v3(2, 0, 0.03f));
+    snow_on(&ledge, 0.03f);
+    ASSERT_BETWEEN(snow_height_m(&ledge, 0.4f), 0.03, 0.06);
+    end_stage(&ledge);
+}
+
+/* The least that any pixel's normal points up. Where there is no snow it is -1. */
+static double least_upness(const studio *room, vec eye, vec target)
+{
+    eaves_view_def view = plain_view(eye, target, "snow-normals");
+    view.vertical_fov_rad = 0.3f;
+    const radiance drawn = draw_radiance(room, &view);
+    double least = 1;
+    for (int y = 0; y < PICTURE_HEIGHT; y++)
+        for (int x = 0; x < PICTURE_WIDTH; x++)
+            least = fmin(least, normal_in(drawn.rgb[y][x]).y);
+    return least;
+}
+
+TEST(snow_hides_paint_and_joints_and_banks_up_a_kerb)
+{
+    stage set = begin_stage();
+    put_floor(&set, "asphalt", 8);
+    put_sheet(&set, "plastic", v3(-0.2f, 0.003f, 2.5f), v3(0.4f, 0, 0), v3(0, 0, -1));
+    for (int stone = -3; stone < 3; stone++) {
+        use_kind(&set, "concrete");
+        add_box(&set.build, v3((float)stone, -0.1f, -2), v3((float)stone + 1, 0.18f, 0), 0.018f);
+        end_object(&set.build, "kerb");
+    }
+    snow_on(&set, 0.05f);
+    studio room = open_studio(&set);
+    /* Drifts and lumps alone lean it by less than 25 degrees; a bevel would by 45. */
+    const double level = cos(25 * M_PI / 180);
+    ASSERT_BETWEEN(least_upness(&room, v3(0, 4, 3.5f), v3(0, 0.1f, 2)), level, 1);
+    ASSERT_BETWEEN(least_upness(&room, v3(0, 4, -0.5f), v3(0, 0.3f, -1)), level, 1);
+    ASSERT_BETWEEN(least_upness(&room, v3(0, 1.5f, 3), v3(0, 0.2f, 0)), 0.5, 1);
+    close_studio(&room);
+    end_stage(&set);
+}
+
 TEST(snow_moves_and_turns_with_its_object)
 {
     stage set = begin_snowy_slab(EAVES_ROLE_MOVABLE, 1);
@@ -348,5 +414,7 @@ int main(void)
         cmocka_unit_test(the_dial_wets_what_lies_open_adds_no_water_and_rises_faster_than_it_falls),
         cmocka_unit_test(a_color_gets_one_display_transform_and_data_gets_none),
         cmocka_unit_test(snow_stands_as_high_as_it_is_deep_and_is_lit_as_its_outline_leans),
+        cmocka_unit_test(deep_snow_coats_a_prop_and_stands_no_higher_than_a_ledge_is_wide),
+        cmocka_unit_test(snow_hides_paint_and_joints_and_banks_up_a_kerb),
         cmocka_unit_test(snow_moves_and_turns_with_its_object));
 }

@@ -54,7 +54,8 @@ typedef struct eaves_patch_def {
     uint32_t point_count;   /* 2 or more. */
     const float *points_m;  /* 3 a point. */
     const float *banks_rad; /* 1 a point, or NULL. More than 0 lowers the right side. */
-    float from_m, to_m;     /* Along the spline, and straight on past its ends. */
+    float from_m;           /* Along the spline, and straight on past its ends. */
+    float to_m;             /* Default NAN: the spline's length. */
     float centre_m;         /* To its right. */
     float half_width_m;     /* Default 1. */
     float lift_m;           /* Default 0.012. */

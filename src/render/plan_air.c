@@ -54,7 +54,15 @@ static void locate(const eaves_world *world, const eaves_view_def *view, ea_swar
     swarm->box_phase = ea_v3(phases[0], phases[1], phases[2]);
 }
 
-/* No shell has more drops than there really are, and a small picture has fewer and bolder ones. */
+/* Round a prop the shells shrink, the first to the prop's own size, so that rain falls before it.
+ */
+static float shell_side_m(uint32_t shell, float grain_scale)
+{
+    return SHELL_SIDES_M[shell] * grain_scale * (shell ? 1 : grain_scale);
+}
+
+/* No shell has more drops than there really are, and a small picture has fewer and bolder ones.
+ * So near as a prop is, streaks are long in the picture, and so are made fewer and finer. */
 static void plan_swarms(const eaves_view_def *view, ea_vec3 drift_m, ea_frame *frame)
 {
     const float coarseness = ea_max(ea_length(frame->constants.right) / 7.7e-4f, 0.5f);
@@ -62,9 +70,10 @@ static void plan_swarms(const eaves_view_def *view, ea_vec3 drift_m, ea_frame *f
     uint32_t flake_count = 0;
     for (uint32_t index = 0; index < EA_SWARM_COUNT; index++) {
         const uint32_t shell = index / EA_DROP_SIZES;
-        const float side_m = SHELL_SIDES_M[shell];
-        const float volume_m3 = side_m * side_m * side_m;
         const falling drops = what_falls(frame->constants.heaviest_kg_m2_s, index % EA_DROP_SIZES);
+        const float scale = drops.is_snow ? 1 : frame->constants.grain_scale;
+        const float side_m = shell_side_m(shell, scale);
+        const float volume_m3 = powf(SHELL_SIDES_M[shell], 3) * scale * scale;
         const uint32_t fair_share = left / (EA_SWARM_COUNT - index);
         const uint32_t count =
             (uint32_t)ea_min((float)fair_share,
@@ -76,10 +85,10 @@ static void plan_swarms(const eaves_view_def *view, ea_vec3 drift_m, ea_frame *f
                 ea_madd(ea_v3(-0.5f, -0.5f, -0.5f), frame->constants.forward, 0.35f), side_m),
             .streak_m = {drift_m.x, -drops.speed_m_s * view->shutter_s, drift_m.z},
             .side_m = side_m,
-            .nearest_m = shell ? 0.8f * SHELL_SIDES_M[shell - 1] : 1.0f,
+            .nearest_m = shell ? 0.8f * shell_side_m(shell - 1, scale) : scale * scale,
             .drop_area_m2 = VISIBILITY_GAINS[shell] * powf(coarseness, 0.4f) *
                             drops.cross_section_per_m * volume_m3 / ea_max((float)count, 1),
-            .drop_width_m = drops.width_m,
+            .drop_width_m = scale * scale * drops.width_m,
             .fall_m_s = drops.speed_m_s,
             .is_snow = drops.is_snow};
         locate(frame->renderer->world, view, swarm);

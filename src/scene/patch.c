@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-EA_DEFINE_DEF(eaves_patch_def, .half_width_m = 1, .lift_m = 0.012f,
+EA_DEFINE_DEF(eaves_patch_def, .to_m = NAN, .half_width_m = 1, .lift_m = 0.012f,
               .color = {0.012f, 0.014f, 0.018f})
 
 enum { ROWS = 49, COLUMNS = 11, STEPS_A_SPAN = 64 };
@@ -39,6 +39,16 @@ static ea_vec3 point_on_span(const eaves_patch_def *def, uint32_t span, float t)
         ea_mix3(given_point(def, span), given_point(def, span + 1), t * t * (3 - 2 * t));
     return ea_madd(ea_madd(eased, tangent_at(def, span), t * (1 - t) * (1 - t)),
                    tangent_at(def, span + 1), -t * t * (1 - t));
+}
+
+static float spline_length_m(const eaves_patch_def *def)
+{
+    double length_m = 0;
+    for (uint32_t span = 0; span + 1 < def->point_count; span++)
+        for (uint32_t step = 0; step < STEPS_A_SPAN; step++)
+            length_m += ea_distance(point_on_span(def, span, (float)step / STEPS_A_SPAN),
+                                    point_on_span(def, span, (float)(step + 1) / STEPS_A_SPAN));
+    return (float)length_m;
 }
 
 static station station_at(const eaves_patch_def *def, float along_m)
@@ -116,6 +126,7 @@ eaves_status eaves_patch_build(const eaves_patch_def *their_def, eaves_patch *pa
         ea_check_range(&job, "a bank", def.banks_rad ? def.banks_rad[i / 3] : 0, -3.1416, 3.1416);
         ea_check_range(&job, "color", def.color[i % 3], 0, 1);
     }
+    def.to_m = isnan(def.to_m) ? spline_length_m(&def) : def.to_m;
     ea_check_range(&job, "from_m", def.from_m, -1e6, 1e6);
     ea_check_range(&job, "to_m", def.to_m, def.from_m + 1e-3, 1e6);
     ea_check_range(&job, "centre_m", def.centre_m, -1e6, 1e6);

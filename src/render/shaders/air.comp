@@ -9,6 +9,8 @@
 
 layout(local_size_x = EA_DROPS_A_GROUP) in;
 
+const float SHOWER_GAIN = 6.0;
+
 /* As a share of the heaviest fall anywhere. */
 float local_share(vec3 point)
 {
@@ -63,10 +65,12 @@ void main()
     float size = 0.3 + 4.2 * square(square(rank)) * rank;
     float area_m2 = swarm.drop_area_m2 * size * presence * exp(-frame.extinction_per_m * length(start));
     bool is_snow = swarm.is_snow != 0u;
-    /* Too short a streak would read as sleet; the haze stands for such drops. */
-    area_m2 *= is_snow ? 1.0 : ea_smoothstep(0.5, 6.0, length(swarm.streak_m) / (length(frame.right) * length(start)));
+    /* Too short a streak would read as sleet; the haze stands for such drops. A shower has no haze
+     * and little depth, so its drops must show it alone. */
+    float showery = 1.0 - frame.open_kg_m2_s[swarm.is_snow] / frame.heaviest_kg_m2_s[swarm.is_snow];
+    area_m2 *= is_snow ? 1.0 : mix(ea_smoothstep(0.5, 6.0, length(swarm.streak_m) / (length(frame.right) * length(start))), SHOWER_GAIN, square(showery));
     if (area_m2 == 0.0)
         return;
     vec3 radiance = is_snow ? 0.9 * daylight.on_drops + 2.5 * lamplight_on_drop(start, 0.3) : radiance_of_water(start, 0.8);
-    draw_streak(streak(start, travel, area_m2, swarm.drop_width_m * (0.6 + 0.6 * rank), (is_snow ? 1.6 : 0.1 + 0.24 * rank * rank) * presence, radiance, key));
+    draw_streak(streak(start, travel, area_m2, swarm.drop_width_m * (0.6 + 0.6 * rank), (is_snow ? 1.6 : (0.1 + 0.24 * rank * rank) * (1.0 + 1.5 * showery)) * presence, radiance, key));
 }

@@ -234,7 +234,11 @@ EA_STRUCT(ea_flake)
 EA_STRUCT(ea_cap_vertex)
 {
     ea_vec3 mesh_point;
-    ea_vec3 outward; /* A metre long when placed; 0 where the ground goes on. */
+    ea_vec3 outward; /* A metre long when placed, at a drop; 0 where the ground goes on level. */
+    ea_vec3 onward;  /* Over the ground that goes on, as far as the rim may spread. */
+    ea_vec3 normal;  /* Of the snow, which bridges what is fine. */
+    float sink_m, fill_m; /* Down to that ground; and up out of a joint. */
+    float sky_view;
     uint32_t draw;
     uint32_t ring; /* 0 on top, and down the rim to 3. */
     float most_inset_m, most_height_m, upness;

@@ -20,7 +20,8 @@ READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 struct cap_hit {
     vec3 base, face_normal;
     vec3 rim; /* The level part of the normal; 0 on top. */
-    float height_m;
+    vec3 normal; /* Of the top, in the mesh's own space. */
+    float height_m, sky_view;
 };
 
 cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
@@ -28,14 +29,34 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
     mat3x4 points = mat3x4(cap_points[vertices.x], cap_points[vertices.y], cap_points[vertices.z]);
     vec3 weights = weights_on(mat3(points), ray);
     vec3 area = cross(points[1].xyz - points[0].xyz, points[2].xyz - points[0].xyz);
-    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), (points * weights).w);
+    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), vec3(0.0), (points * weights).w, 0.0);
     for (int i = 0; i < 3; i++) {
         hit.base += weights[i] * cap_vertices[vertices[i]].mesh_point;
         hit.rim += weights[i] * cap_vertices[vertices[i]].outward * cap_profile(cap_vertices[vertices[i]].ring).w;
+        hit.normal += weights[i] * cap_vertices[vertices[i]].normal;
+        hit.sky_view += weights[i] * cap_vertices[vertices[i]].sky_view;
     }
     hit.base = placed_point(draw, hit.base);
     hit.rim = linear_part(draw) * hit.rim * ea_saturate(hit.height_m / 0.008);
     return hit;
+}
+
+/* Thick snow shows nothing of the joints and paint under it. A cell that sees much less sky than
+ * the snow does is covered by something thin, and its bareness is no slope. */
+void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout vec3 normal)
+{
+    float thick = ea_smoothstep(0.004, 0.02, cap.height_m);
+    float least_view = 1.0;
+    for (int i = 0; i < 4; i++)
+        least_view = min(least_view, surface.weights[i] > 0.0 ? square(unpackUnorm4x8(ea_cells[surface.cells[i]].x).x) : 1.0);
+    vec3 own = ea_normalize(at.for_normals * cap.normal);
+    own *= own.y < 0.0 ? -1.0 : 1.0;
+    float bridged = thick * (1.0 - ea_smoothstep(0.8, 0.95, least_view / (cap.sky_view + 1e-6)) * ea_smoothstep(0.9, 0.97, dot(own, at.face_normal)));
+    surface.snow_slope *= (1.0 - bridged) * square(frame.grain_scale);
+    surface.snow_m = mix(surface.snow_m, max(cap.height_m - surface.ice_m, 0.0), bridged);
+    surface.bounce_view *= mix(1.0, min((1.01 - cap.sky_view) / (1.01 - surface.sky_view), 1.0), thick);
+    surface.sky_view = mix(surface.sky_view, max(surface.sky_view, cap.sky_view), thick);
+    normal = ea_normalize(mix(normal, own, thick));
 }
 
 /* Scenery has no cells, and looks like the most open cell of its material. */
@@ -105,7 +126,7 @@ void main()
     vec3 ray = sample_ray(pixel);
     uint triangle = ids.y;
     bool is_cap = HAS_SNOW && triangle >= EA_CAP_TRIANGLE;
-    cap_hit cap = cap_hit(vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
+    cap_hit cap = cap_hit(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0);
     if (is_cap) {
         uvec4 own = cap_triangles[triangle - EA_CAP_TRIANGLE];
         cap = hit_cap(own.xyz, draw, ray);
@@ -123,6 +144,7 @@ void main()
         dress_ground(at, footprint_m, original, surface);
     if (is_cap) {
         footprint_m = min(footprint_m, 3.0 * length(frame.right) * distance_at(pixel));
+        bridge_over(cap, at, surface, original.smooth_normal);
         /* Where a ledge holds less than has landed, the slopes shrink with the height. */
         float held = ea_saturate(max(cap.height_m, 0.03) / (surface.snow_m + 1e-9));
         surface.snow_m *= held;
@@ -133,6 +155,8 @@ void main()
     }
     eaves_place place = eaves_place(at.point, rest_point(draw, at.mesh_point), original.smooth_normal,
                                     surface.snow_slope * inverse(linear_part(draw) + mat3(1e-9)), footprint_m, materials[at.material].is_dry != 0u);
+    /* A rut is as soft on fine cells as on coarse ones beside them. */
+    place.snow_slope *= is_cap ? inversesqrt(1.0 + 10.0 * dot(place.snow_slope, place.snow_slope)) : 1.0;
     ea_look look = original.look;
     look.porosity = surface.porosity;
     if (HAS_AGE)

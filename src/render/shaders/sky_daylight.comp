@@ -8,6 +8,7 @@ layout(local_size_x = 1) in;
 WRITE_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 
 const float NOON_RADIANCE = 0.2;
+const float DIMMEST_SHOWN = 0.19; /* White ground on a night without lamps. */
 
 void main()
 {
@@ -27,6 +28,9 @@ void main()
     above = mix(above, vec3(luminance(above)), 0.45);
     vec3 overcast = 0.35 * above * mix(vec3(0.95, 1.0, 1.08), vec3(0.86, 1.0, 1.2), frame.gloom);
     overcast *= mix(vec3(0.68, 0.98, 1.45), vec3(1.0), ea_smoothstep(0.0, 0.3, frame.sunward.y));
+    /* By night the eye sees little colour, and so deep a blue would leave no red or green to see by. */
+    float unlit = (1.0 - ea_smoothstep(-19.0, -12.0, log2(luminance(above)))) / (1.0 + frame.lamp_level / luminance(above));
+    overcast = mix(overcast, luminance(overcast) * vec3(0.7, 1.03, 1.6), unlit);
     vec3 sky = mix(open_sky * (1.0 + 1.6 * frame.cloud_cover), overcast, dull);
 
     /* Lamps light the cloud over a town, and its haze a little. */
@@ -38,12 +42,15 @@ void main()
     float level = daytime + 0.8 * frame.lamp_level;
     float night = 0.8 * frame.lamp_level / level;
     float dimness = min(level / NOON_RADIANCE, 1.0);
-    float adapted = mix(mix(1.5, 1.25 - 0.7 * frame.gloom, dull), 1.7, night) * pow(dimness, 0.14) / level;
+    float adapted = mix(mix(1.5, 1.25 - 0.7 * frame.gloom, dull), 1.7, night) * pow(dimness, 0.14);
+    adapted = max(adapted, DIMMEST_SHOWN * (1.0 - night)) / level;
     float exposure = frame.fixed_exposure > 0.0 ? frame.fixed_exposure : adapted;
     float emissive = frame.fixed_exposure > 0.0 ? 1.0 : min(pow(dimness, -0.12), 2.0);
     vec3 gains = vec3(exposure / EA_LUX_OF_THE_SUN, emissive, emissive * (1.0 - ea_smoothstep(0.004, 0.012, daytime)));
     vec3 ground = exposure * (sky + sun * rise / EA_PI + frame.lamp_level * vec3(0.3, 0.24, 0.17));
+    /* With no lamp to show it, rain is lit as a film would light it. */
+    vec3 on_drops = exposure * (sky + 0.25 * sun / EA_PI) * (1.0 + 0.8 * unlit);
     daylight = ea_gpu_daylight(exposure, gains, 1.0, night, exposure * sun, exposure * sun_on_clouds, exposure * open_sky,
                                exposure * (overcast + town_glow), exposure * town_glow, ground,
-                               frame.is_hosted != 0u ? frame.host_sky : exposure * (sky + 0.25 * sun / EA_PI));
+                               frame.is_hosted != 0u ? frame.host_sky : on_drops);
 }

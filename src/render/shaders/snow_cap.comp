@@ -25,6 +25,13 @@ void main()
     height_m *= inversesqrt(1.0 + square(height_m / own.most_height_m));
     vec4 profile = cap_profile(own.ring);
     float out_m = profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
-    vec3 point = placed_point(own.draw, own.mesh_point + out_m * own.outward);
-    cap_points[index] = vec4(point + vec3(0.0, profile.z * height_m, 0.0), height_m);
+
+    /* Where other ground goes on, the rim slopes in under its snow: down a step, once it is deep enough. */
+    float banked = ea_smoothstep(0.1, 0.35, height_m / (own.sink_m + 1e-6));
+    float reach_m = length(linear_part(own.draw) * own.onward) + 1e-9;
+    float spread = banked * min((2.0 * height_m + 0.5 * own.sink_m) / reach_m, 1.0) * float(own.ring) / 3.0;
+    float rise_m = profile.z * (height_m + min(own.fill_m, 0.5 * height_m)) - square(1.0 - profile.z) * banked * own.sink_m;
+    vec3 point = placed_point(own.draw, own.mesh_point + out_m * own.outward + spread * own.onward);
+    /* What reads the height asks whether it is thick, which on a prop is judged at the prop's scale. */
+    cap_points[index] = vec4(point + vec3(0.0, rise_m, 0.0), height_m / square(frame.grain_scale));
 }

@@ -107,7 +107,7 @@ void draw_streak(streak own)
 {
     vec3 from = to_screen(own.start);
     vec3 to = to_screen(own.start + own.travel);
-    if (min(from.z, to.z) < 0.15)
+    if (min(from.z, to.z) < 0.15 * square(frame.grain_scale))
         return;
     float pixel_m = length(frame.right) * from.z;
     float width_px = clamp(own.width_m / pixel_m, 0.8, 7.0);

@@ -57,6 +57,10 @@ eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place 
         look = ea_apply_water(look, ea_wet(mask.dampness, mask.film), at.normal, at.rest_point_m, at.footprint_m);
         look.roughness = mix(look.roughness, 0.07, rivulets.w);
         look.normal = normalize(mix(look.normal, at.normal, 0.7 * rivulets.w) - ea_flatten(rivulets.xyz, at.normal));
+        if (at.footprint_m < 0.4 * EA_BEAD_SPACING_M && look.porosity < 0.25) {
+            float wetness = mask.dampness * (1.0 - 4.0 * look.porosity) * (1.0 - rivulets.w);
+            look = ea_apply_beads(look, ea_beads(at.rest_point_m, at.normal, wetness, at.footprint_m), at.normal);
+        }
 
         float depth_m = surface.pool_level_m - at.point_m.y;
         if (depth_m > -surface.relief_m) {

@@ -1,0 +1,74 @@
+/* The stages that turn one draw's faces into its cap of snow: cut, survey, write. */
+#ifndef EA_RENDER_SNOW_CAPS_H
+#define EA_RENDER_SNOW_CAPS_H
+
+#include "base/table.h"
+#include "render/renderer.h"
+#include "surface/lookup.h"
+
+enum { EA_FOOT_RING = 3 };
+#define EA_LEAST_CAP_UPNESS 0.5f
+#define EA_LEAST_CAP_SKY_VIEW 0.03f
+
+/* Its vectors are placed, at rest. */
+typedef struct ea_cap_corner {
+    ea_cap_vertex vertex;
+    ea_vec3 placed;
+    ea_vec3 up;                 /* Summed over its faces, by area. */
+    ea_vec3 downhill;           /* The level part of its steepest face's normal. */
+    float edge_m;               /* How long an edge here may be. */
+    uint32_t region;            /* Its parent in a union-find forest. */
+    float area_m2, perimeter_m; /* Of the region, at its root; along its drops. */
+    float border_m;             /* The same, along its drops and walls. */
+    ea_vec3 outward, onward;    /* Summed over the edges that round off, and that join. */
+    float roundness;            /* 1 at a drop, less down a step, and 0 on the level. */
+    float reach_m;              /* How far the ground beyond its joins goes on. */
+    bool is_on_rim;
+    uint32_t written[EA_FOOT_RING + 1]; /* One more than each ring's index. */
+} ea_cap_corner;
+
+typedef struct ea_capper {
+    ea_job *job;
+    ea_heap heap;
+    float scale; /* Shrinks lengths for a small scene. */
+    float most_height_m;
+    EA_LIST(ea_cap_vertex) vertices;
+    EA_LIST(ea_cap_triangle) triangles;
+
+    /* Of one draw at a time. */
+    ea_heap scratch;
+    const ea_surface *surface;
+    const ea_mesh *mesh;
+    ea_affine to_rest, for_normals;
+    uint32_t draw, instance, first_cell;
+    ea_table welds, edges;
+    uint32_t *edge_uses;
+    size_t cuts_left;
+    EA_LIST(ea_cap_corner) corners;
+    EA_LIST(ea_cap_triangle) tops;
+} ea_capper;
+
+bool ea_cut_cap(ea_capper *cap, const ea_draw *draw);
+bool ea_survey_cap(ea_capper *cap);
+
+/* Makes these the cells whose snow lifts the corner. */
+void ea_feed_cap_corner(const ea_capper *cap, eaves_cell_blend blend, ea_cap_corner *own);
+
+static inline ea_cap_corner *ea_cap_region(const ea_capper *cap, uint32_t index)
+{
+    ea_cap_corner *all = cap->corners.at;
+    while (all[index].region != index)
+        index = all[index].region = all[all[index].region].region;
+    return &all[index];
+}
+
+/* How many tops share an edge; 1 on the rim. */
+static inline uint32_t *ea_cap_edge_uses(ea_capper *cap, size_t top, uint32_t edge)
+{
+    const uint64_t a = cap->tops.at[top].vertices[edge];
+    const uint64_t b = cap->tops.at[top].vertices[(edge + 1) % 3];
+    return &cap->edge_uses[ea_table_intern(&cap->edges, a < b ? a << 32 | b : b << 32 | a,
+                                           (uint32_t)(3 * top + edge))];
+}
+
+#endif

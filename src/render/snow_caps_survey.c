@@ -1,0 +1,222 @@
+/* Finds what lies beyond each edge of a cap, and how high its snow can stand. */
+#include "render/snow_caps.h"
+
+#include <string.h>
+
+enum { MOST_SWEEPS = 32 };
+/* Ground within the first is level; snow can bank up a step as high as the second. */
+static const float STEP_M = 0.02f, HIGHEST_BANK_M = 0.2f;
+static const float BANK_ROUNDNESS = 0.45f, LEAST_BEVEL_SINE = 0.4f;
+/* A rim that is steeper than this is a slope that runs on, not an edge: snow thins out to it. */
+static const float LEAST_EDGE_UPNESS = 0.68f;
+static const float THINNING_SLOPE = 0.8f;
+static const ea_vec3 UP = {0, 1, 0}, DOWN = {0, -1, 0};
+
+typedef struct ground {
+    eaves_cell_blend blend;
+    ea_vec3 up;
+    float level_m;
+} ground;
+
+/* Whether the first thing under a point can hold snow. */
+static bool find_ground(const ea_capper *cap, ea_vec3 above, float reach_m, ground *found)
+{
+    ea_hit hit;
+    if (!eaves_internal_ray_hit(cap->surface->rays, above, DOWN, reach_m, &hit))
+        return false;
+    *found = (ground){ea_blend_at(cap->surface, &hit.point), ea_normalize(hit.normal),
+                      above.y - hit.distance};
+    bool is_open = false;
+    for (uint32_t i = 0; i < found->blend.count; i++)
+        is_open |= cap->surface->sky_views[found->blend.cells[i]] > EA_LEAST_CAP_SKY_VIEW;
+    return is_open && found->up.y >= EA_LEAST_CAP_UPNESS;
+}
+
+static float clear_run_m(const ea_capper *cap, ea_vec3 from, ea_vec3 direction, float reach_m)
+{
+    ea_hit hit;
+    return eaves_internal_ray_hit(cap->surface->rays, from, direction, reach_m, &hit) ? hit.distance
+                                                                                      : reach_m;
+}
+
+/* A wall, with no roundness and no reach; a drop, with no reach; or a join with other ground. */
+typedef struct beyond {
+    float roundness, reach_m, sink_m;
+} beyond;
+
+/* room_m is how far its own face runs back from the edge. */
+static beyond look_beyond(const ea_capper *cap, ea_vec3 middle, ea_vec3 outward, float room_m)
+{
+    static const float probes[] = {1, 2.5f, 5, 10}; /* In steps. */
+    const float step_m = STEP_M * cap->scale;
+    const ea_vec3 above = ea_madd(middle, UP, 1.5f * step_m);
+    const float back_m = ea_clamp(room_m, 0.5f * step_m, 2 * step_m);
+    const float clear_m =
+        clear_run_m(cap, ea_madd(above, outward, -back_m), outward, 13 * step_m) - back_m;
+    if (clear_m < step_m)
+        return (beyond){0, 0, 0};
+
+    beyond join = {0, 0, 0};
+    float riser_m = 0;
+    ground there;
+    for (size_t i = 0; i < sizeof probes / sizeof *probes && probes[i] * step_m <= clear_m &&
+                       find_ground(cap, ea_madd(above, outward, probes[i] * step_m),
+                                   1.5f * step_m + HIGHEST_BANK_M * cap->scale, &there);
+         i++) {
+        const float sink_m = ea_max(middle.y - there.level_m, 0);
+        if (i > 0 && sink_m - join.sink_m > probes[i] * step_m - join.reach_m)
+            break;
+        riser_m = i == 0 ? sink_m : riser_m;
+        join = (beyond){0, probes[i] * step_m, sink_m};
+    }
+    if (join.reach_m > 0 && riser_m < 1.2f * step_m)
+        return join;
+    /* A bank needs room to stand, and a face to lean on: it cannot curtain a gap. */
+    const ea_vec3 before_riser = ea_madd(ea_madd(middle, DOWN, 0.7f * riser_m), outward, step_m);
+    join.roundness = BANK_ROUNDNESS;
+    return join.reach_m > riser_m &&
+                   clear_run_m(cap, before_riser, ea_scale(outward, -1), 3 * step_m) < 3 * step_m
+               ? join
+               : (beyond){1, 0, 0};
+}
+
+static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge, float area_m2)
+{
+    ea_cap_corner *all = cap->corners.at;
+    const ea_vec3 from = all[corners[edge]].placed;
+    const ea_vec3 along = ea_sub(all[corners[(edge + 1) % 3]].placed, from);
+    const ea_vec3 across = ea_normalize(ea_v3(along.z, 0, -along.x));
+    const bool is_inward = ea_dot(across, ea_sub(all[corners[(edge + 2) % 3]].placed, from)) > 0;
+    const ea_vec3 outward = ea_scale(across, is_inward ? -1.0f : 1.0f);
+    const float room_m = 0.8f * area_m2 / (ea_length(along) + 1e-9f);
+    const beyond there = look_beyond(cap, ea_madd(from, along, 0.5f), outward, room_m);
+    ea_cap_corner *region = ea_cap_region(cap, corners[0]);
+    region->border_m += there.reach_m == 0 ? ea_length(along) : 0;
+    region->perimeter_m += there.roundness == 1 ? ea_length(along) : 0;
+    for (uint32_t end = 0; end < 2; end++) {
+        ea_cap_corner *own = &all[corners[(edge + end) % 3]];
+        own->is_on_rim = true;
+        own->outward = ea_madd(own->outward, outward, there.roundness);
+        own->roundness = ea_max(own->roundness, there.roundness);
+        if (there.roundness > 0)
+            own->vertex.most_inset_m = ea_min(own->vertex.most_inset_m, room_m);
+        if (there.reach_m > 0) {
+            own->onward = ea_add(own->onward, outward);
+            own->reach_m = ea_min(own->reach_m, there.reach_m);
+            own->vertex.sink_m = ea_max(own->vertex.sink_m, there.sink_m);
+        }
+    }
+}
+
+static void survey_top(ea_capper *cap, size_t top)
+{
+    const uint32_t *v = cap->tops.at[top].vertices;
+    ea_cap_corner *all = cap->corners.at;
+    const ea_triangle placed = {{all[v[0]].placed, all[v[1]].placed, all[v[2]].placed}};
+    const ea_vec3 area_m2 = ea_triangle_area_vector(&placed);
+    ea_cap_region(cap, v[0])->area_m2 += ea_length(area_m2);
+    const ea_vec3 up_m2 = ea_scale(area_m2, area_m2.y < 0 ? -1.0f : 1.0f);
+    const ea_vec3 downhill = ea_flatten(ea_normalize(up_m2), UP);
+    for (uint32_t i = 0; i < 3; i++) {
+        all[v[i]].up = ea_add(all[v[i]].up, up_m2);
+        if (ea_length(downhill) > ea_length(all[v[i]].downhill))
+            all[v[i]].downhill = downhill;
+        if (*ea_cap_edge_uses(cap, top, i) == 1)
+            survey_edge(cap, v, i, ea_length(area_m2));
+    }
+}
+
+/* Snow bridges what is finer than a step. So a corner under paint takes the snow of the paint, and
+ * one at a joint or on a bevel takes the snow, slope and level of the face behind it. */
+static void bridge_corner(const ea_capper *cap, ea_cap_corner *own)
+{
+    const float step_m = STEP_M * cap->scale;
+    const bool is_joined = own->reach_m < FLT_MAX;
+    const bool is_tilted = ea_length(own->downhill) > LEAST_BEVEL_SINE;
+    const ea_vec3 away = is_joined ? own->onward : is_tilted ? own->downhill : ea_v3(0, 0, 0);
+    const ea_vec3 above =
+        ea_madd(ea_madd(own->placed, UP, 1.5f * step_m), ea_normalize(away), -2 * step_m);
+    own->up = ea_normalize(own->up);
+    ground there;
+    if (!find_ground(cap, above, (is_joined || is_tilted ? 1.6f : 1.48f) * step_m, &there) ||
+        there.up.y < own->up.y - 0.02f)
+        return;
+    ea_feed_cap_corner(cap, there.blend, own);
+    if (there.up.y > own->up.y + 0.05f)
+        own->vertex.fill_m = ea_max(there.level_m - own->placed.y, 0);
+    own->up = there.up;
+}
+
+/* A corner that is buried in a wall takes a neighbour's snow, or the edge there would be toothed.
+ */
+static void fill_buried_corners(ea_capper *cap, const uint32_t corners[3])
+{
+    for (uint32_t i = 0; i < 6; i++) {
+        ea_cap_vertex *own = &cap->corners.at[corners[i % 3]].vertex;
+        const ea_cap_vertex *other = &cap->corners.at[corners[(i + 1 + i / 3) % 3]].vertex;
+        if (own->weights == 0 && other->sky_view > 0) {
+            memcpy(own->cells, other->cells, sizeof own->cells);
+            own->weights = other->weights;
+        }
+    }
+}
+
+/* Returns whether any corner came down. */
+static bool thin_toward_rims(ea_capper *cap, bool is_backward)
+{
+    bool has_changed = false;
+    for (size_t turn = 0; turn < cap->tops.count; turn++) {
+        const uint32_t *v = cap->tops.at[is_backward ? cap->tops.count - 1 - turn : turn].vertices;
+        for (uint32_t i = 0; i < 6; i++) {
+            ea_cap_corner *own = &cap->corners.at[v[i % 3]];
+            const ea_cap_corner *other = &cap->corners.at[v[(i + 1 + i / 3) % 3]];
+            if (other->vertex.most_height_m >= own->vertex.most_height_m)
+                continue;
+            const float most_m = other->vertex.most_height_m +
+                                 THINNING_SLOPE * ea_distance(own->placed, other->placed);
+            has_changed |= most_m < own->vertex.most_height_m;
+            own->vertex.most_height_m = ea_min(own->vertex.most_height_m, most_m);
+        }
+    }
+    return has_changed;
+}
+
+/* A ledge holds about its width. What slides into a gutter cannot stand there as a wall. */
+static void limit_heights(ea_capper *cap)
+{
+    for (uint32_t i = 0; i < cap->corners.count; i++) {
+        ea_cap_corner *own = &cap->corners.at[i];
+        const ea_cap_corner *region = ea_cap_region(cap, i);
+        const float most_m = own->is_on_rim && own->up.y < LEAST_EDGE_UPNESS
+                                 ? 0
+                                 : 2 * region->area_m2 / (region->border_m + 1e-9f);
+        own->vertex.most_height_m = ea_clamp(most_m, 1e-6f, cap->most_height_m);
+    }
+    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++)
+        if (!thin_toward_rims(cap, sweep % 2))
+            break;
+}
+
+bool ea_survey_cap(ea_capper *cap)
+{
+    cap->edge_uses = EA_NEW(cap->job, &cap->scratch, uint32_t, 3 * cap->tops.count);
+    if (!cap->edge_uses ||
+        !ea_table_create(cap->job, &cap->scratch, 3 * cap->tops.count, &cap->edges))
+        return false;
+    for (size_t top = 0; top < cap->tops.count; top++) {
+        for (uint32_t edge = 0; edge < 3; edge++) {
+            ++*ea_cap_edge_uses(cap, top, edge);
+            ea_cap_region(cap, cap->tops.at[top].vertices[edge])->region =
+                ea_cap_region(cap, cap->tops.at[top].vertices[0])->region;
+        }
+    }
+    for (size_t top = 0; top < cap->tops.count; top++)
+        survey_top(cap, top);
+    for (size_t i = 0; i < cap->corners.count; i++)
+        if (cap->corners.at[i].up.y > 0)
+            bridge_corner(cap, &cap->corners.at[i]);
+    for (size_t top = 0; top < cap->tops.count; top++)
+        fill_buried_corners(cap, cap->tops.at[top].vertices);
+    limit_heights(cap);
+    return true;
+}
