@@ -299,6 +299,18 @@ static void add_primitive(ea_bake *bake, uint32_t instance, const json_t *old,
         add_version(split, source && mesh_index(&split) < source->meshes.count, old, mesh);
 }
 
+static void describe_flows(const splitter *whole, const ea_mesh *mesh, json_t *attributes)
+{
+    static const char *const names[] = {"_SPEED", "_DEPTH", "_KIND", "_LAKE"};
+    for (size_t which = 0; which < EA_COUNT(names); which++) {
+        float *values = EA_NEW(whole->bake->job, &whole->bake->heap, float, mesh->vertex_count);
+        for (size_t vertex = 0; values && vertex < mesh->vertex_count; vertex++)
+            values[vertex] = mesh->flows[4 * vertex + which];
+        set_accessor(whole, attributes, names[which],
+                     ea_float_accessor(values, mesh->vertex_count, 1));
+    }
+}
+
 /* A primitive for a mesh that came from no glTF file, as if it had. */
 static json_t *describe(ea_bake *bake, const ea_mesh *mesh)
 {
@@ -320,6 +332,8 @@ static json_t *describe(ea_bake *bake, const ea_mesh *mesh)
         if (mesh->uvs[set])
             set_accessor(&whole, attributes, set ? "TEXCOORD_1" : "TEXCOORD_0",
                          ea_float_accessor(mesh->uvs[set], mesh->vertex_count, 2));
+    if (mesh->flows)
+        describe_flows(&whole, mesh, attributes);
     return json_pack("{s:o}", "attributes", attributes);
 }
 

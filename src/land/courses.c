@@ -1,7 +1,7 @@
 #include "land/courses.h"
 
 enum { MOST_EASINGS = 300 };
-static const float MOST_TURN_RAD = 0.16f; /* Between stations. */
+static const float MOST_TURN_RAD = 0.18f; /* Between stations. */
 static const float TIGHTEST_BEND = 1.6f;  /* A radius, in half widths. */
 static const float PLUME_WIDTHS = 1.6f;
 
@@ -148,7 +148,11 @@ static bool add_span(layer *lay, size_t index)
     const ea_station *to = from + 1;
     const float span_m = ea_plan_distance(from->point, to->point);
     const ea_vec3 chord = bearing(from->point, to->point);
-    const float turn_rad = 1.5f * (ea_distance(from->ahead, chord) + ea_distance(to->ahead, chord));
+    /* A cubic turns fastest at one of its ends. */
+    const ea_vec3 leaving = ea_sub(from->ahead, chord);
+    const ea_vec3 arriving = ea_sub(to->ahead, chord);
+    const float turn_rad = 2 * ea_max(ea_length(ea_madd(arriving, leaving, 2)),
+                                      ea_length(ea_madd(leaving, arriving, 2)));
     const float count =
         ceilf(ea_max(ea_clamp(span_m / from->half_width_m, 1, 3), turn_rad / MOST_TURN_RAD));
     const float heights_m[4] = {

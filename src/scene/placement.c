@@ -29,6 +29,8 @@ static void place_instance(ea_placement *placement, uint32_t index)
             ea_affine_point(&placed->to_placed, count ? mesh->positions[mesh->indices[corner]]
                                                       : ea_box_corner(mesh->bounds, corner));
         ea_box_include(&placement->bounds, point);
+        if (count)
+            ea_box_include(&placement->solid_bounds, point);
         farthest_m = ea_max(farthest_m, ea_largest(point));
     }
     placement->has_ground |= mesh->is_ground;
@@ -54,7 +56,7 @@ bool ea_place_scene(ea_job *job, ea_heap *heap, const eaves_scene *scene, ea_pla
 
     *placement = (ea_placement){.scene = scene,
                                 .bounds = ea_empty_box(),
-
+                                .solid_bounds = ea_empty_box(),
                                 .instance_count = info.instance_count};
     double extent_m = 0;
     for (int axis = 0; axis < 3; axis++) {

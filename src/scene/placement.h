@@ -15,8 +15,9 @@ typedef struct ea_placed_instance {
 typedef struct ea_placement {
     const eaves_scene *scene;
     double origin_m[3];
-    ea_box bounds;  /* Scenery included. */
-    double area_m2; /* Of the simulated instances. */
+    ea_box bounds;       /* Scenery included. */
+    ea_box solid_bounds; /* Without it, so that no simulated result depends on it. */
+    double area_m2;      /* Of the simulated instances. */
     uint32_t instance_count, triangle_count;
     bool has_ground; /* A terrain. */
     ea_placed_instance *instances;

@@ -19,7 +19,7 @@ static void set_heights(void *data, ea_range range)
 bool ea_set_heights(ea_draft *draft)
 {
     ea_surface *surface = draft->surface;
-    const ea_box bounds = surface->placement->bounds;
+    const ea_box bounds = surface->placement->solid_bounds;
     const float highest_m = ea_max(fabsf(bounds.min.y), fabsf(bounds.max.y));
     const float finest_m = ea_min(1e-6f * ea_largest(ea_box_size(bounds)), 2e-6f);
     surface->height_step_m = exp2f(ceilf(log2f(ea_max(4 * FLT_EPSILON * highest_m, finest_m))));

@@ -200,7 +200,7 @@ bool ea_build_hollows(ea_routing *routing)
 
     /* Room for all that the scene could enclose, or for ten metres of water on it. */
     const double area_m2 = routing->surface->placement->area_m2;
-    const double depth_m = fmax(ea_box_size(routing->surface->placement->bounds).y, 10);
+    const double depth_m = fmax(ea_box_size(routing->surface->placement->solid_bounds).y, 10);
     routes->pool_units_per_kg = exp2(floor(log2(0x1p61 / (1000 * area_m2 * depth_m))));
     routes->rungs = EA_NEW(job, &routes->heap, ea_rung, build.events.count + routes->hollow_count);
     const event *next = build.events.at;

@@ -41,7 +41,7 @@ static bool build_world(ea_job *job, const eaves_world *parent, ea_mover *mover)
     mover->turn = mover->lit_turn = (ea_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
     /* Bounds that hold however it turns. */
     const ea_vec3 corner = {mover->radius_m, mover->radius_m, mover->radius_m};
-    placement->bounds = (ea_box){ea_scale(corner, -1), corner};
+    placement->bounds = placement->solid_bounds = (ea_box){ea_scale(corner, -1), corner};
     return true;
 }
 

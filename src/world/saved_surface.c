@@ -8,34 +8,49 @@ static const ea_archive_kind kind = {{'E', 'A', 'V', 'E', 'S', 'U', 'R', 'F'},
                                      "saved surface",
                                      "another scene, or of other cell options, materials or seed"};
 
-/* Of all that the build reads, but for textures. */
+static uint64_t hash_instance(uint64_t hash, const eaves_scene *scene, const ea_instance *instance)
+{
+    const ea_mesh *mesh = &scene->meshes.at[instance->mesh];
+    hash = ea_hash_bytes(hash, mesh->positions, mesh->vertex_count * sizeof(ea_vec3));
+    hash = ea_hash_bytes(hash, mesh->indices, (size_t)mesh->triangle_count * 3 * sizeof(uint32_t));
+    hash =
+        ea_hash_bytes(ea_hash64(hash, instance->role), &instance->node.to_world, sizeof(ea_matrix));
+    for (uint32_t part = 0; part < mesh->part_count && ea_is_simulated(instance->role); part++) {
+        const ea_material *material = &scene->materials.at[instance->part_materials[part]];
+        const ea_kind *row = &scene->kinds.at[material->kind];
+        const uint32_t words[] = {mesh->parts[part].first_triangle, instance->part_materials[part],
+                                  material->kind, ea_float_bits(row->relief_m),
+                                  ea_float_bits(row->manning_n)};
+        hash = ea_hash_bytes(hash, words, sizeof words);
+        if (material->id_map)
+            hash = ea_hash_bytes(hash, material->id_map, sizeof *material->id_map);
+    }
+    return hash;
+}
+
+/* Of all that the build reads, but for textures. Scenery, such as woods round a camera, may differ.
+ */
 static uint64_t fingerprint_of(const eaves_world *world)
 {
     const eaves_scene *scene = world->placement.scene;
     uint64_t hash = ea_hash64(ea_hash64(world->seed, world->options.cell_budget),
                               ea_float_bits(world->options.even_cell_size_m));
-    for (const ea_mesh *mesh = scene->meshes.at; mesh < scene->meshes.at + scene->meshes.count;
-         mesh++) {
-        hash = ea_hash_bytes(hash, mesh->positions, mesh->vertex_count * sizeof(ea_vec3));
-        hash =
-            ea_hash_bytes(hash, mesh->indices, (size_t)mesh->triangle_count * 3 * sizeof(uint32_t));
-        hash = ea_hash_bytes(hash, mesh->parts, mesh->part_count * sizeof(ea_part));
-    }
     for (uint32_t index = 0; index < world->placement.instance_count; index++) {
         const ea_instance *instance = &scene->instances.at[index];
-        hash = ea_hash_bytes(ea_hash64(hash, (uint64_t)instance->mesh << 8 | instance->role),
-                             &instance->node.to_world, sizeof(ea_matrix));
-        for (uint32_t part = 0; part < scene->meshes.at[instance->mesh].part_count; part++) {
-            const ea_material *material = &scene->materials.at[instance->part_materials[part]];
-            const ea_kind *row = &scene->kinds.at[material->kind];
-            const uint32_t words[] = {instance->part_materials[part], material->kind,
-                                      ea_float_bits(row->relief_m), ea_float_bits(row->manning_n)};
-            hash = ea_hash_bytes(hash, words, sizeof words);
-            if (material->id_map)
-                hash = ea_hash_bytes(hash, material->id_map, sizeof *material->id_map);
-        }
+        if (instance->role != EAVES_ROLE_SCENERY)
+            hash = hash_instance(ea_hash64(hash, ea_is_simulated(instance->role) ? index : 0),
+                                 scene, instance);
     }
     return hash;
+}
+
+/* The instances after these have no cells. */
+static uint32_t simulated_end(const ea_placement *placement)
+{
+    uint32_t end = placement->instance_count;
+    while (end > 0 && !ea_is_simulated(placement->scene->instances.at[end - 1].role))
+        end--;
+    return end;
 }
 
 static void list_atlas(ea_archive *archive, ea_surface *surface)
@@ -57,7 +72,7 @@ static void list_cells(ea_archive *archive, ea_surface *surface)
     EA_ARCHIVE(archive, surface->height_step_m);
     EA_ARCHIVE(archive, surface->relief_seed);
     const uint32_t count = surface->cell_count;
-    EA_ARCHIVE_ARRAY(archive, surface->first_cells, surface->placement->instance_count + 1);
+    EA_ARCHIVE_ARRAY(archive, surface->first_cells, simulated_end(surface->placement));
     EA_ARCHIVE_ARRAY(archive, surface->positions, count);
     EA_ARCHIVE_ARRAY(archive, surface->normals, count);
     EA_ARCHIVE_ARRAY(archive, surface->areas_m2, count);
@@ -124,6 +139,15 @@ bool ea_load_surface(ea_job *job, eaves_world *world, const void *bytes, size_t 
     world->surface = (ea_surface){.placement = &world->placement,
                                   .rays = &world->rays,
                                   .routes.heap = ea_heap_like(&world->heap)};
-    return ea_load(job, &world->heap, &kind, fingerprint_of(world), list_parts, &world->surface,
-                   bytes, size);
+    ea_surface *surface = &world->surface;
+    const uint32_t count = world->placement.instance_count + 1;
+    const uint32_t end = simulated_end(&world->placement);
+    uint32_t *first_cells = EA_NEW(job, &world->heap, uint32_t, count);
+    if (!first_cells ||
+        !ea_load(job, &world->heap, &kind, fingerprint_of(world), list_parts, surface, bytes, size))
+        return false;
+    for (uint32_t index = 0; index < count; index++)
+        first_cells[index] = index < end ? surface->first_cells[index] : surface->cell_count;
+    surface->first_cells = first_cells;
+    return true;
 }

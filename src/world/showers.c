@@ -26,7 +26,7 @@ eaves_status eaves_world_add_shower(eaves_world *world, const eaves_shower_def *
     const ea_vec3 cloud = ea_to_placed(&world->placement, def.cloud_m);
     const float fall_m_s = def.is_snow ? EA_FLAKE_SPEED_M_S : ea_rain_speed_m_s(def.flux_kg_m2_s);
     const double longest_fall_s =
-        fmin(ea_max(cloud.y - world->placement.bounds.min.y, 0) / fall_m_s, 1e10);
+        fmin(ea_max(cloud.y - world->placement.solid_bounds.min.y, 0) / fall_m_s, 1e10);
     const ea_ticks starts = world->now + llrint(def.delay_s * EA_TICKS_PER_S);
     const ea_ticks ends = starts + llrint(def.duration_s * EA_TICKS_PER_S);
     for (uint32_t slot = 0; slot < EA_MOST_SHOWERS; slot++) {
