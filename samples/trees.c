@@ -209,8 +209,36 @@ static void shape_snag(builder *build, int seed, int level)
     }
 }
 
+/* A coarser level has fewer and broader blades, and the last has next to none. */
+static void shape_sedge(builder *build, int seed, int level)
+{
+    enum { TUSSOCK_COUNT = 40 };
+    static const int counts[LEVEL_COUNT] = {36, 10, 3, 1};
+    for (int tussock = 0; tussock < (level == 3 ? 1 : TUSSOCK_COUNT); tussock++) {
+        const vec middle = times(outward_at(GOLDEN_RAD * (float)tussock + chance(seed, tussock, 0)),
+                                 3.5f * sqrtf(chance(seed, tussock, 1)));
+        const float height = 0.3f + 0.6f * chance(seed, tussock, 2) * chance(seed, tussock, 3);
+        const vec color =
+            blend(v3(0.4f, 0.65f, 0.22f), v3(1, 0.95f, 0.6f), chance(seed, tussock, 4));
+        for (int i = 0; i < counts[level]; i++) {
+            const vec outward = outward_at(TURN_RAD * chance(tussock, i, 5));
+            const vec side = times(cross(outward, UP), 0.3f / powf((float)counts[level], 0.85f));
+            const vec root = plus(plus(middle, UP, -0.08f), outward, 0.35f * chance(tussock, i, 6));
+            const vec tip = plus(root, plus(UP, outward, 0.9f * chance(tussock, i, 7)),
+                                 height * (0.5f + 0.5f * chance(tussock, i, 8)));
+            const vec normal = unit(plus(UP, outward, 0.4f));
+            build->tint = times(color, 0.7f + 0.3f * chance(tussock, i, 9));
+            add_polygon(build,
+                        (vertex[]){{plus(root, side, -1), normal, 0, 0},
+                                   {plus(root, side, 1), normal, 0, 0},
+                                   {tip, normal, 0, 0}},
+                        3);
+        }
+    }
+}
+
 static eaves_mesh_id add_levels(builder *build, const char *name,
-                                void (*shape)(builder *, int, int), int seed)
+                                void (*shape)(builder *, int, int), int seed, float coarseness)
 {
     eaves_mesh_id meshes[LEVEL_COUNT];
     build->has_own_uvs = true;
@@ -218,23 +246,29 @@ static eaves_mesh_id add_levels(builder *build, const char *name,
         shape(build, seed, level);
         meshes[level] = end_mesh(build, name);
         if (level > 0 && !build->status)
-            build->status = eaves_scene_set_coarser_mesh(
-                build->scene, meshes[level - 1], meshes[level], LEVEL_ERRORS[level], build->error);
+            build->status =
+                eaves_scene_set_coarser_mesh(build->scene, meshes[level - 1], meshes[level],
+                                             coarseness * LEVEL_ERRORS[level], build->error);
     }
     return meshes[0];
 }
 
 eaves_mesh_id add_spruce(builder *build, int seed)
 {
-    return add_levels(build, "spruce", shape_spruce, seed);
+    return add_levels(build, "spruce", shape_spruce, seed, 1);
 }
 
 eaves_mesh_id add_beech(builder *build, int seed)
 {
-    return add_levels(build, "beech", shape_beech, seed);
+    return add_levels(build, "beech", shape_beech, seed, 1);
 }
 
 eaves_mesh_id add_snag(builder *build, int seed)
 {
-    return add_levels(build, "dead spruce", shape_snag, seed);
+    return add_levels(build, "dead spruce", shape_snag, seed, 1);
+}
+
+eaves_mesh_id add_sedge(builder *build, int seed)
+{
+    return add_levels(build, "sedge", shape_sedge, seed, 10);
 }

@@ -20,5 +20,7 @@ eaves_material_id add_foliage_material(builder *build);
 eaves_mesh_id add_spruce(builder *build, int seed);
 eaves_mesh_id add_beech(builder *build, int seed);
 eaves_mesh_id add_snag(builder *build, int seed);
+/* A patch of tussocks, 7 m across. */
+eaves_mesh_id add_sedge(builder *build, int seed);
 
 #endif

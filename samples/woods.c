@@ -1,11 +1,11 @@
-/* Stands trees on a terrain, and boulders along its waters. */
+/* Stands trees on a terrain, and boulders and sedge along its waters. */
 #include "samples.h"
 #include "shapes.h"
 #include "trees.h"
 
 #include <string.h>
 
-enum { VARIANTS = 3, BOULDERS_A_PLOT = 5 };
+enum { VARIANTS = 3, BOULDERS_A_PLOT = 5, SEDGES_A_PLOT = 4 };
 static const float PLOT_M = 9;
 
 typedef struct nursery {
@@ -13,7 +13,8 @@ typedef struct nursery {
     const eaves_terrain *terrain;
     eaves_terrain_def grid;
     planting plan;
-    eaves_mesh_id spruces[VARIANTS], beeches[VARIANTS], snags[VARIANTS], boulders[VARIANTS];
+    eaves_mesh_id spruces[VARIANTS], beeches[VARIANTS], snags[VARIANTS], boulders[VARIANTS],
+        sedges[VARIANTS];
 } nursery;
 
 /* A ball, cut back by planes at random and then worn. */
@@ -68,8 +69,9 @@ static eaves_mesh_id add_boulder(builder *build, int seed)
     return meshes[0];
 }
 
-static void stand(builder *build, eaves_mesh_id mesh, vec foot, float height_m, float girth,
-                  float turn)
+/* It is sheared to lie on ground that faces along `up`. */
+static void stand_on(builder *build, eaves_mesh_id mesh, vec foot, vec up, float height_m,
+                     float girth, float turn)
 {
     const double across_m = height_m * girth * cosf(TURN_RAD * turn);
     const double aslant_m = height_m * girth * sinf(TURN_RAD * turn);
@@ -77,11 +79,18 @@ static void stand(builder *build, eaves_mesh_id mesh, vec foot, float height_m, 
     def.role = EAVES_ROLE_SCENERY;
     def.mesh = mesh;
     memcpy(def.transform,
-           (double[]){across_m, 0, aslant_m, 0, 0, height_m, 0, 0, -aslant_m, 0, across_m, 0,
-                      foot.x, foot.y, foot.z, 1},
+           (double[]){across_m, -(across_m * up.x + aslant_m * up.z) / up.y, aslant_m, 0, 0,
+                      height_m, 0, 0, -aslant_m, (aslant_m * up.x - across_m * up.z) / up.y,
+                      across_m, 0, foot.x, foot.y, foot.z, 1},
            sizeof def.transform);
     if (!build->status)
         build->status = eaves_scene_add_instance(build->scene, &def, NULL, build->error);
+}
+
+static void stand(builder *build, eaves_mesh_id mesh, vec foot, float height_m, float girth,
+                  float turn)
+{
+    stand_on(build, mesh, foot, v3(0, 1, 0), height_m, girth, turn);
 }
 
 /* 0 at its middle, and 1 at its rim. */
@@ -116,6 +125,19 @@ static void strew_boulders(nursery *stock, int column, int row)
     }
 }
 
+static void sow_sedge(nursery *stock, int column, int row)
+{
+    for (int salt = 100; salt < 100 + 10 * SEDGES_A_PLOT; salt += 10) {
+        eaves_ground ground;
+        const vec foot = spot_in(stock, column, row, salt, &ground);
+        if (ground.above_water_m > 0.55f && ground.normal[1] > 0.93f && ground.woodedness < 0.5f &&
+            chance(column, row, salt + 2) < smooth_step(6, 3, ground.above_water_m))
+            stand_on(&stock->build, stock->sedges[salt / 10 % VARIANTS], foot,
+                     v3(ground.normal[0], ground.normal[1], ground.normal[2]),
+                     0.8f + 0.3f * chance(column, row, salt + 3), 1, chance(column, row, salt + 4));
+    }
+}
+
 /* A beech that stands up to its crown in the ground. */
 static void plant_bush(nursery *stock, int column, int row)
 {
@@ -137,6 +159,8 @@ static void plant_plot(nursery *stock, int column, int row)
         return;
     if (ground.above_water_m < 3 && ground.above_water_m > -1.5f)
         strew_boulders(stock, column, row);
+    if (ground.above_water_m < 5.9f && ground.above_water_m > -1.5f)
+        sow_sedge(stock, column, row);
     if (foot.y < stock->grid.tree_line_m + 100 && ground.woodedness < 0.9f &&
         chance(column, row, 16) < (ground.above_water_m < 3 ? 0.5f
                                    : ground.woodedness > 0  ? 0.6f
@@ -174,10 +198,14 @@ eaves_status plant_woods(eaves_scene *scene, const eaves_terrain *terrain, plant
     build->status = eaves_terrain_get(terrain, &stock.grid, error);
     const eaves_material_id living = add_foliage_material(build);
     const eaves_material_id dead =
-        add_plain_material(build, "dead wood", "wood", v3(0.3f, 0.27f, 0.24f));
+        add_plain_material(build, "dead wood", "wood", v3(0.2f, 0.18f, 0.155f));
     const eaves_material_id rock =
         add_plain_material(build, "boulders", "stone", v3(0.11f, 0.105f, 0.095f));
+    const eaves_material_id grass =
+        add_plain_material(build, "sedge", "foliage", v3(0.075f, 0.085f, 0.045f));
     for (int i = 0; i < VARIANTS; i++) {
+        use_material(build, grass);
+        stock.sedges[i] = add_sedge(build, i);
         use_material(build, living);
         stock.spruces[i] = add_spruce(build, i);
         stock.beeches[i] = add_beech(build, i);

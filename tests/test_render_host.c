@@ -228,6 +228,13 @@ TEST(a_hosts_material_is_wet_in_the_open_and_dry_under_a_roof_and_feels_the_wind
     ASSERT_NEAR(shaded[1].green, 0.5, 1e-6);
     ASSERT_NEAR(shaded[1].roughness, 0.8, 1e-6);
     ASSERT_NEAR(shaded[0].wind_x_m_s, 1, 1e-3);
+    const struct {
+        float foot_m, top_m, slack_slope, current_slope;
+    } *stirred = (const void *)(shaded + 2);
+    ASSERT_BETWEEN(stirred->foot_m, 0, 0);
+    ASSERT_BETWEEN(stirred->top_m, 1e-3, 0.2);
+    ASSERT_BETWEEN(stirred->slack_slope, 0, 0);
+    ASSERT_BETWEEN(stirred->current_slope, 1e-4, 0.5);
     free_material(&own, &shader);
     leave(&own);
 }

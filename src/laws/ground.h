@@ -170,7 +170,7 @@ EA_LAW ea_look ea_look_of_ground(ea_ground_place at)
     look.normal = ea_normalize(ea_sub(at.normal, ea_flatten(slope, at.normal)));
     look.metallic = 0.0f;
     look.roughness =
-        ea_mix(1.0f - 0.1f * ea_max(rock, stony), 0.45f, at.above_water_m > -0.05f ? wet : 0.0f);
+        ea_mix(1.0f - 0.1f * ea_max(rock, stony), 0.56f, at.above_water_m > -0.05f ? wet : 0.0f);
     look.porosity = 1.0f;
     look.hidden = 0.0f;
     return look;

@@ -29,15 +29,21 @@ static bool is_in_finer_cascade(const ea_gpu_frame *constants, uint32_t index, e
            !reaches_past(middle, half_size, ea_scale(finer->y, -1), -inner);
 }
 
-static bool may_be_in(const ea_gpu_frame *constants, uint32_t index, ea_box box)
+/* Whether any of a box may be within a view's sides; or with a reach of -1, whether all of it is.
+ */
+static bool is_within(const ea_projection *view, ea_box box, float reach)
 {
-    const ea_projection *view = &constants->views[index];
     const ea_vec3 middle = ea_sub(ea_box_centre(box), view->origin);
-    const ea_vec3 half_size = ea_scale(ea_box_size(box), 0.5001f);
+    const ea_vec3 half_size = ea_scale(ea_box_size(box), 0.5001f * reach);
     return reaches_past(middle, half_size, ea_add(view->w, view->x), view->w_offset) &&
            reaches_past(middle, half_size, ea_sub(view->w, view->x), view->w_offset) &&
            reaches_past(middle, half_size, ea_add(view->w, view->y), view->w_offset) &&
-           reaches_past(middle, half_size, ea_sub(view->w, view->y), view->w_offset) &&
+           reaches_past(middle, half_size, ea_sub(view->w, view->y), view->w_offset);
+}
+
+static bool may_be_in(const ea_gpu_frame *constants, uint32_t index, ea_box box)
+{
+    return is_within(&constants->views[index], box, 1) &&
            !is_in_finer_cascade(constants, index, box) &&
            (!constants->is_mirror ||
             box.max.y >= constants->plane_m + 0.2f * constants->plane_tolerance_m);
@@ -58,14 +64,34 @@ static float gap_m(ea_vec3 eye, ea_box box)
                            ea_clamp(eye.z, box.min.z, box.max.z) - eye.z));
 }
 
-static bool may_show_any(const ea_gpu_frame *constants, uint32_t view, const ea_draw_group *group)
+static float farthest_m(ea_vec3 eye, ea_box box)
 {
-    const float farthest_m =
-        gap_m(constants->eye, group->bounds) + ea_length(ea_box_size(group->bounds));
-    return group->least_error_m <= allowed_error_m(constants, view, farthest_m) &&
+    return ea_length(ea_v3(ea_max(eye.x - box.min.x, box.max.x - eye.x),
+                           ea_max(eye.y - box.min.y, box.max.y - eye.y),
+                           ea_max(eye.z - box.min.z, box.max.z - eye.z)));
+}
+
+static bool may_show_any(const ea_gpu_frame *constants, uint32_t view, uint32_t kind,
+                         const ea_draw_group *group)
+{
+    return (view == EA_SHELTER_VIEW || group->kinds >> kind & 1) &&
+           group->least_error_m <=
+               allowed_error_m(constants, view, farthest_m(constants->eye, group->bounds)) &&
            group->most_coarser_error_m >
                allowed_error_m(constants, view, gap_m(constants->eye, group->coarser_bounds)) &&
            may_be_in(constants, view, group->bounds);
+}
+
+/* Of a group that may show any. */
+static bool shows_all(const ea_gpu_frame *constants, uint32_t view, const ea_draw_group *group)
+{
+    return group->is_one_run && view != EA_SHELTER_VIEW &&
+           group->most_error_m <=
+               allowed_error_m(constants, view, gap_m(constants->eye, group->bounds)) &&
+           group->least_coarser_error_m >
+               allowed_error_m(constants, view,
+                               farthest_m(constants->eye, group->coarser_bounds)) &&
+           is_within(&constants->views[view], group->bounds, -1);
 }
 
 static bool is_its_level(const ea_gpu_frame *constants, uint32_t view, const ea_draw *draw)
@@ -115,12 +141,6 @@ static void draw_run(ea_frame *frame, uint32_t view, uint32_t first, uint32_t co
     frame->triangle_count += (uint64_t)draw->triangle_count * count;
 }
 
-static bool are_alike(const ea_draw *a, const ea_draw *b)
-{
-    return a->mesh == b->mesh && a->first_triangle == b->first_triangle &&
-           a->triangle_count == b->triangle_count && a->texture_set == b->texture_set;
-}
-
 static void draw_all(ea_frame *frame, VkPipeline pipeline, uint32_t view, uint32_t kind)
 {
     const ea_bodies *bodies = &frame->renderer->bodies;
@@ -129,22 +149,26 @@ static void draw_all(ea_frame *frame, VkPipeline pipeline, uint32_t view, uint32
     uint32_t count = 0;
     uint32_t bound_set = EA_NONE;
     use_pipeline(frame, pipeline, view, kind);
-    for (uint32_t index = 0; index < bodies->draws.count; index++) {
+    for (uint32_t index = 0, step; index < bodies->draws.count; index += step) {
         const ea_draw *draw = &bodies->draws.at[index];
         const ea_draw_group *group = &bodies->groups[index / EA_DRAWS_A_GROUP];
-        if (index % EA_DRAWS_A_GROUP == 0 &&
-            !((view == EA_SHELTER_VIEW || group->kinds >> kind & 1) &&
-              may_show_any(constants, view, group))) {
-            index += EA_DRAWS_A_GROUP - 1;
-        } else if (is_drawn_as(draw, view, kind) && is_its_level(constants, view, draw) &&
-                   may_be_in(constants, view, draw->bounds)) {
-            if (index != first + count || !are_alike(draw, &bodies->draws.at[first])) {
-                draw_run(frame, view, first, count, &bound_set);
-                first = index;
-                count = 0;
-            }
-            count++;
+        step = EA_DRAWS_A_BLOCK;
+        if (index % step == 0 &&
+            !may_show_any(constants, view, kind, &bodies->blocks[index / step]))
+            continue;
+        step = EA_DRAWS_A_GROUP;
+        if (index % step == 0 && !may_show_any(constants, view, kind, group))
+            continue;
+        step = index % step == 0 && shows_all(constants, view, group) ? step : 1;
+        if (step == 1 && !(is_drawn_as(draw, view, kind) && is_its_level(constants, view, draw) &&
+                           may_be_in(constants, view, draw->bounds)))
+            continue;
+        if (index != first + count || !ea_are_alike(draw, &bodies->draws.at[first])) {
+            draw_run(frame, view, first, count, &bound_set);
+            first = index;
+            count = 0;
         }
+        count += step;
     }
     draw_run(frame, view, first, count, &bound_set);
 }

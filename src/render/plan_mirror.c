@@ -62,8 +62,8 @@ static float largest_lake_m(const ea_frame *frame)
     vote best = {NAN, 0};
     for (size_t i = 0; i < bodies->draws.count; i++) {
         const ea_draw *draw = &bodies->draws.at[i];
-        if (!(bodies->groups[i / EA_DRAWS_A_GROUP].kinds >> EA_DRAWS_RIVERS & 1))
-            i |= EA_DRAWS_A_GROUP - 1;
+        if (!(bodies->blocks[i / EA_DRAWS_A_BLOCK].kinds >> EA_DRAWS_RIVERS & 1))
+            i |= EA_DRAWS_A_BLOCK - 1;
         vote lake = {draw->plane_m, 0};
         for (uint32_t index = 0;
              draw->traits & EA_IS_LAKE && lake.height_m < eye.y && index < MOST_VOTES; index++) {

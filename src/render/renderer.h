@@ -60,20 +60,28 @@ typedef struct ea_draw {
     ea_box coarser_mesh_bounds, coarser_bounds;
 } ea_draw;
 
-enum { EA_DRAWS_A_GROUP = 32 };
+enum { EA_DRAWS_A_GROUP = 16, EA_DRAWS_A_BLOCK = 256 };
 
-/* Consecutive draws, to pass over together. */
+/* Consecutive draws, to pass over or to take together. */
 typedef struct ea_draw_group {
     ea_box bounds, coarser_bounds;
-    float least_error_m, most_coarser_error_m;
-    uint32_t kinds; /* A bit for each. */
+    float least_error_m, most_error_m, least_coarser_error_m, most_coarser_error_m;
+    uint32_t kinds;  /* A bit for each. */
+    bool is_one_run; /* All are instances of the same triangles. */
 } ea_draw_group;
+
+static inline bool ea_are_alike(const ea_draw *a, const ea_draw *b)
+{
+    return a->mesh == b->mesh && a->first_triangle == b->first_triangle &&
+           a->triangle_count == b->triangle_count && a->texture_set == b->texture_set &&
+           a->kind == b->kind;
+}
 
 /* All that depends on which moving objects there are. */
 typedef struct ea_bodies {
     ea_owner owner;
     EA_LIST(ea_draw) draws; /* By texture set, and then the films. */
-    ea_draw_group *groups;
+    ea_draw_group *groups, *blocks;
     uint32_t first_film;
     bool has_rivers;
     ea_buffer draw_buffer, cells, covers, states, mover_states;

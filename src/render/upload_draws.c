@@ -132,25 +132,35 @@ static void include_box(ea_box *whole, ea_box part)
     ea_box_include(whole, part.max);
 }
 
-static bool group_draws(ea_job *job, ea_bodies *bodies)
+static ea_draw_group *group_draws(ea_job *job, ea_bodies *bodies, uint32_t size)
 {
-    bodies->groups = EA_NEW(job, &bodies->owner.heap, ea_draw_group,
-                            ea_block_count(bodies->draws.count, EA_DRAWS_A_GROUP));
-    for (size_t index = 0; bodies->groups && index < bodies->draws.count; index++) {
+    ea_draw_group *groups =
+        EA_NEW(job, &bodies->owner.heap, ea_draw_group, ea_block_count(bodies->draws.count, size));
+    for (size_t index = 0; groups && index < bodies->draws.count; index++) {
         const ea_draw *draw = &bodies->draws.at[index];
-        ea_draw_group *group = &bodies->groups[index / EA_DRAWS_A_GROUP];
-        if (index % EA_DRAWS_A_GROUP == 0)
-            *group = (ea_draw_group){draw->bounds, draw->coarser_bounds, FLT_MAX, 0, 0};
+        ea_draw_group *group = &groups[index / size];
+        if (index % size == 0)
+            *group = (ea_draw_group){draw->bounds,
+                                     draw->coarser_bounds,
+                                     FLT_MAX,
+                                     0,
+                                     INFINITY,
+                                     0,
+                                     0,
+                                     index + size <= bodies->draws.count};
         /* What moves may come to be anywhere. */
         include_box(&group->bounds, draw->body
                                         ? (ea_box){{-1e15f, -1e15f, -1e15f}, {1e15f, 1e15f, 1e15f}}
                                         : draw->bounds);
         include_box(&group->coarser_bounds, draw->coarser_bounds);
         group->least_error_m = ea_min(group->least_error_m, draw->error_m);
+        group->most_error_m = ea_max(group->most_error_m, draw->error_m);
+        group->least_coarser_error_m = ea_min(group->least_coarser_error_m, draw->coarser_error_m);
         group->most_coarser_error_m = ea_max(group->most_coarser_error_m, draw->coarser_error_m);
         group->kinds |= 1u << draw->kind;
+        group->is_one_run &= ea_are_alike(draw, draw - index % size);
     }
-    return bodies->groups != NULL;
+    return groups;
 }
 
 bool ea_upload_draws(ea_job *job, eaves_renderer *renderer)
@@ -162,7 +172,8 @@ bool ea_upload_draws(ea_job *job, eaves_renderer *renderer)
                                            bodies->draws.count * sizeof(ea_gpu_draw));
     return number_draws(job, bodies) &&
            ea_upload(job, &bodies->owner, &bodies->draw_buffer, fill_draws, renderer) &&
-           group_draws(job, bodies) &&
+           (bodies->groups = group_draws(job, bodies, EA_DRAWS_A_GROUP)) &&
+           (bodies->blocks = group_draws(job, bodies, EA_DRAWS_A_BLOCK)) &&
            ea_bind_storage(job, renderer, EA_BIND_DRAWS, bodies->draw_buffer);
 }
 

@@ -15,4 +15,9 @@ void main()
     ea_look look = ea_look(vec3(0.5), up, 0.0, 0.8, surface.porosity, 0.0);
     eaves_mask mask = eaves_weather(look, surface, eaves_place(placed_m, placed_m, up, vec3(0.0), 0.01, false));
     results[slot] = vec4(mask.dampness, look.color.g, look.roughness, eaves_wind_m_s().x);
+
+    /* A vertex stage would add the first two to a tree's foot and top; a river's material, the rest. */
+    results[2] = vec4(eaves_sway_m(vec3(0.0), placed_m, 10.0, 1.0).x, eaves_sway_m(vec3(0.0, 10.0, 0.0), placed_m, 10.0, 1.0).x,
+                      length(eaves_flow_ripples(point_m.xz, vec2(0.0), 0.0, 0.01).slope),
+                      length(eaves_flow_ripples(point_m.xz, vec2(1.0, 0.0), 0.0, 0.01).slope));
 }

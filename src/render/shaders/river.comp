@@ -15,7 +15,7 @@ layout(binding = EA_BIND_UNDER, rgba32f) uniform readonly image2D under_image;
 const vec3 ABSORPTION_PER_M = vec3(0.35, 0.06, 0.01) + vec3(0.2, 0.3, 0.42);
 const vec3 DEEP_COLOR = vec3(0.007, 0.021, 0.02);
 const vec3 BUBBLE_COLOR = vec3(0.09, 0.15, 0.15);
-const vec3 FOAM_COLOR = vec3(0.72, 0.76, 0.77);
+const vec3 FOAM_COLOR = vec3(0.5, 0.55, 0.56);
 
 struct water {
     vec3 point, normal, downstream;
@@ -97,10 +97,10 @@ void main()
     }
     /* Light goes down to the bed and comes back up, and the ripples focus it there. */
     vec3 clearness = exp(-ABSORPTION_PER_M * (1.0 + 2.0 * own.foam) * max(depth_m, 0.0) * (1.15 + 1.0 / max(-dot(bent, own.normal), 0.6)));
-    float roughness = mix(max(sqrt(sqrt(ripples.lost_variance)), 0.035), 0.6, foam);
+    float roughness = mix(max(sqrt(sqrt(ripples.lost_variance)), 0.035), 0.85, sqrt(foam));
     float passed = 1.0 - mirrored_share(vec3(0.02), roughness, max(dot(normal, eyeward), 0.02)).g;
     vec3 from_bed = under.rgb * mix(vec3(1.0), clearness * passed * (1.0 - foam) * (1.0 + 0.4 * clamp(ripples.height, -1.0, 1.0) * ea_saturate(4.0 * depth_m)), cover);
-    vec3 color = mix((DEEP_COLOR + own.foam * own.foam * BUBBLE_COLOR) * (1.0 - clearness.g), FOAM_COLOR, foam) * cover;
+    vec3 color = mix((DEEP_COLOR + own.foam * own.foam * BUBBLE_COLOR) * (1.0 - clearness.g), FOAM_COLOR * (1.0 + 0.3 * clamp(ripples.height, -1.0, 1.0)), foam) * cover;
 
     imageStore(color_image, pixel, vec4(is_diagnostic() ? vec3(0.25) : color, -1.0));
     imageStore(normal_image, pixel, vec4(normal, roughness));

@@ -83,7 +83,7 @@ float eaves_flow_foam(vec2 uv_m, float speed_m_s, float foam, float footprint_m)
     }
     /* It breaks over rocks, which stay where they are. */
     float rocks = ea_wavelets(uv_m / vec2(5.0, 2.6), ~0u, 9u).z * ea_octave_weight(2.6, footprint_m);
-    float whiteness = 0.7 * lace + 0.45 * rocks + 1.6 * foam - 0.9;
+    float whiteness = 0.7 * lace + 0.45 * rocks + 1.35 * foam - 0.85;
     return min(8.0 * foam, 1.0) * pow(ea_smoothstep(-0.35 - blur, 0.75 + blur, whiteness), 1.5);
 }
 
