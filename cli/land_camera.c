@@ -46,6 +46,18 @@ static double steepest_rise(const run *state, const double from_m[3], double ang
     return steepest;
 }
 
+/* Haze would hide what is far. */
+static double farthest_m(const options *asked)
+{
+    eaves_weather_def weather = eaves_weather_def_default();
+    eaves_weather_preset(asked->weather, &weather, NULL);
+    const bool is_thick = weather.air_temperature_k < 273 || weather.fog_kg_m3 > 0 ||
+                          asked->snow_mm_h > 0 || asked->visibility_m < 1000;
+    return is_thick                                                    ? 90
+           : weather.precipitation_kg_m2_s > 0 || asked->rain_mm_h > 0 ? 300
+                                                                       : FARTHEST_M;
+}
+
 void choose_land_camera(const run *state, double eye_m[3], double target_m[3])
 {
     eaves_terrain_def grid = eaves_terrain_def_default();
@@ -67,10 +79,11 @@ void choose_land_camera(const run *state, double eye_m[3], double target_m[3])
     }
     const double breadth_m = fmax(size_m[0], size_m[2]);
     /* A small one is shown whole, from outside. */
-    const bool is_small = breadth_m < FARTHEST_M;
+    const bool is_small = breadth_m < farthest_m(state->asked);
     if (!is_small)
         find_subject(state, size_m, target_m);
-    const double away_m = is_small ? 1.25 * breadth_m : fmin(0.25 * breadth_m, FARTHEST_M);
+    const double away_m =
+        is_small ? 1.45 * breadth_m : fmin(0.25 * breadth_m, farthest_m(state->asked));
     double least_rise = is_small ? 0.45 : INFINITY;
     double bearing_rad = 2.1;
     for (int i = 0; i < BEARINGS && !is_small; i++) {
@@ -80,7 +93,7 @@ void choose_land_camera(const run *state, double eye_m[3], double target_m[3])
         least_rise = fmin(rise, least_rise);
     }
     eye_m[0] = target_m[0] + away_m * cos(bearing_rad);
-    eye_m[1] = target_m[1] + away_m * (least_rise + 0.14);
+    eye_m[1] = target_m[1] + away_m * (least_rise + 0.14) + (is_small ? 0 : 14);
     eye_m[2] = target_m[2] + away_m * sin(bearing_rad);
     target_m[1] += is_small ? 0 : 0.55 * (eye_m[1] - target_m[1]);
 }

@@ -176,13 +176,15 @@ static void shape_beech(builder *build, int seed, int level)
             const vec offset = on_sphere(seed, 100 * lobe + i, 3);
             const vec normal = unit(plus(plus(outward, offset, 0.8f), UP, 0.4f));
             build->tint =
-                times(v3(1, 1, 1), 0.72f + 0.2f * dot(offset, unit(outward)) + 0.16f * rise);
+                times(v3(1, 1, 1), (0.72f + 0.2f * dot(offset, unit(outward)) + 0.16f * rise) *
+                                       (1 - 0.14f * (float)level));
             add_spray(build, plus(middle, offset, 0.16f - 0.8f * half_sizes[level]),
                       unit(plus(normal, on_sphere(seed, 100 * lobe + i, 5), 0.9f)), normal,
                       half_sizes[level]);
         }
     }
-    build->tint = v3(1, 1, 1);
+    /* Coarser crowns shade themselves less, and so are painted darker. */
+    build->tint = v3(0.68f, 0.68f, 0.75f);
     if (level == 3) {
         add_outlines(build, BEECH_CUTOUT, 0.42f, false, seed);
         add_spray(build, crown, UP, UP, 0.38f);

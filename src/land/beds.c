@@ -187,22 +187,28 @@ float ea_edge_wanted_m(const ea_beds *beds, ea_vec3 point, float radius_m)
     return edge_m;
 }
 
-float ea_stream_crossing(const ea_beds *beds, ea_vec3 from, ea_vec3 to)
+float ea_stream_crossing(const ea_beds *beds, ea_vec3 from, ea_vec3 to, float *half_width_m)
 {
     const uint32_t square = ea_square_at(beds, ea_mix3(from, to, 0.5f));
     const ea_vec3 edge = ea_sub(to, from);
+    float found = NAN;
+    float widest_m = 0;
     for (uint32_t i = beds->first_listed[square]; i < beds->first_listed[square + 1]; i++) {
         const ea_stretch *own = &beds->stretches.at[beds->listed[i]];
-        if (own->lake != EA_NONE || own->edge_m < 0.5f * own->half_widths_m[0] ||
+        if (own->lake != EA_NONE || own->half_widths_m[0] <= widest_m ||
+            own->edge_m < 0.5f * own->half_widths_m[0] ||
             (ea_turn(edge, ea_sub(own->ends[0], from)) > 0) ==
                 (ea_turn(edge, ea_sub(own->ends[1], from)) > 0))
             continue;
         const ea_vec3 line = ea_sub(own->ends[1], own->ends[0]);
         const float share = ea_turn(line, ea_sub(own->ends[0], from)) / ea_turn(line, edge);
-        if (share >= 0 && share <= 1)
-            return share;
+        if (share >= 0 && share <= 1) {
+            found = share;
+            widest_m = own->half_widths_m[0];
+        }
     }
-    return NAN;
+    *half_width_m = widest_m;
+    return found;
 }
 
 static float slope_along(const eaves_terrain *terrain, double x_m, double z_m, ea_vec3 step_m,

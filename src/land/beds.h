@@ -67,7 +67,7 @@ static inline ea_spot ea_carved_under(const eaves_terrain *terrain, double x_m, 
 /* The shortest edge that any water within radius_m asks for; FLT_MAX if none does. */
 float ea_edge_wanted_m(const ea_beds *beds, ea_vec3 point, float radius_m);
 /* Where an edge crosses the line of a stream too narrow for the mesh, from 0 to 1; or else NAN. */
-float ea_stream_crossing(const ea_beds *beds, ea_vec3 from, ea_vec3 to);
+float ea_stream_crossing(const ea_beds *beds, ea_vec3 from, ea_vec3 to, float *half_width_m);
 
 static inline uint32_t ea_square_along(float position_m, const ea_beds *beds, uint32_t count)
 {

@@ -132,8 +132,8 @@ static bool is_on_border(const ea_bintree *tree, const ea_tree_vertex *own)
            own->z % (tree->lattice.rows * EA_STEPS_A_CELL) == 0;
 }
 
-/* The nearer end of each edge that a stream crosses slides along it, by the least that it is asked
- * to. Then the stream runs along edges, with a bank on either side. */
+/* The nearer end of each edge that a stream crosses slides along it, by the least that the widest
+ * asks. Then the stream runs along edges, with a bank on either side. */
 static bool follow_streams(ea_bintree *tree)
 {
     ea_tree_vertex *vertices = tree->vertices.at;
@@ -146,22 +146,24 @@ static bool follow_streams(ea_bintree *tree)
         for (uint32_t side = 0; side < 3 && own->children == 0 && ea_is_on_ground(tree, own);
              side++) {
             const uint32_t ends[2] = {corners[(side + 1) % 3], corners[(side + 2) % 3]};
+            float half_width_m = 0;
             const float share =
                 own->beside[side] < index
                     ? NAN
                     : ea_stream_crossing(tree->terrain->beds, vertices[ends[0]].position,
-                                         vertices[ends[1]].position);
+                                         vertices[ends[1]].position, &half_width_m);
             if (isnan(share))
                 continue;
             const uint32_t moved = ends[share > 0.5f];
-            /* Its height marks it as asked. */
+            /* Its height holds the size of the stream that asked. */
             ea_vec3 move =
                 ea_sub(ea_mix3(vertices[ends[0]].position, vertices[ends[1]].position, share),
                        vertices[moved].position);
-            move.y = 1;
+            move.y = half_width_m;
             if (!is_on_border(tree, &vertices[moved]) &&
-                (moves[moved].y == 0 ||
-                 ea_length(ea_level(move)) < ea_length(ea_level(moves[moved]))))
+                (move.y > 1.5f * moves[moved].y ||
+                 (1.5f * move.y > moves[moved].y &&
+                  ea_length(ea_level(move)) < ea_length(ea_level(moves[moved])))))
                 moves[moved] = move;
         }
     }

@@ -1,6 +1,8 @@
 #include "land/courses.h"
 
-enum { MOST_EASINGS = 300 };
+#include <stdlib.h>
+
+enum { MOST_EASINGS = 300, MOST_PLUME_STRIDES = 8 };
 static const float MOST_TURN_RAD = 0.18f; /* Between stations. */
 static const float TIGHTEST_BEND = 1.6f;  /* A radius, in half widths. */
 static const float PLUME_WIDTHS = 1.6f;
@@ -11,6 +13,7 @@ typedef struct layer {
     const eaves_rivers *rivers;
     const double *origin_m;
     ea_courses *courses;
+    float open_water_m; /* From the shore. */
     EA_LIST(ea_station) knots;
 } layer;
 
@@ -76,15 +79,44 @@ static void find_mains(const layer *lay, float least_width_m)
     }
 }
 
-/* Carries on into a lake, so that the current has room to fade. */
-static bool add_plume(layer *lay, uint32_t lake, ea_station end, ea_vec3 inner)
+/* From the shore; below 0 outside. */
+static float clearance_m(const layer *lay, const eaves_lake *lake, ea_vec3 point)
 {
-    if (lake == EA_NONE)
-        return true;
-    const ea_vec3 outward = ea_normalize(ea_level(ea_sub(end.point, inner)));
-    end.point = ea_madd(end.point, outward, 2 * PLUME_WIDTHS * end.half_width_m);
-    return !ea_is_in_outline(&lay->rivers->all.lakes[lake], lay->origin_m, end.point) ||
-           EA_PUSH(lay->job, lay->heap, lay->knots, end);
+    float least_m = FLT_MAX;
+    for (uint32_t i = 0; i < lake->outline_count; i++) {
+        const ea_vec3 from = ea_shore_point(lake, i, lay->origin_m);
+        const ea_vec3 to = ea_shore_point(lake, i + 1, lay->origin_m);
+        least_m = ea_min(
+            least_m, ea_plan_distance(point, ea_mix3(from, to, ea_nearest_share(from, to, point))));
+    }
+    return ea_is_in_outline(lake, lay->origin_m, point) ? least_m : -least_m;
+}
+
+/* Carries on into a lake, so that the current has room to fade; and on to open water, since a grid
+ * shows a narrow inlet as dry. */
+static bool add_plume(layer *lay, uint32_t index, ea_station end, ea_vec3 inner)
+{
+    ea_vec3 outward = ea_normalize(ea_level(ea_sub(end.point, inner)));
+    const float stride_m = ea_max(2 * PLUME_WIDTHS * end.half_width_m, 0.8f * lay->open_water_m);
+    float best_m = 0;
+    for (int stride = 0;
+         index != EA_NONE && stride < MOST_PLUME_STRIDES && best_m <= lay->open_water_m; stride++) {
+        const ea_vec3 from = end.point;
+        for (int turn = -2; turn <= 2; turn++) {
+            const ea_vec3 point = ea_madd(
+                from, ea_normalize(ea_madd(outward, ea_right_of(outward), 0.3f * (float)turn)),
+                stride_m);
+            const float own_m = clearance_m(lay, &lay->rivers->all.lakes[index], point) *
+                                (1 - 0.05f * (float)abs(turn));
+            end.point = own_m > best_m ? point : end.point;
+            best_m = ea_max(own_m, best_m);
+        }
+        if (ea_plan_distance(from, end.point) == 0 ||
+            !EA_PUSH(lay->job, lay->heap, lay->knots, end))
+            break;
+        outward = ea_normalize(ea_sub(end.point, from));
+    }
+    return ea_ok(lay->job);
 }
 
 /* Points much closer than the river is wide would only make it tremble. */
@@ -95,6 +127,11 @@ static bool choose_knots(layer *lay, uint32_t index)
     lay->knots.count = 0;
     add_plume(lay, lay->rivers->ends[index].source_lake, station_of(lay, reach->points),
               station_of(lay, reach->points + 1).point);
+    for (size_t i = 0; i < lay->knots.count / 2; i++) {
+        const ea_station outer = lay->knots.at[lay->knots.count - 1 - i];
+        lay->knots.at[lay->knots.count - 1 - i] = lay->knots.at[i];
+        lay->knots.at[i] = outer;
+    }
     for (uint32_t i = 0; i < reach->point_count && ea_ok(lay->job); i++) {
         const ea_station own = station_of(lay, &reach->points[i]);
         if (i == 0 || i + 1 == reach->point_count ||
@@ -235,7 +272,7 @@ static bool lay_course(layer *lay, uint32_t index)
 bool ea_lay_courses(ea_job *job, ea_heap *heap, const eaves_rivers *rivers,
                     const double origin_m[3], float least_width_m, ea_courses *courses)
 {
-    layer lay = {job, heap, rivers, origin_m, courses, {0}};
+    layer lay = {job, heap, rivers, origin_m, courses, 20 * least_width_m, {0}};
     *courses = (ea_courses){.of_reaches = EA_NEW(job, heap, ea_course, rivers->all.reach_count)};
     if (!ea_ok(job))
         return false;

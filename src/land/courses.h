@@ -17,6 +17,7 @@ typedef struct ea_station {
     float along_m;
     float in_lake; /* 0 to 1: how far its sides, */
     float spent;   /* and its middle, have become the lake. */
+    float merged;  /* 0 to 1: how far it has become a larger river. */
     uint32_t kind;
 } ea_station;
 

@@ -70,6 +70,7 @@ static void merge_into(const ea_courses *courses, uint32_t tributary, uint32_t l
         if (share == 0 || last->point.y > river.point.y + river.half_width_m)
             return;
         take_on(own, &river, share);
+        own->merged = share;
         own->downstream = ea_normalize(ea_mix3(own->downstream, river.downstream, share));
         own->point.y = ea_mix(own->point.y, ea_min(river.point.y - TUCK_M, own->point.y), share);
     }

@@ -42,8 +42,9 @@ static void add_row(ea_water_builder *build, const ea_station *before, const ea_
     for (int column = 0; column < COLUMNS; column++) {
         const float side = column < COLUMNS / 2 ? -1 : 1;
         const bool is_side = column % (COLUMNS - 1) == 0;
-        const float reach_m = ea_min(own->half_width_m * (build->terrain ? EA_UNDER_BANKS : 1),
-                                     ea_min(room_m(before, own, side), room_m(own, after, side)));
+        const float reach_m =
+            ea_min(own->half_width_m * (build->terrain ? EA_UNDER_BANKS + 1.5f * own->merged : 1),
+                   ea_min(room_m(before, own, side), room_m(own, after, side)));
         build->vertices.at[build->vertices.count++] =
             vertex_at(own, slope, side * reach_m * (is_side ? 1 : 0.4f), is_side);
     }

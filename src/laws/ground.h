@@ -164,6 +164,14 @@ EA_LAW ea_look ea_look_of_ground(ea_ground_place at)
     color = ea_mix3(color, stone, rock);
     slope = ea_mix3(slope, crags, rock);
 
+    /* Far above the trees, snow outlasts the summer wherever it can lie. */
+    float firn = ea_smoothstep(0.0f, 0.06f,
+                               ea_min((at.above_trees_m - 900.0f) / 2500.0f, 0.2f) +
+                                   0.05f * cover.broad.value + 0.6f * (shelf - 0.86f)) *
+                 ea_smoothstep(500.0f, 800.0f, at.above_trees_m);
+    color = ea_mix3(color, ea_v3(0.62f, 0.65f, 0.7f), firn);
+    slope = ea_scale(slope, 1.0f - 0.75f * firn);
+
     float wet = ea_smoothstep(0.2f, 0.04f, at.above_water_m + 0.08f * fine);
     ea_look look;
     look.color = ea_mix3(color, ea_mul(color, ea_v3(0.5f, 0.47f, 0.38f)), wet);
