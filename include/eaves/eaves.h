@@ -7,6 +7,7 @@
 #include <eaves/fittings.h>
 #include <eaves/land.h>
 #include <eaves/scene.h>
+#include <eaves/staging.h>
 #include <eaves/weather.h>
 #include <eaves/world.h>
 

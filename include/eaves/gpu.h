@@ -58,8 +58,47 @@ typedef struct eaves_view_def {
     double plane_y_m;
     uint32_t planar;    /* eaves_planar. */
     float sway_reach_m; /* Foliage is still from this far away. Default 400. */
+    float shift_px[2];  /* Of the camera's axis from the picture's middle, rightward and down. */
+    float lens_drops;   /* 0 to 1: how far the lens is open to what falls. */
+    uint32_t reserved;
 } eaves_view_def;
 EAVES_DECLARE_DEF(eaves_view_def)
+
+typedef enum eaves_label {
+    EAVES_LABEL_PUDDLE = 1,
+    EAVES_LABEL_REFLECTION = 2, /* Glossy, with a quarter or more of its light mirrored. */
+    EAVES_LABEL_SPRAY = 4,      /* With splashes and drips. Both are where 2% or more is hidden. */
+    EAVES_LABEL_AIRBORNE = 8,
+    EAVES_LABEL_LENS_DROP = 16,
+    EAVES_LABEL_OPEN_WATER = 32 /* A river or a lake. */
+} eaves_label;
+
+/* A picture, and what is at the centre of each of its pixels. Each array runs from the top row,
+ * and all but the picture may be NULL. In the sky all is 0 but the flow and the masks. */
+typedef struct eaves_truth_def {
+    uint32_t struct_size;
+    uint32_t is_linear; /* The pictures are floats, as eaves_renderer_draw_linear gives. */
+    void *picture;
+    void *clear_picture; /* With no precipitation, haze, water, films or snow; at the same exposure.
+                          */
+    float *depths_m;     /* Along the camera's axis. */
+    float *normals;      /* 3 a pixel, in the world, without normal maps or ripples. */
+    float *flows_px;     /* 2 a pixel: to where it shows next. NAN if that is behind the camera. */
+    float *wetness, *water_depths_m, *snow_depths_m; /* As a probe has them. */
+    uint32_t *instances;                             /* An eaves_instance_id's index1. */
+    uint8_t *classes;                                /* From eaves_scene_assign_class. */
+    uint8_t *kinds; /* One more than an index of eaves_kind_name. */
+    uint8_t *masks; /* eaves_label. */
+
+    /* The next frame, for the flow. */
+    const eaves_view_def *next_view; /* NULL for the same. */
+    double interval_s;
+    const eaves_instance_id *moved;
+    const double *next_transforms; /* 16 for each of those. */
+    uint32_t move_count;
+    uint32_t reserved;
+} eaves_truth_def;
+EAVES_DECLARE_DEF(eaves_truth_def)
 
 /* Of all that Eaves has made on a device and sent to or from it. */
 typedef struct eaves_device_info {
@@ -123,6 +162,12 @@ EAVES_API eaves_status eaves_renderer_draw_linear(eaves_renderer *renderer,
                                                   const eaves_view_def *view,
                                                   const eaves_job_def *job, float *rgba,
                                                   eaves_error *error);
+
+/* The same picture, with its labels. */
+EAVES_API eaves_status eaves_renderer_draw_truth(eaves_renderer *renderer,
+                                                 const eaves_view_def *view,
+                                                 const eaves_truth_def *def,
+                                                 const eaves_job_def *job, eaves_error *error);
 
 /* Runs one frame as a game would, and waits: the water's steps for duration_s, unless resident is
  * NULL, and then the picture, which stays on the device. Counting slows the frame, so overdraw and

@@ -117,6 +117,27 @@ EAVES_API eaves_status eaves_image_write_exr(const float *rgba, uint32_t width, 
                                              const char *path, const eaves_job_def *job,
                                              eaves_error *error);
 
+/* A picture or a layer of data, top row first. Give either bytes, for a PNG, or floats, for an EXR.
+ */
+typedef struct eaves_layer_def {
+    uint32_t struct_size;
+    uint32_t width, height;
+    uint32_t channel_count; /* 1 is grey, and the rest RGB: a third that is missing is 0, and a
+                               fourth is dropped. Default 4. */
+    const uint8_t *bytes;
+    const float *floats;
+    const char *note;  /* ASCII, kept in the file under the key "eaves"; or NULL. */
+    uint32_t is_exact; /* Floats are not cut to halves. */
+    uint32_t reserved;
+} eaves_layer_def;
+EAVES_DECLARE_DEF(eaves_layer_def)
+
+/* Any number of threads may call it at once. */
+EAVES_API eaves_status eaves_layer_write(const eaves_layer_def *def, const char *path,
+                                         const eaves_job_def *job, eaves_error *error);
+/* Whether the file is there, runs to its end, and was written with this note. */
+EAVES_API bool eaves_layer_has_note(const char *path, const char *note);
+
 /* The file forms of eaves_world_save_state and its kin. */
 EAVES_API eaves_status eaves_world_write_state(const eaves_world *world, const char *path,
                                                const eaves_job_def *job, eaves_error *error);

@@ -158,6 +158,16 @@ typedef struct eaves_query_def {
 } eaves_query_def;
 EAVES_DECLARE_DEF(eaves_query_def)
 
+/* What drives the water at one place and time. Showers are in it, and shelter is not. */
+typedef struct eaves_forcing {
+    uint32_t struct_size;
+    float rain_kg_m2_s, snow_kg_m2_s;
+    float wind_m_s[3]; /* With its gust. */
+    float air_temperature_k, relative_humidity, cloud_cover;
+    float sunward[3];
+} eaves_forcing;
+EAVES_DECLARE_DEF(eaves_forcing)
+
 /* Builds the surface. def may be NULL. The world borrows the scene. */
 EAVES_API eaves_status eaves_world_create(const eaves_scene *scene, const eaves_world_def *def,
                                           const eaves_job_def *job, eaves_world **world,
@@ -235,6 +245,11 @@ EAVES_API eaves_status eaves_world_get_info(const eaves_world *world, eaves_worl
                                             eaves_error *error);
 EAVES_API eaves_status eaves_world_get_ledger(const eaves_world *world, eaves_ledger *ledger,
                                               eaves_error *error);
+
+/* As planned for delay_s after the present. */
+EAVES_API eaves_status eaves_world_get_forcing(const eaves_world *world, const double point_m[3],
+                                               double delay_s, eaves_forcing *forcing,
+                                               eaves_error *error);
 
 EAVES_API eaves_status eaves_world_get_substance_ledger(const eaves_world *world,
                                                         uint32_t substance,

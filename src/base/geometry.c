@@ -1,5 +1,7 @@
 #include "base/geometry.h"
 
+#include <stddef.h>
+
 static float nearest_on_segment(ea_vec3 from, ea_vec3 to, ea_vec3 point)
 {
     const ea_vec3 along = ea_sub(to, from);
@@ -65,4 +67,41 @@ void ea_matrix_apply(const ea_matrix *matrix, ea_vec3 point, double result[3])
     const double *m = matrix->at;
     for (int row = 0; row < 3; row++)
         result[row] = m[row] * point.x + m[4 + row] * point.y + m[8 + row] * point.z + m[12 + row];
+}
+
+ea_matrix ea_matrix_of_pose(const ea_pose *pose)
+{
+    ea_matrix matrix = {EA_IDENTITY};
+    const double *q = pose->rotation;
+    const double norm = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
+    const double twice = norm > 0 ? 2 / norm : 0;
+    for (int column = 0; column < 3; column++) {
+        const int next = (column + 1) % 3;
+        const int last = (column + 2) % 3;
+        const double scale = pose->scale[column];
+        matrix.at[column * 4 + column] =
+            scale * (1 - twice * (q[next] * q[next] + q[last] * q[last]));
+        matrix.at[column * 4 + next] = scale * twice * (q[column] * q[next] + q[last] * q[3]);
+        matrix.at[column * 4 + last] = scale * twice * (q[column] * q[last] - q[next] * q[3]);
+        matrix.at[12 + column] = pose->translation[column];
+    }
+    return matrix;
+}
+
+ea_matrix ea_matrix_inverse(const ea_matrix *matrix)
+{
+    const double *m = matrix->at;
+    ea_matrix inverse = {EA_IDENTITY};
+    for (size_t i = 0; i < 9; i++) {
+        const double *one = m + (i / 3 + 1) % 3 * 4;
+        const double *other = m + (i / 3 + 2) % 3 * 4;
+        inverse.at[i % 3 * 4 + i / 3] =
+            one[(i + 1) % 3] * other[(i + 2) % 3] - one[(i + 2) % 3] * other[(i + 1) % 3];
+    }
+    const double determinant = m[0] * inverse.at[0] + m[1] * inverse.at[4] + m[2] * inverse.at[8];
+    for (size_t i = 0; i < 9; i++) {
+        inverse.at[i % 3 * 4 + i / 3] /= determinant != 0 ? determinant : 1;
+        inverse.at[12 + i / 3] -= inverse.at[i % 3 * 4 + i / 3] * m[12 + i % 3];
+    }
+    return inverse;
 }

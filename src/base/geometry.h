@@ -168,6 +168,14 @@ typedef struct ea_matrix {
         1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1                                             \
     }
 
+/* The rotation is a quaternion of any length, with w last. */
+typedef struct ea_pose {
+    double translation[3], rotation[4], scale[3];
+} ea_pose;
+
+ea_matrix ea_matrix_of_pose(const ea_pose *pose);
+/* Of one that flattens nothing. */
+ea_matrix ea_matrix_inverse(const ea_matrix *matrix);
 ea_matrix ea_matrix_product(const ea_matrix *left, const ea_matrix *right);
 void ea_matrix_apply(const ea_matrix *matrix, ea_vec3 point, double result[3]);
 

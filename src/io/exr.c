@@ -1,69 +1,66 @@
 #include "io/exr.h"
 
-#include "io/images.h"
-
-#include <eaves/io.h>
-
-#include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
+#include <string.h>
 
 #include <tinyexr.h>
 
-static const float LARGEST_HALF = 65504;
-
-ea_bytes ea_encode_exr(const float *values, uint32_t width, uint32_t height, uint32_t plane_count)
+ea_bytes ea_encode_exr(ea_exr exr)
 {
     /* A file lists its channels alphabetically, which is RGBA backward. */
     EXRChannelInfo channels[4] = {0};
     unsigned char *images[4];
     int given_types[4];
     int stored_types[4];
-    for (uint32_t i = 0; i < plane_count; i++) {
-        const size_t plane = plane_count - 1 - i;
-        channels[i].name[0] = (char)(plane_count == 1 ? 'Y' : "RGBA"[plane]);
-        images[i] = (unsigned char *)(values + plane * width * height);
+    for (uint32_t i = 0; i < exr.plane_count; i++) {
+        const size_t plane = exr.plane_count - 1 - i;
+        channels[i].name[0] = (char)(exr.plane_count == 1 ? 'Y' : "RGBA"[plane]);
+        images[i] = (unsigned char *)(exr.values + plane * exr.width * exr.height);
         given_types[i] = TINYEXR_PIXELTYPE_FLOAT;
-        stored_types[i] = TINYEXR_PIXELTYPE_HALF;
+        stored_types[i] = exr.is_exact ? TINYEXR_PIXELTYPE_FLOAT : TINYEXR_PIXELTYPE_HALF;
     }
     EXRHeader header;
     EXRImage image;
     InitEXRHeader(&header);
     InitEXRImage(&image);
     image.images = images;
-    image.width = (int)width;
-    image.height = (int)height;
-    image.num_channels = header.num_channels = (int)plane_count;
+    image.width = (int)exr.width;
+    image.height = (int)exr.height;
+    image.num_channels = header.num_channels = (int)exr.plane_count;
     header.channels = channels;
     header.pixel_types = given_types;
     header.requested_pixel_types = stored_types;
     header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
+    EXRAttribute note = {.type = "string",
+                         .value = (unsigned char *)exr.note,
+                         .size = exr.note ? (int)strlen(exr.note) : 0};
+    snprintf(note.name, sizeof note.name, "%s", exr.note ? exr.note_key : "");
+    header.custom_attributes = &note;
+    header.num_custom_attributes = note.size > 0;
     unsigned char *memory = NULL;
     const size_t size = SaveEXRImageToMemory(&image, &header, &memory, NULL);
     return (ea_bytes){size ? memory : NULL, size};
 }
 
-eaves_status eaves_image_write_exr(const float *rgba, uint32_t width, uint32_t height,
-                                   const char *path, const eaves_job_def *job_def,
-                                   eaves_error *error)
+bool ea_is_whole_exr_with(ea_bytes file, const char *key, const char *note)
 {
-    ea_job job;
-    if (!ea_job_begin(&job, job_def, error) ||
-        !ea_check_range(&job, "the image's width", width, 1, EA_MOST_IMAGE_SIDE) ||
-        !ea_check_range(&job, "the image's height", height, 1, EA_MOST_IMAGE_SIDE))
-        return job.status;
-    if (!path || !rgba)
-        return ea_refuse(&job, "need a path and the image's pixels");
-    const size_t pixel_count = (size_t)width * height;
-    float *planes = calloc(3 * pixel_count, sizeof *planes);
-    for (size_t plane = 0; planes && plane < 3; plane++)
-        for (size_t pixel = 0; pixel < pixel_count; pixel++)
-            planes[plane * pixel_count + pixel] = fminf(rgba[4 * pixel + plane], LARGEST_HALF);
-    const ea_bytes encoded = planes ? ea_encode_exr(planes, width, height, 3) : (ea_bytes){0};
-    free(planes);
-    if (!encoded.at)
-        ea_record_failure(&job, EAVES_ERROR_MEMORY, "out of memory encoding an EXR");
-    else if (ea_report(&job, "writing", 0))
-        ea_write_file(&job, path, &encoded, 1);
-    free((void *)encoded.at);
-    return job.status;
+    EXRVersion version;
+    EXRHeader header;
+    EXRImage image;
+    InitEXRHeader(&header);
+    InitEXRImage(&image);
+    bool has_note = false;
+    if (ParseEXRVersionFromMemory(&version, file.at, file.count) != TINYEXR_SUCCESS ||
+        ParseEXRHeaderFromMemory(&header, &version, file.at, file.count, NULL) != TINYEXR_SUCCESS)
+        return false;
+    for (int i = 0; i < header.num_custom_attributes; i++) {
+        const EXRAttribute *own = &header.custom_attributes[i];
+        has_note |= strcmp(own->name, key) == 0 && (size_t)own->size == strlen(note) &&
+                    memcmp(own->value, note, strlen(note)) == 0;
+    }
+    has_note = has_note && LoadEXRImageFromMemory(&image, &header, file.at, file.count, NULL) ==
+                               TINYEXR_SUCCESS;
+    FreeEXRImage(&image);
+    FreeEXRHeader(&header);
+    return has_note;
 }

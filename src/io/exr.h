@@ -1,11 +1,18 @@
-/* Half-float EXR files. */
+/* OpenEXR files. */
 #ifndef EA_IO_EXR_H
 #define EA_IO_EXR_H
 
 #include "io/files.h"
 
-/* values holds one whole plane after another: Y, or RGB, or RGBA. The caller frees the result,
- * which is empty if memory ran out. */
-ea_bytes ea_encode_exr(const float *values, uint32_t width, uint32_t height, uint32_t plane_count);
+typedef struct ea_exr {
+    const float *values; /* One plane after another: Y; or R, G, B and perhaps A. */
+    uint32_t width, height, plane_count;
+    bool is_exact;               /* Stored as floats, and not halves. */
+    const char *note_key, *note; /* Or NULL. */
+} ea_exr;
+
+/* The caller frees it. Empty if out of memory. */
+ea_bytes ea_encode_exr(ea_exr exr);
+bool ea_is_whole_exr_with(ea_bytes file, const char *key, const char *note);
 
 #endif

@@ -60,6 +60,11 @@ bool ea_read_gltf(ea_job *job, const char *path, eaves_scene *scene);
 bool ea_gltf_open(ea_job *job, const char *path, eaves_scene *scene);
 bool ea_gltf_add_materials(ea_job *job, eaves_scene *scene);
 
+/* After the nodes. A damaged one is left out, with a warning. */
+bool ea_gltf_add_animations(ea_job *job, eaves_scene *scene);
+/* Without its matrix. node may be NULL. */
+ea_pose ea_gltf_pose(const json_t *node);
+
 /* Gives the null id for a mesh without triangles. */
 bool ea_gltf_add_mesh(ea_job *job, eaves_scene *scene, uint32_t index, eaves_mesh_id *id);
 

@@ -21,26 +21,10 @@ typedef struct walker {
     } * meshes;
 } walker;
 
-typedef struct pose {
-    double translation[3], rotation[4], scale[3];
-} pose;
-
-static const pose rest_pose = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
-
-static void compose(const pose *parts, double matrix[16])
+static void compose(const ea_pose *pose, double transform[16])
 {
-    const double *q = parts->rotation;
-    const double norm = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
-    const double twice = norm > 0 ? 2 / norm : 0;
-    for (int column = 0; column < 3; column++) {
-        const int next = (column + 1) % 3;
-        const int last = (column + 2) % 3;
-        const double scale = parts->scale[column];
-        matrix[column * 4 + column] = scale * (1 - twice * (q[next] * q[next] + q[last] * q[last]));
-        matrix[column * 4 + next] = scale * twice * (q[column] * q[next] + q[last] * q[3]);
-        matrix[column * 4 + last] = scale * twice * (q[column] * q[last] - q[next] * q[3]);
-        matrix[12 + column] = parts->translation[column];
-    }
+    const ea_matrix matrix = ea_matrix_of_pose(pose);
+    memcpy(transform, matrix.at, sizeof matrix.at);
 }
 
 static bool add_instance(walker *walk, const eaves_instance_def *def, bool is_gpu_instance)
@@ -74,7 +58,7 @@ static bool add_gpu_instances(walker *walk, const json_t *references, eaves_inst
         ea_accessor_floats(&accessor, widths[part], values[part]);
     }
     for (size_t instance = 0; instance < count && ea_ok(walk->job); instance++) {
-        pose parts = rest_pose;
+        ea_pose parts = ea_gltf_pose(NULL);
         double *targets[3] = {parts.translation, parts.rotation, parts.scale};
         for (int part = 0; part < 3; part++)
             for (size_t i = 0; values[part] && i < widths[part]; i++)
@@ -134,6 +118,20 @@ static bool place_light(walker *walk, const json_t *node, eaves_node_id parent)
     return ea_adopt(walk->job, eaves_scene_add_light(walk->scene, &def, walk->job->error));
 }
 
+/* An orthographic one is left out. */
+static bool place_camera(walker *walk, const json_t *node, eaves_node_id parent)
+{
+    const json_t *camera = json_array_get(json_object_get(walk->gltf->root, "cameras"),
+                                          ea_json_size(node, "camera", -1));
+    const double fov_rad = ea_json_number(json_object_get(camera, "perspective"), "yfov", 0);
+    eaves_camera_def def = eaves_camera_def_default();
+    def.name = ea_json_text(*ea_json_text(node, "name") ? node : camera, "name");
+    def.node = parent;
+    def.vertical_fov_rad = (float)fmin(fov_rad, 3);
+    return fov_rad < 2e-3 ||
+           ea_adopt(walk->job, eaves_scene_add_camera(walk->scene, &def, walk->job->error));
+}
+
 static bool enqueue(walker *walk, const json_t *references, eaves_node_id parent)
 {
     for (size_t i = 0; i < json_array_size(references); i++)
@@ -157,17 +155,15 @@ static bool visit(walker *walk, pending_node next)
     eaves_node_def def = eaves_node_def_default();
     def.name = ea_json_text(node, "name");
     def.parent = next.parent;
-    pose parts = rest_pose;
-    ea_json_numbers(node, "translation", 3, parts.translation);
-    ea_json_numbers(node, "rotation", 4, parts.rotation);
-    ea_json_numbers(node, "scale", 3, parts.scale);
+    const ea_pose parts = ea_gltf_pose(node);
     compose(&parts, def.transform);
     ea_json_numbers(node, "matrix", 16, def.transform);
     eaves_node_id id;
     return ea_adopt(job, eaves_scene_add_node(walk->scene, &def, &id, job->error)) &&
            EA_PUSH(job, &walk->gltf->heap, walk->gltf->nodes, index) &&
            (!json_object_get(node, "mesh") || place_mesh(walk, node, id)) &&
-           place_light(walk, node, id) && enqueue(walk, json_object_get(node, "children"), id);
+           place_light(walk, node, id) && place_camera(walk, node, id) &&
+           enqueue(walk, json_object_get(node, "children"), id);
 }
 
 bool ea_read_gltf(ea_job *job, const char *path, eaves_scene *scene)
@@ -189,5 +185,5 @@ bool ea_read_gltf(ea_job *job, const char *path, eaves_scene *scene)
         if (visit(&walk, walk.queue.at[head]))
             ea_report(job, "meshes", (double)head / (double)node_count);
     ea_heap_clear(&walk.scratch);
-    return ea_ok(job);
+    return ea_ok(job) && ea_gltf_add_animations(job, scene);
 }

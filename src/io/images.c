@@ -1,5 +1,4 @@
 #include "io/images.h"
-#include "base/def.h"
 
 #include <eaves/io.h>
 
@@ -187,27 +186,4 @@ uint8_t *ea_encode_png(const ea_image *image, bool keeps_alpha, size_t *size)
         encoded = spng_get_png_buffer(context, size, &code);
     spng_ctx_free(context);
     return encoded;
-}
-
-eaves_status eaves_image_write_png(const eaves_image_def *their_def, const char *path,
-                                   const eaves_job_def *job_def, eaves_error *error)
-{
-    ea_job job;
-    eaves_image_def def;
-    if (!ea_job_begin(&job, job_def, error) ||
-        !EA_READ_DEF(&job, eaves_image_def, &def, their_def) ||
-        !ea_check_range(&job, "the image's width", def.width, 1, EA_MOST_IMAGE_SIDE) ||
-        !ea_check_range(&job, "the image's height", def.height, 1, EA_MOST_IMAGE_SIDE))
-        return job.status;
-    if (!path || !def.rgba)
-        return ea_refuse(&job, "need a path and the image's pixels");
-    size_t size = 0;
-    uint8_t *encoded =
-        ea_encode_png(&(ea_image){def.width, def.height, (uint8_t *)def.rgba}, false, &size);
-    if (!encoded)
-        ea_record_failure(&job, EAVES_ERROR_MEMORY, "out of memory encoding a PNG");
-    else if (ea_report(&job, "writing", 0))
-        ea_write_file(&job, path, &(ea_bytes){encoded, size}, 1);
-    free(encoded);
-    return job.status;
 }

@@ -55,7 +55,8 @@ static ea_bytes encode_exr(const ea_planes *planes)
     for (size_t plane = 0; plane < planes->count; plane++)
         for (size_t texel = 0; planes->at[plane] && texel < texel_count; texel++)
             values[plane * texel_count + texel] = (float)planes->at[plane][texel] / 65535;
-    const ea_bytes encoded = ea_encode_exr(values, planes->width, planes->height, planes->count);
+    const ea_bytes encoded =
+        ea_encode_exr((ea_exr){.values = values, planes->width, planes->height, planes->count});
     free(values);
     return encoded;
 }

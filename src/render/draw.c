@@ -21,17 +21,38 @@ static bool run_sample(ea_frame *frame, uint32_t sample)
                         &whole);
         device->counts->read_back_bytes += whole.size;
     }
+    if (sample + 1 == frame->constants.sample_count && frame->constants.keeps_labels) {
+        const ea_buffer *labels = &frame->renderer->labels;
+        vkCmdCopyBuffer(frame->commands, labels->handle, frame->renderer->labels_copy.handle, 1,
+                        &(VkBufferCopy){.size = labels->bytes});
+        device->counts->read_back_bytes += labels->bytes;
+    }
     return ea_submit_and_wait(frame->job, device) && ea_ok(frame->job);
 }
 
-static float from_half(uint16_t half)
+bool ea_draw_frame(ea_frame *frame, void *rgba, bool is_linear)
 {
-    const float size = ea_bits_float((uint32_t)(half & 0x7FFF) << 13) * 0x1p112f;
-    return half & 0x8000 ? -size : size;
+    const eaves_renderer *renderer = frame->renderer;
+    const ea_gpu_frame *constants = &frame->constants;
+    frame->is_linear = is_linear;
+    frame->replays_flakes = true;
+    for (uint32_t sample = 0; sample < constants->sample_count; sample++)
+        if (!run_sample(frame, sample))
+            return false;
+    const size_t count = (size_t)constants->width * constants->height * 4;
+    for (size_t i = 0; is_linear && i < count; i++)
+        ((float *)rgba)[i] = ea_from_half(((const uint16_t *)renderer->targets.readback.mapped)[i]);
+    if (is_linear)
+        return true;
+    memcpy(rgba, renderer->targets.readback.mapped, count);
+    if (frame->diagnostic->has_trails)
+        ea_draw_trails(renderer->world, constants, rgba);
+    ea_draw_legend(frame->diagnostic, renderer->world, rgba, constants->width, constants->height);
+    return true;
 }
 
 static eaves_status draw(eaves_renderer *renderer, const eaves_view_def *view,
-                         const eaves_job_def *job_def, uint8_t *bytes, float *floats,
+                         const eaves_job_def *job_def, void *rgba, bool is_linear,
                          eaves_error *error)
 {
     ea_job job;
@@ -39,37 +60,22 @@ static eaves_status draw(eaves_renderer *renderer, const eaves_view_def *view,
     ea_frame frame;
     if (!ea_job_begin(&job, job_def, error))
         return job.status;
-    if (!renderer || (!bytes && !floats))
+    if (!renderer || !rgba)
         return ea_refuse(&job, "need a renderer and somewhere to put the picture");
-    if (!ea_plan_frame(&job, renderer, view, NULL, &diagnostic, &frame))
-        return job.status;
-    frame.is_linear = floats != NULL;
-    frame.replays_flakes = true;
-    for (uint32_t sample = 0; sample < frame.constants.sample_count; sample++)
-        if (!run_sample(&frame, sample))
-            return job.status;
-    const size_t count = (size_t)frame.constants.width * frame.constants.height * 4;
-    for (size_t i = 0; floats && i < count; i++)
-        floats[i] = from_half(((const uint16_t *)renderer->targets.readback.mapped)[i]);
-    if (!bytes)
-        return EAVES_OK;
-    memcpy(bytes, renderer->targets.readback.mapped, count);
-    if (diagnostic.has_trails)
-        ea_draw_trails(renderer->world, &frame.constants, bytes);
-    ea_draw_legend(&diagnostic, renderer->world, bytes, frame.constants.width,
-                   frame.constants.height);
-    return EAVES_OK;
+    if (ea_plan_frame(&job, renderer, view, NULL, &diagnostic, &frame))
+        ea_draw_frame(&frame, rgba, is_linear);
+    return job.status;
 }
 
 eaves_status eaves_renderer_draw(eaves_renderer *renderer, const eaves_view_def *view,
                                  const eaves_job_def *job_def, uint8_t *rgba, eaves_error *error)
 {
-    return draw(renderer, view, job_def, rgba, NULL, error);
+    return draw(renderer, view, job_def, rgba, false, error);
 }
 
 eaves_status eaves_renderer_draw_linear(eaves_renderer *renderer, const eaves_view_def *view,
                                         const eaves_job_def *job_def, float *rgba,
                                         eaves_error *error)
 {
-    return draw(renderer, view, job_def, NULL, rgba, error);
+    return draw(renderer, view, job_def, rgba, true, error);
 }

@@ -12,8 +12,8 @@ _Static_assert(EA_SHOWS_WATER == EAVES_EFFECT_WATER && EA_SHOWS_RIPPLES == EAVES
                    EA_SHOWS_SWAY == EAVES_EFFECT_SWAY,
                "the shaders number effects as the API does");
 
-static void aim_camera(const ea_placement *placement, const eaves_view_def *view,
-                       ea_gpu_frame *constants)
+void ea_aim_camera(const ea_placement *placement, const eaves_view_def *view,
+                   ea_gpu_frame *constants)
 {
     const ea_vec3 ahead = ea_v3((float)(view->target_m[0] - view->eye_m[0]),
                                 (float)(view->target_m[1] - view->eye_m[1]),
@@ -31,6 +31,8 @@ static void aim_camera(const ea_placement *placement, const eaves_view_def *view
     constants->forward = forward;
     constants->right = ea_scale(right, pixel);
     constants->down = ea_scale(ea_cross(forward, right), pixel);
+    constants->centre_x = (float)view->width / 2 + view->shift_px[0];
+    constants->centre_y = (float)view->height / 2 + view->shift_px[1];
     constants->near_m = ea_min(2e-3f * ea_length(ahead), 0.05f);
 }
 
@@ -44,16 +46,20 @@ static void describe_sky(const eaves_world *world, const eaves_view_def *view,
         eaves_weather_preset("clear", &weather, NULL);
         totals = (ea_weather_totals){0};
     }
-    /* The sky of "still" is still in any wind. */
+    /* The sky of "still" is still in any wind, and its hidden sun moves only by whole minutes. */
+    ea_ticks sun_time = world->now;
     if (weather.sunlight_share == 0 && weather.rain_kg_m2_s + weather.snow_kg_m2_s == 0 &&
-        weather.cloud_cover == 1)
+        weather.cloud_cover == 1) {
         totals = (ea_weather_totals){0};
+        sun_time -= llrint(remainder(86400 * world->weather.start_day + ea_seconds(sun_time), 60) *
+                           EA_TICKS_PER_S);
+    }
     const bool is_country = world->placement.has_ground;
     constants->clear_air_per_m =
         is_country ? ea_min(COUNTRY_AIR_PER_M,
                             MOST_COUNTRY_DEPTH / ea_largest(ea_box_size(world->placement.bounds)))
                    : TOWN_AIR_PER_M;
-    constants->sunward = eaves_internal_sunward(&world->weather, world->now);
+    constants->sunward = eaves_internal_sunward(&world->weather, sun_time);
     constants->cloud_cover = weather.cloud_cover;
     /* Wrapped, so that floats keep their precision however long the wind has blown. */
     constants->cloud_drift_x = (float)fmod(totals.air_travel_m[0] / CLOUD_SCALE_M, 1024);
@@ -75,13 +81,14 @@ static void describe_sky(const eaves_world *world, const eaves_view_def *view,
 }
 
 /* The baseline has the wind and the clock of the first moment of "clear". */
-static ea_gpu_weather describe_weather(const eaves_world *world, const eaves_view_def *view)
+ea_gpu_weather ea_describe_weather(const eaves_world *world, const eaves_view_def *view,
+                                   double delay_s)
 {
     ea_spell clear = {.def = eaves_weather_def_default()};
     eaves_weather_preset("clear", &clear.def, NULL);
     const ea_weather baseline = {.seed = world->weather.seed, .spells = {&clear, 1, 1}};
     const ea_weather *weather = view->shows_weather ? &world->weather : &baseline;
-    const ea_ticks time = view->shows_weather ? world->now : 0;
+    const ea_ticks time = view->shows_weather ? world->now + llrint(delay_s * EA_TICKS_PER_S) : 0;
     const ea_forcing now =
         eaves_internal_latch_forcing(weather, time, time + (ea_ticks)(EA_TICKS_PER_S / 100));
     const ea_weather_totals totals = eaves_internal_weather_totals(weather, time);
@@ -163,7 +170,7 @@ static void describe_surfaces(const eaves_view_def *view, ea_frame *frame)
         frame->weather.shown_effects & EA_SHOWS_SWAY && ea_length(frame->weather.wind_m_s) > 0;
     constants->sway_eye = constants->eye;
     constants->sway_reach_m = sways ? view->sway_reach_m : 0;
-    frame->needs = frame->weather.shown_effects % EA_NEEDS_COUNT |
+    frame->needs = frame->weather.shown_effects % EA_NEEDS_LABELS |
                    (world->placement.has_ground ? EA_NEEDS_GROUND : 0) |
                    (world->age.years > 0 ? EA_NEEDS_AGE : 0) |
                    (constants->diagnostic > EA_VIEW_REFLECTION ? EA_NEEDS_VIEW : 0);
@@ -198,14 +205,14 @@ bool ea_plan_frame(ea_job *job, eaves_renderer *renderer, const eaves_view_def *
                         .renderer = renderer,
                         .commands = renderer->device->commands,
                         .diagnostic = diagnostic,
-                        .weather = describe_weather(world, &view),
+                        .weather = ea_describe_weather(world, &view, 0),
                         .constants = {.width = view.width,
                                       .height = view.height,
                                       .sample_count = host                ? 1
                                                       : view.sample_count ? view.sample_count
                                                                           : usual_sample_count,
                                       .diagnostic = diagnostic->shading}};
-    aim_camera(&world->placement, &view, &frame->constants);
+    ea_aim_camera(&world->placement, &view, &frame->constants);
     describe_sky(world, &view, &frame->constants);
     describe_camera(&view, host, &frame->constants);
     describe_surfaces(&view, frame);
@@ -230,9 +237,11 @@ void ea_choose_sample(ea_gpu_frame *constants, uint32_t index)
 
     const float per_pixel = 1 / ea_dot(constants->right, constants->right);
     const ea_vec3 x =
-        ea_madd(ea_scale(constants->right, per_pixel), constants->forward, -constants->jitter_x);
+        ea_madd(ea_scale(constants->right, per_pixel), constants->forward,
+                constants->centre_x - (float)constants->width / 2 - constants->jitter_x);
     const ea_vec3 y =
-        ea_madd(ea_scale(constants->down, per_pixel), constants->forward, -constants->jitter_y);
+        ea_madd(ea_scale(constants->down, per_pixel), constants->forward,
+                constants->centre_y - (float)constants->height / 2 - constants->jitter_y);
     constants->views[EA_CAMERA_VIEW] =
         (ea_projection){.origin = constants->eye,
                         .x = ea_scale(x, 2 / (float)constants->width),

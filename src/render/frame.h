@@ -46,6 +46,35 @@ static inline bool ea_shows(const eaves_view_def *view, eaves_effect effect)
 bool ea_plan_frame(ea_job *job, eaves_renderer *renderer, const eaves_view_def *their_view,
                    const eaves_host_def *host, ea_diagnostic *diagnostic, ea_frame *frame);
 void ea_choose_sample(ea_gpu_frame *constants, uint32_t index);
+void ea_aim_camera(const ea_placement *placement, const eaves_view_def *view,
+                   ea_gpu_frame *constants);
+ea_gpu_weather ea_describe_weather(const eaves_world *world, const eaves_view_def *view,
+                                   double delay_s);
+
+/* As common.glsl has them. */
+static inline ea_vec3 ea_ray_through(const ea_gpu_frame *constants, float x_px, float y_px)
+{
+    return ea_madd(ea_madd(constants->forward, constants->right, x_px - constants->centre_x),
+                   constants->down, y_px - constants->centre_y);
+}
+
+static inline ea_vec3 ea_to_screen(const ea_gpu_frame *constants, ea_vec3 from_eye)
+{
+    const float ahead_m = ea_dot(from_eye, constants->forward);
+    const float scale = 1 / (ahead_m * ea_dot(constants->right, constants->right));
+    return ea_v3(ea_dot(from_eye, constants->right) * scale + constants->centre_x,
+                 ea_dot(from_eye, constants->down) * scale + constants->centre_y, ahead_m);
+}
+
+/* Of a word's lower half. */
+static inline float ea_from_half(uint32_t word)
+{
+    const float size = ea_bits_float((word & 0x7FFF) << 13) * 0x1p112f;
+    return word & 0x8000 ? -size : size;
+}
+
+/* Runs a planned frame on our own queue, and brings it back as bytes or floats. */
+bool ea_draw_frame(ea_frame *frame, void *rgba, bool is_linear);
 
 /* A square depth map that looks along -toward_source and covers a disc round centre. */
 ea_projection ea_parallel_view(ea_box bounds, ea_vec3 toward_source, ea_vec3 centre,

@@ -2,6 +2,7 @@
  */
 #include "render/frame.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 /* Anything broader, for its height, is more than one plant. */
@@ -50,9 +51,14 @@ static bool is_like(const eaves_scene *scene, uint32_t material, const char *nam
     return strcmp(kind->like ? kind->like : kind->name, name) == 0;
 }
 
+/* As a word of its own: "DeadOak" does, and "Deadwood Park" does not. */
 static bool says_dead(const char *name)
 {
-    return strcasestr(name, "dead") != NULL;
+    for (const char *at = strcasestr(name, "dead"); at; at = strcasestr(at + 1, "dead"))
+        if (!islower((unsigned char)at[4]) &&
+            (at == name || *at == 'D' || !isalpha((unsigned char)at[-1])))
+            return true;
+    return false;
 }
 
 static bool can_sway(const eaves_scene *scene, const ea_instance *instance, uint32_t material)
@@ -128,6 +134,7 @@ static bool add_part(const lister *list, ea_draw draw, uint32_t part)
     ea_bodies *bodies = &list->renderer->bodies;
     draw.material = draw.mesh == list->instance->mesh ? list->instance->part_materials[part]
                                                       : mesh->parts[part].material;
+    draw.part = part < scene->meshes.at[list->instance->mesh].part_count ? part : 0;
     draw.texture_set = list->renderer->texture_sets.of_materials[draw.material];
     draw.first_triangle = mesh->parts[part].first_triangle;
     draw.triangle_count = mesh->parts[part].triangle_count;
@@ -145,7 +152,8 @@ static bool add_part(const lister *list, ea_draw draw, uint32_t part)
     /* A plant's parts and levels share its bounds, and with them its base and height. */
     if (!draw.sways && !draw.place)
         draw.mesh_bounds = draw.coarser_mesh_bounds = bounds_of(mesh, &mesh->parts[part]);
-    draw.traits = is_like(scene, draw.material, "foliage") ? EA_IS_LEAFY : 0;
+    draw.traits = (is_like(scene, draw.material, "foliage") ? EA_IS_LEAFY : 0) |
+                  (draw.place || draw.kind == EA_DRAWS_HOLES ? EA_FLUTTERS : 0);
     if (!draw.sways && draw.kind != EA_DRAWS_FILMS &&
         can_sway(scene, list->instance, draw.material)) {
         draw.sways = true;

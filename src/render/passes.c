@@ -117,7 +117,8 @@ static void record_reflections(ea_frame *frame)
 
 static void record_resolve(ea_frame *frame)
 {
-    ea_dispatch(frame, EA_PROGRAM_METER, (ea_gpu_pass){0}, (VkExtent3D){1, 1, 1});
+    if (!frame->constants.keeps_gain)
+        ea_dispatch(frame, EA_PROGRAM_METER, (ea_gpu_pass){0}, (VkExtent3D){1, 1, 1});
     run_on_pixels(frame, EA_PROGRAM_RESOLVE, frame->has_streaks);
 }
 

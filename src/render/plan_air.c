@@ -159,6 +159,12 @@ void ea_plan_precipitation(const eaves_view_def *view, ea_frame *frame)
             (float)(is_snow ? forcing.snow_kg_m2_s : forcing.rain_kg_m2_s);
         constants->heaviest_kg_m2_s[is_snow] = (float)ea_heaviest_kg_m2_s(&forcing, is_snow);
     }
+    if (view->lens_drops > 0 && shown == EA_VIEW_FINAL &&
+        ea_shows(view, EAVES_EFFECT_PRECIPITATION))
+        constants->lens_wetness =
+            view->lens_drops *
+            (1 - expf(-(constants->open_kg_m2_s[0] + constants->open_kg_m2_s[1]) *
+                      EA_MM_H_PER_KG_M2_S / 6));
     const bool shows_all = shown == EA_VIEW_FINAL || shown == EA_VIEW_OVERDRAW;
     frame->has_streaks = frame->has_splashes =
         world->water.has_been_wet && ea_shows(view, EAVES_EFFECT_SPLASHES) &&

@@ -39,9 +39,9 @@ static vote vote_at(const ea_frame *frame, uint32_t cell, float height_m, bool t
 static ea_vec3 polled_ray(const ea_gpu_frame *constants, uint32_t index)
 {
     const uint32_t row = index / COLUMNS;
-    const float x = (((float)(index % COLUMNS) + 0.5f) / COLUMNS - 0.5f) * (float)constants->width;
-    const float y = (((float)row + 0.5f) / ROWS - 0.5f) * (float)constants->height;
-    return ea_madd(ea_madd(constants->forward, constants->right, x), constants->down, y);
+    return ea_ray_through(constants,
+                          ((float)(index % COLUMNS) + 0.5f) / COLUMNS * (float)constants->width,
+                          ((float)row + 0.5f) / ROWS * (float)constants->height);
 }
 
 /* That of the lake which most rays reach, if any does; otherwise NAN. */
@@ -177,6 +177,8 @@ ea_gpu_frame ea_mirrored(const ea_gpu_frame *constants)
     mirrored.down = flipped(constants->down, growth);
     mirrored.width = constants->mirror_width;
     mirrored.height = constants->mirror_height;
+    mirrored.centre_x *= (float)mirrored.width / (float)constants->width;
+    mirrored.centre_y /= growth;
     mirrored.sample_count = 1;
     ea_choose_sample(&mirrored, 0);
     return mirrored;

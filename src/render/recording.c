@@ -67,6 +67,8 @@ void ea_record_updates(ea_frame *frame)
     ea_record_states(frame);
     if (frame->replays_flakes)
         vkCmdFillBuffer(frame->commands, renderer->flakes.handle, 0, VK_WHOLE_SIZE, 0);
+    if (frame->constants.keeps_labels)
+        vkCmdFillBuffer(frame->commands, renderer->labels.handle, 0, VK_WHOLE_SIZE, 0);
     if (frame->constants.keeps_tally)
         vkCmdFillBuffer(frame->commands, renderer->tally.handle, 0, VK_WHOLE_SIZE, 0);
     ea_barrier(frame->commands);

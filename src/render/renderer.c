@@ -41,7 +41,7 @@ eaves_status eaves_renderer_create(eaves_device *device, const eaves_world *worl
     renderer->device = device;
     renderer->world = world;
     renderer->owner = renderer->bodies.owner = renderer->targets.owner = renderer->flake_owner =
-        ea_owner_for(device, &heap);
+        renderer->label_owner = ea_owner_for(device, &heap);
     if (ea_create_programs(&job, &renderer->owner, &renderer->programs) &&
         ea_allocate_sets(&job, &renderer->owner, &renderer->programs.frame_layout, 1,
                          &renderer->frame_set) &&
@@ -60,6 +60,7 @@ void eaves_renderer_destroy(eaves_renderer *renderer)
     if (!renderer)
         return;
     vkResetCommandPool(renderer->device->handle, renderer->device->command_pool, 0);
+    ea_owner_clear(&renderer->label_owner);
     ea_owner_clear(&renderer->flake_owner);
     ea_owner_clear(&renderer->targets.owner);
     ea_owner_clear(&renderer->bodies.owner);

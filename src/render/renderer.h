@@ -45,7 +45,7 @@ typedef struct ea_programs {
 
 /* The host's half of an ea_gpu_draw. */
 typedef struct ea_draw {
-    uint32_t body, instance, mesh, material, texture_set, texture_set_end;
+    uint32_t body, instance, mesh, part, material, texture_set, texture_set_end;
     uint32_t first_triangle, triangle_count, first_film_triangle;
     uint32_t kind; /* An EA_DRAWS_. */
     bool is_scenery;
@@ -146,8 +146,8 @@ struct eaves_renderer {
     ea_lights lights;
     ea_targets targets;
     ea_bodies bodies;
-    ea_owner flake_owner;
-    ea_buffer flakes;
+    ea_owner flake_owner, label_owner;
+    ea_buffer flakes, labels, labels_copy;
     uint64_t ready_for[EA_READY_COUNT]; /* A key of what each was made for; 0 if it was not. */
 };
 

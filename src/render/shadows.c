@@ -36,14 +36,12 @@ static ea_vec3 seen_from_sun(ea_vec3 sunward, ea_vec3 point)
 
 static ea_box slice_from_sun(const ea_gpu_frame *constants, float near_m, float far_m)
 {
-    const float half_width = (float)constants->width / 2;
-    const float half_height = (float)constants->height / 2;
-    const ea_box slice = {{-half_width, -half_height, near_m}, {half_width, half_height, far_m}};
+    const ea_box slice = {{0, 0, near_m},
+                          {(float)constants->width, (float)constants->height, far_m}};
     ea_box seen = ea_empty_box();
     for (uint32_t i = 0; i < 8; i++) {
         const ea_vec3 corner = ea_box_corner(slice, i);
-        const ea_vec3 ray = ea_madd(ea_madd(constants->forward, constants->right, corner.x),
-                                    constants->down, corner.y);
+        const ea_vec3 ray = ea_ray_through(constants, corner.x, corner.y);
         ea_box_include(&seen,
                        seen_from_sun(constants->sunward, ea_madd(constants->eye, ray, corner.z)));
     }

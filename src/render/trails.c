@@ -15,11 +15,7 @@ typedef struct canvas {
 /* z is the distance ahead. */
 static ea_vec3 to_pixels(const ea_gpu_frame *constants, ea_vec3 point)
 {
-    const ea_vec3 offset = ea_sub(point, constants->eye);
-    const float ahead_m = ea_dot(offset, constants->forward);
-    const float scale = 1 / (ahead_m * ea_dot(constants->right, constants->right));
-    return ea_v3(ea_dot(offset, constants->right) * scale + (float)constants->width / 2,
-                 ea_dot(offset, constants->down) * scale + (float)constants->height / 2, ahead_m);
+    return ea_to_screen(constants, ea_sub(point, constants->eye));
 }
 
 static void dab(const canvas *picture, ea_vec3 at, float radius_px, ea_vec3 color)

@@ -24,6 +24,9 @@ bool ea_read_view(ea_job *job, const eaves_view_def *theirs, eaves_view_def *vie
     ea_check_range(job, "planar", view->planar, 0, EAVES_PLANAR_NEVER);
     ea_check_range(job, "particle_count", view->particle_count, 0, 16e6);
     ea_check_range(job, "sway_reach_m", view->sway_reach_m, 0, 1e9);
+    ea_check_range(job, "shift_px", view->shift_px[0], -8192, 8192);
+    ea_check_range(job, "shift_px", view->shift_px[1], -8192, 8192);
+    ea_check_range(job, "lens_drops", view->lens_drops, 0, 1);
     double gap_m = 0;
     for (int axis = 0; axis < 3; axis++) {
         ea_check_range(job, "a coordinate of eye_m", view->eye_m[axis], -1e12, 1e12);

@@ -240,3 +240,35 @@ eaves_status eaves_scene_assign_role(eaves_scene *scene, const char *glob, eaves
         *match_count = matched;
     return EAVES_OK;
 }
+
+bool eaves_scene_instance_matches(const eaves_scene *scene, eaves_instance_id instance,
+                                  const char *glob)
+{
+    return glob && eaves_scene_instance_name(scene, instance) &&
+           ea_object_matches(scene, &scene->instances.at[instance.index1 - 1], glob);
+}
+
+eaves_status eaves_scene_assign_class(eaves_scene *scene, const char *glob, uint32_t class_id,
+                                      uint32_t *match_count, eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    uint32_t matched = 0;
+    if (!scene || !glob)
+        return ea_refuse(&job, "need a scene and a glob");
+    ea_check_range(&job, "class_id", class_id, 1, 255);
+    for (uint32_t i = 0; i < scene->instances.count && ea_ok(&job); i++) {
+        ea_instance *instance = &scene->instances.at[i];
+        const uint32_t part_count = ea_instance_mesh(scene, i)->part_count;
+        for (uint32_t part = 0; part < part_count; part++) {
+            if (!ea_part_matches(scene, instance, part, glob) ||
+                (!instance->part_classes &&
+                 !(instance->part_classes = EA_NEW(&job, &scene->heap, uint8_t, part_count))))
+                continue;
+            instance->part_classes[part] = (uint8_t)class_id;
+            matched++;
+        }
+    }
+    if (match_count && ea_ok(&job))
+        *match_count = matched;
+    return job.status;
+}

@@ -8,6 +8,7 @@
 #include "scene/kinds.h"
 
 #include <eaves/fittings.h>
+#include <eaves/staging.h>
 
 enum { EA_MOST_IMAGE_SIDE = 16384, EA_MOST_MESH_ITEMS = 200000000 };
 
@@ -123,7 +124,9 @@ typedef struct ea_node {
     const char *name;
     uint32_t parent;
     ea_matrix to_parent, to_world;
-    bool is_added_root; /* By eaves_scene_transform. */
+    bool is_added_root;                   /* By eaves_scene_transform. */
+    float animation_s;                    /* On the root of a model that was added: its period. */
+    const eaves_animation_def *animation; /* Or NULL. */
 } ea_node;
 
 static inline bool ea_is_tinted(const ea_material *material, const ea_mesh *mesh)
@@ -149,6 +152,7 @@ typedef struct ea_instance {
     ea_node node; /* to_world includes the mesh's origin; to_parent does not. */
     uint32_t mesh;
     uint32_t *part_materials;
+    uint8_t *part_classes; /* Or NULL. */
     eaves_role role;
     uint32_t film; /* With that role. */
 } ea_instance;
@@ -180,7 +184,9 @@ struct eaves_scene {
     EA_LIST(ea_light) lights;
     EA_LIST(ea_wheel) wheels;
     EA_LIST(eaves_film_def) films;
+    EA_LIST(eaves_camera_def) cameras;
     EA_LIST(eaves_error) warnings;
+    float animation_s;
     uint32_t placeholder_material;
     float linear_from_srgb[256];
     /* The loader's own record of the file, so that a bake can keep what we do not understand. */
@@ -199,6 +205,9 @@ bool ea_resolve_id(ea_job *job, const char *what, uint32_t index1, uint32_t gene
 
 /* Copies the pieces for the newest mesh, and finds their bounds. */
 bool ea_set_pieces(ea_job *job, eaves_scene *scene, const ea_mesh_piece *pieces, size_t count);
+
+/* Checks it, and copies it with its keys. */
+const eaves_animation_def *ea_keep_animation(ea_job *job, ea_heap *heap, eaves_animation_def def);
 
 bool ea_read_transform(ea_job *job, const double transform[16], ea_matrix *matrix);
 

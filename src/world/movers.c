@@ -56,7 +56,7 @@ ea_mover *ea_build_mover(ea_job *job, const eaves_world *parent, uint32_t mesh, 
     *mover =
         (ea_mover){.heap = heap,
                    .pattern = pattern,
-                   .instance = {.node = {"", EA_NONE, *to_world, *to_world, false}, .mesh = mesh},
+                   .instance = {.node = {.name = "", EA_NONE, *to_world, *to_world}, .mesh = mesh},
                    .tilted_heap = ea_heap_like(&heap)};
     mover->instance.part_materials =
         EA_NEW(job, &mover->heap, uint32_t, scene->meshes.at[mesh].part_count);

@@ -17,7 +17,7 @@ void main()
     results[slot] = vec4(mask.dampness, look.color.g, look.roughness, eaves_wind_m_s().x);
 
     /* A vertex stage would add the first two to a tree's foot and top; a river's material, the rest. */
-    results[2] = vec4(eaves_sway_m(vec3(0.0), placed_m, 10.0, 1.0).x, eaves_sway_m(vec3(0.0, 10.0, 0.0), placed_m, 10.0, 1.0).x,
+    results[2] = vec4(eaves_sway_m(vec3(0.0), placed_m, 10.0, 1.0, 1.0).x, eaves_sway_m(vec3(0.0, 10.0, 0.0), placed_m, 10.0, 1.0, 1.0).x,
                       length(eaves_flow_ripples(point_m.xz, vec2(0.0), 0.0, 0.01).slope),
                       length(eaves_flow_ripples(point_m.xz, vec2(1.0, 0.0), 0.0, 0.01).slope));
 }

@@ -2,6 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 /* Draws one swarm of drops or flakes, an invocation each. Nothing here touches the ledger. */
 #define PUSHED ea_swarm swarm
+#define IS_FALLING true
 #include "render/shaders/common.glsl"
 #include "render/shaders/streaks.glsl"
 #include "render/shaders/air_shelter.glsl"

@@ -22,6 +22,7 @@ layout(constant_id = 0) const uint NEEDS = 0u;
 const bool HAS_AGE = (NEEDS & EA_NEEDS_AGE) != 0u;
 const bool HAS_VIEW = (NEEDS & EA_NEEDS_VIEW) != 0u;
 const bool HAS_GROUND = (NEEDS & EA_NEEDS_GROUND) != 0u;
+const bool HAS_LABELS = (NEEDS & EA_NEEDS_LABELS) != 0u;
 const bool HAS_SNOW = (NEEDS & EA_SHOWS_SNOW) != 0u;
 #define EA_POSSIBLE_EFFECTS NEEDS
 
@@ -43,7 +44,7 @@ bool is_in_frame(ivec2 pixel)
 /* Reaches a metre along the camera's axis. */
 vec3 ray_through(vec2 position)
 {
-    vec2 from_centre = position - 0.5 * vec2(frame_size());
+    vec2 from_centre = position - vec2(frame.centre_x, frame.centre_y);
     return frame.forward + from_centre.x * frame.right + from_centre.y * frame.down;
 }
 
@@ -57,7 +58,7 @@ vec3 to_screen(vec3 from_eye)
 {
     float ahead_m = dot(from_eye, frame.forward);
     vec2 across = vec2(dot(from_eye, frame.right), dot(from_eye, frame.down));
-    return vec3(across / (dot(frame.right, frame.right) * ahead_m) + 0.5 * vec2(frame_size()), ahead_m);
+    return vec3(across / (dot(frame.right, frame.right) * ahead_m) + vec2(frame.centre_x, frame.centre_y), ahead_m);
 }
 
 vec4 project(uint view, vec3 point)

@@ -32,34 +32,35 @@
 #define EA_BIND_CAP_POINTS 27
 #define EA_BIND_CAP_TRIANGLES 28
 #define EA_BIND_TALLY 29
+#define EA_BIND_LABELS 30
 
-#define EA_BIND_COLOR 30
-#define EA_BIND_NORMAL 31
-#define EA_BIND_AMBIENT 32
-#define EA_BIND_LIT 33
-#define EA_BIND_GLOSS 34
-#define EA_BIND_LIT_SUM 35
-#define EA_BIND_GLOSS_SUM 36
-#define EA_BIND_SKY_OUT 37
-#define EA_BIND_BLURRED_SKY_OUT 38
-#define EA_BIND_BACKDROP_OUT 39
-#define EA_BIND_BLOOM_OUT 40
-#define EA_BIND_MIRROR_OUT 41
-#define EA_BIND_GLOW_OUT 42
-#define EA_BIND_UNDER 43
+#define EA_BIND_COLOR 31
+#define EA_BIND_NORMAL 32
+#define EA_BIND_AMBIENT 33
+#define EA_BIND_LIT 34
+#define EA_BIND_GLOSS 35
+#define EA_BIND_LIT_SUM 36
+#define EA_BIND_GLOSS_SUM 37
+#define EA_BIND_SKY_OUT 38
+#define EA_BIND_BLURRED_SKY_OUT 39
+#define EA_BIND_BACKDROP_OUT 40
+#define EA_BIND_BLOOM_OUT 41
+#define EA_BIND_MIRROR_OUT 42
+#define EA_BIND_GLOW_OUT 43
+#define EA_BIND_UNDER 44
 
-#define EA_BIND_VISIBILITY 44
-#define EA_BIND_DEPTH 45
-#define EA_BIND_DEPTH_MAPS 46
-#define EA_BIND_SHADOW_TEST 47
-#define EA_BIND_SKY 48
-#define EA_BIND_BLURRED_SKY 49
-#define EA_BIND_BACKDROP 50
-#define EA_BIND_BLOOM 51
-#define EA_BIND_MIRROR 52
-#define EA_BIND_GLOW 53
-#define EA_BIND_FILMS 54
-#define EA_BINDING_COUNT 55
+#define EA_BIND_VISIBILITY 45
+#define EA_BIND_DEPTH 46
+#define EA_BIND_DEPTH_MAPS 47
+#define EA_BIND_SHADOW_TEST 48
+#define EA_BIND_SKY 49
+#define EA_BIND_BLURRED_SKY 50
+#define EA_BIND_BACKDROP 51
+#define EA_BIND_BLOOM 52
+#define EA_BIND_MIRROR 53
+#define EA_BIND_GLOW 54
+#define EA_BIND_FILMS 55
+#define EA_BINDING_COUNT 56
 
 /* Set 1 is one material's textures, in the order of ea_map. */
 #define EA_BASE_COLOR_MAP 0u
@@ -101,7 +102,8 @@
 #define EA_NEEDS_AGE 1u
 #define EA_NEEDS_VIEW 2u
 #define EA_NEEDS_GROUND 4u
-#define EA_NEEDS_COUNT 64u
+#define EA_NEEDS_LABELS 64u
+#define EA_NEEDS_COUNT 128u
 
 /* What the vertex stage draws. */
 #define EA_DRAWS_SOLIDS 0u
@@ -115,7 +117,14 @@
 #define EA_IS_IN_BED 2u
 #define EA_IS_LAKE 4u
 #define EA_IS_LEAFY 8u
-#define EA_SPRAWLS 16u /* Foliage that has no one stem. */
+#define EA_SPRAWLS 16u  /* Foliage that has no one stem. */
+#define EA_FLUTTERS 32u /* Loose leaves, and not a solid crown, which would crumple. */
+
+/* As eaves_label has them. */
+#define EA_MASK_PUDDLE 1u
+#define EA_MASK_REFLECTION 2u
+#define EA_MASK_LENS 16u
+#define EA_MASK_OPEN_WATER 32u
 
 /* Views. From EA_VIEW_MOTION on, they draw over a plain grey scene. */
 #define EA_VIEW_FINAL 0u
@@ -257,6 +266,18 @@ EA_STRUCT(ea_cap_triangle)
     uint32_t source; /* The triangle that it lies on. */
 };
 
+/* The truth of a pixel. Words of two are halves, low then high. */
+EA_STRUCT(ea_label)
+{
+    uint32_t draw1; /* 0 in the sky. */
+    float depth_m;
+    uint32_t normal; /* Folded. */
+    float water_m;
+    uint32_t snow_wetness;
+    uint32_t sway_xy, sway_z_masks; /* How far the wind will have moved it by the next frame. */
+    uint32_t streaks;               /* The optical depths of what falls, and of spray. */
+};
+
 /* Counted only while a frame is measured. */
 EA_STRUCT(ea_tally)
 {
@@ -278,10 +299,11 @@ EA_STRUCT(ea_gpu_frame)
     ea_vec3 right, down; /* One pixel's step, a metre ahead. */
     float near_m;
     uint32_t width, height;
+    float centre_x, centre_y; /* Where forward shows. */
     float jitter_x, jitter_y; /* In pixels. */
     uint32_t sample_index, sample_count;
     float depth_scale, depth_offset; /* From a depth to one over the distance ahead. */
-    uint32_t diagnostic, keeps_tally;
+    uint32_t diagnostic, keeps_tally, keeps_labels;
     uint32_t cover_words; /* For each cell: a byte a substance, holding the root of its cover. */
     float grain_scale;
     ea_vec3 sunward;
@@ -292,9 +314,11 @@ EA_STRUCT(ea_gpu_frame)
     ea_vec3 mean_albedo;
     ea_vec3 sway_eye; /* The mirror's view sways as the main one does. */
     float sway_reach_m;
+    ea_breeze next_breeze; /* For the labels. */
 
     float fixed_exposure; /* 0 adapts. */
-    float bloom_share;
+    uint32_t keeps_gain;  /* As it was metered for the last picture. */
+    float bloom_share, lens_wetness;
     ea_vec3 host_sky; /* Where a host lights the frame, with fixed_exposure as its own. */
     uint32_t is_hosted;
 

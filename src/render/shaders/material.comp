@@ -3,6 +3,7 @@
 /* Fills the G-buffer for one texture set: the source's material, then its age, then its weather. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
+#include "render/shaders/labels.glsl"
 #include "render/shaders/scene.glsl"
 #include "render/shaders/snow_cap.glsl"
 #include "render/shaders/surface.glsl"
@@ -112,6 +113,16 @@ ea_look age(ea_look look, eaves_surface surface, eaves_place at)
     return look;
 }
 
+void label(ivec2 pixel, fragment at, eaves_surface surface, vec3 normal, eaves_mask mask)
+{
+    float water_m = max(surface.pool_level_m - at.point.y + surface.relief_m * ea_hollowness(at.point, ea_weather.relief_seed), 0.0);
+    for (int corner = 0; corner < 4 && EA_IS_SHOWN(EA_SHOWS_WATER); corner++)
+        water_m += surface.weights[corner] * ea_depths_m(ea_state_of(surface.cells[corner])).z;
+    vec3 rest = placed_point(at.draw, at.mesh_point);
+    put_label(pixel, at.draw, mask.pool > 0.5 ? EA_MASK_PUDDLE : 0u, normal, mask.dampness, vec2(water_m, surface.snow_m + surface.ice_m),
+              sways(at.draw) ? sway_m(at.draw, rest, frame.next_breeze) - sway_m(at.draw, rest, ea_present_breeze()) : vec3(0.0));
+}
+
 void main()
 {
     uint tile = set_tiles[pass.index * pass.count + gl_WorkGroupID.x];
@@ -164,6 +175,8 @@ void main()
     eaves_mask mask = eaves_weather(look, surface, place, turn_from_rest(draw));
     if (is_cap)
         look.normal = normalize(look.normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
+    if (HAS_LABELS && keeps_labels())
+        label(pixel, at, surface, is_cap ? ea_normalize(original.smooth_normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim) : original.smooth_normal, mask);
     if (HAS_VIEW)
         look.color = diagnostic_color(original, look, surface, mask);
 

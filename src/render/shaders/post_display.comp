@@ -4,7 +4,9 @@
  * picture stays linear, in half floats. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
+#include "render/shaders/labels.glsl"
 #include "render/shaders/post_bloom.glsl"
+#include "render/shaders/post_lens.glsl"
 
 READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 WRITE_BUFFER(EA_BIND_PICTURE, uint picture[]);
@@ -21,6 +23,20 @@ vec3 tone_map(vec3 radiance)
     return clamp(mix(shown, vec3(luminance(shown)), -0.2 * leak), 0.0, 1.0);
 }
 
+vec3 with_lens_drops(vec3 behind, ivec2 pixel)
+{
+    const int taps = 12;
+    vec3 drop = through_lens(vec2(pixel) + 0.5);
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < taps && drop.z > 0.0; i++) {
+        vec2 tap = drop.xy + 0.025 * float(frame.height) * sqrt((float(i) + 0.5) / taps) * on_circle(0.382 * float(i) + sample_noise(pixel).x);
+        sum += min(imageLoad(lit_image, clamp(ivec2(tap), ivec2(0), frame_size() - 1)).rgb, 3.0);
+    }
+    if (drop.z > 0.1 && keeps_labels())
+        labels[label_of(pixel)].sway_z_masks |= EA_MASK_LENS << 16;
+    return mix(behind, sum / taps, drop.z);
+}
+
 void main()
 {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -29,6 +45,8 @@ void main()
     vec3 color = imageLoad(lit_image, pixel).rgb;
     if (!is_diagnostic() && frame.bloom_share > 0.0)
         color = mix(color, read_level(0u, 0.5 * (vec2(pixel) + 0.5), 0.5), frame.bloom_share);
+    if (frame.lens_wetness > 0.0)
+        color = with_lens_drops(color, pixel);
     color *= daylight.metered_gain;
     uint index = uint(pixel.y) * frame.width + uint(pixel.x);
     if (pass.count != 0u) {

@@ -4,6 +4,7 @@
  * if pass.count says that there is any. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
+#include "render/shaders/labels.glsl"
 #include "render/shaders/streaks_over.glsl"
 
 /* Only what is mirrored is smoothed, not how strongly, so texture and edges stay sharp. */
@@ -38,6 +39,10 @@ void main()
     if (!is_in_frame(pixel))
         return;
     vec4 sum = imageLoad(lit_sum_image, pixel);
-    vec3 radiance = (sum.rgb + smoothed_reflection(pixel)) / sum.a;
+    vec3 reflection = smoothed_reflection(pixel);
+    vec3 radiance = (sum.rgb + reflection) / sum.a;
+    if (keeps_labels() && distance_at(pixel) < SKY_DISTANCE_M && imageLoad(normal_image, pixel).w < 0.35 &&
+        4.0 * luminance(reflection) > luminance(sum.rgb + reflection))
+        labels[label_of(pixel)].sway_z_masks |= EA_MASK_REFLECTION << 16;
     imageStore(lit_image, pixel, vec4(pass.count != 0u ? with_streaks(radiance, pixel) : radiance, 1.0));
 }

@@ -4,6 +4,7 @@
  * and then it is lit and mirrors like any other surface. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/gbuffer.glsl"
+#include "render/shaders/labels.glsl"
 #include "render/shaders/light_ggx.glsl"
 #include "render/shaders/scene.glsl"
 #include "render/shaders/surface.glsl"
@@ -101,6 +102,11 @@ void main()
     float passed = 1.0 - mirrored_share(vec3(0.02), roughness, max(dot(normal, eyeward), 0.02)).g;
     vec3 from_bed = under.rgb * mix(vec3(1.0), clearness * passed * (1.0 - foam) * (1.0 + 0.4 * clamp(ripples.height, -1.0, 1.0) * ea_saturate(4.0 * depth_m)), cover);
     vec3 color = mix((DEEP_COLOR + own.foam * own.foam * BUBBLE_COLOR) * (1.0 - clearness.g), FOAM_COLOR * (1.0 + 0.3 * clamp(ripples.height, -1.0, 1.0)), foam) * cover;
+
+    /* Where the water thins to nothing, the wet bank's own gloss shows. */
+    from_bed += under.a < SKY_DISTANCE_M ? imageLoad(gloss_image, pixel).rgb * (1.0 - cover) : vec3(0.0);
+    if (keeps_labels())
+        put_label(pixel, draw, EA_MASK_OPEN_WATER, own.normal, 1.0, vec2(is_in_bed ? max(depth_m, 0.0) : given_m, 0.0), vec3(0.0));
 
     imageStore(color_image, pixel, vec4(is_diagnostic() ? vec3(0.25) : color, -1.0));
     imageStore(normal_image, pixel, vec4(normal, roughness));

@@ -50,7 +50,7 @@ void main()
     vec3 ground = exposure * (sky + sun * rise / EA_PI + frame.lamp_level * vec3(0.3, 0.24, 0.17));
     /* With no lamp to show it, rain is lit as a film would light it. */
     vec3 on_drops = exposure * (sky + 0.25 * sun / EA_PI) * (1.0 + 0.8 * unlit);
-    daylight = ea_gpu_daylight(exposure, gains, 1.0, night, exposure * sun, exposure * sun_on_clouds, exposure * open_sky,
+    daylight = ea_gpu_daylight(exposure, gains, frame.keeps_gain != 0u ? daylight.metered_gain : 1.0, night, exposure * sun, exposure * sun_on_clouds, exposure * open_sky,
                                exposure * (overcast + town_glow), exposure * town_glow, ground,
                                frame.is_hosted != 0u ? frame.host_sky : on_drops);
 }

@@ -1,7 +1,12 @@
 /* Draws what is in the air, each thing smeared along its way while the shutter is open. */
 #include "render/shaders/depth.glsl"
+#include "render/shaders/labels.glsl"
 #include "render/shaders/lamps.glsl"
 #include "render/shaders/streaks_over.glsl"
+
+#ifndef IS_FALLING
+#define IS_FALLING false /* From the sky; the rest is spray. */
+#endif
 
 WRITE_BUFFER(EA_BIND_TALLY, ea_tally tally);
 
@@ -30,12 +35,14 @@ bool is_hidden(vec3 from_eye, float margin_m)
 }
 
 /* Rounding is dithered, since a million faint streaks would otherwise sum to nothing. */
-void add_to_pixel(ivec2 pixel, vec4 amounts, float dither)
+void add_to_pixel(ivec2 pixel, vec4 amounts, float dither, bool is_falling)
 {
     uvec4 units = frame.diagnostic == EA_VIEW_OVERDRAW ? uvec4(0u, 0u, 0u, 1u) : uvec4(amounts + dither);
     uint index = 2u * (uint(pixel.y) * frame.width + uint(pixel.x));
     atomicAdd(streak_words[index], units.r << 16 | units.g);
     atomicAdd(streak_words[index + 1u], units.b << 16 | units.a);
+    if (frame.keeps_labels != 0u)
+        atomicAdd(labels[label_of(pixel)].streaks, is_falling ? units.a : units.a << 16);
 }
 
 /* A streak on the screen, with its longer axis made x. */
@@ -44,7 +51,7 @@ struct stroke {
     float first, run_px, width_px;
     float first_middle, rise;
     vec2 nearness;
-    uint key; /* Its lowest bit says that x and y are swapped. */
+    uint key; /* Its lowest bit says that x and y are swapped, and the next that it is falling. */
 };
 
 void draw_columns(stroke own, uint lane, uint lane_count)
@@ -64,7 +71,7 @@ void draw_columns(stroke own, uint lane, uint lane_count)
         float strength = min(6.0 * t * (1.0 - t), 1.25) * (1.0 + 0.35 * sin(beads * (t + 3.0)));
         for (float y = max(floor(middle - own.width_px + 0.5), 0.0) + 0.5; y < min(middle + own.width_px, size.y); y += 1.0) {
             add_to_pixel(is_steep ? ivec2(y, x) : ivec2(x, y), own.amounts * strength * max(1.0 - abs(y - middle) / own.width_px, 0.0),
-                         fract(phase + 0.7548777 * x + 0.5698403 * y));
+                         fract(phase + 0.7548777 * x + 0.5698403 * y), (own.key & 2u) != 0u);
             count++;
         }
     }
@@ -122,7 +129,7 @@ void draw_streak(streak own)
     float dimming = min(1.5 / (peak * max(own.radiance.r, max(own.radiance.g, own.radiance.b)) + 1e-9), 1.0);
     stroke drawn = stroke(vec4(own.radiance * dimming, 1.0) * peak * STREAK_UNITS, first, run_px, width_px,
                           start.y + (first - start.x) * rise, rise, 1.0 / (span.x < 0.0 ? vec2(to.z, from.z) : vec2(from.z, to.z)),
-                          own.key << 1 | uint(is_steep));
+                          own.key << 2 | uint(IS_FALLING) << 1 | uint(is_steep));
     if (run_px < 0.4 * float(EA_LANES_A_STREAK) || !enqueue(drawn))
         draw_columns(drawn, 0u, 1u);
 }

@@ -34,6 +34,13 @@ EA_STRUCT(ea_gpu_cell)
     uint32_t relief; /* A half, over EA_DEEPEST_RELIEF_M; then a byte for the diagnostic. */
 };
 
+/* What moves a plant, at one time. */
+EA_STRUCT(ea_breeze)
+{
+    ea_vec3 wind_m_s, travel_m;
+    float clock_s;
+};
+
 EA_STRUCT(ea_gpu_weather)
 {
     ea_vec3 origin_m;               /* Of placed space, in the world. */

@@ -5,7 +5,7 @@ bool sways(uint draw)
            ((draws[draw].traits & EA_SPRAWLS) != 0u || distance(draws[draw].sway_base, frame.sway_eye) < frame.sway_reach_m);
 }
 
-vec3 swayed(uint draw, vec3 point)
+vec3 sway_m(uint draw, vec3 point, ea_breeze air)
 {
     vec3 base = draws[draw].sway_base;
     vec3 from_base = point - base;
@@ -17,5 +17,11 @@ vec3 swayed(uint draw, vec3 point)
         base = point * (0.2 / height_m);
         away_m = distance(point, frame.sway_eye);
     }
-    return point + eaves_sway_m(from_base, base, height_m, ea_smoothstep(frame.sway_reach_m, 0.75 * frame.sway_reach_m, away_m));
+    return ea_sway_in(air, from_base, base, height_m, ea_smoothstep(frame.sway_reach_m, 0.75 * frame.sway_reach_m, away_m),
+                      (draws[draw].traits & EA_FLUTTERS) != 0u ? 1.0 : 0.06);
+}
+
+vec3 swayed(uint draw, vec3 point)
+{
+    return point + sway_m(draw, point, ea_present_breeze());
 }
