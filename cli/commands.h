@@ -9,6 +9,7 @@ bool run_sim(run *state);
 bool run_bake(run *state);
 bool run_render(run *state);
 bool run_rivers(run *state);
+bool run_view(run *state);
 bool run_bench(run *state);
 
 #endif

@@ -107,7 +107,7 @@ static eaves_status add_woods(run *state)
     const float radius_m = is_given(asked->woods_m) ? (float)asked->woods_m
                            : is_wide                ? USUAL_WOODS_M
                                                     : 0;
-    if (!(asked->command & (COMMAND_RENDER | COMMAND_BENCH)) || radius_m == 0)
+    if (!(asked->command & (COMMAND_RENDER | COMMAND_BENCH | COMMAND_VIEW)) || radius_m == 0)
         return EAVES_OK;
     double camera_m[6];
     memcpy(camera_m, asked->camera_m, sizeof camera_m);

@@ -13,6 +13,7 @@ static const struct command_row {
     {"render", COMMAND_RENDER, run_render, "SCENE -o OUT.png", "a picture of the weathered scene"},
     {"bake", COMMAND_BAKE, run_bake, "SCENE -o OUT.glb", "the weathered scene as glTF"},
     {"sim", COMMAND_SIM, run_sim, "SCENE", "the water's ledger, and probes"},
+    {"view", COMMAND_VIEW, run_view, "SCENE", "a window, with dials for the weather"},
     {"bench", COMMAND_BENCH, run_bench, "SCENE", "frame times, with the weather on and off"},
     {"rivers", COMMAND_RIVERS, run_rivers, "TERRAIN -o OUT.json", "its reaches and lakes"},
     {"info", COMMAND_INFO, run_info, "FILE",
@@ -74,7 +75,8 @@ static outcome run_command(const struct command_row *row, int count, char **argu
 static outcome dispatch(int count, char **words)
 {
     if (count == 0) {
-        complain("needs a command: render, bake, sim, bench, rivers or info; see 'eaves --help'");
+        complain(
+            "needs a command: render, bake, sim, view, bench, rivers or info; see 'eaves --help'");
         return OUTCOME_BAD_USAGE;
     }
     const char *name = words[0];
@@ -87,10 +89,7 @@ static outcome dispatch(int count, char **words)
     for (const struct command_row *row = commands; row < commands + COMMAND_COUNT; row++)
         if (strcmp(name, row->name) == 0)
             return run_command(row, count - 1, words + 1);
-    if (strcmp(name, "view") == 0)
-        complain("the command '%s' is not built yet", name);
-    else
-        complain("unknown command '%s'; see 'eaves --help'", name);
+    complain("unknown command '%s'; see 'eaves --help'", name);
     return OUTCOME_BAD_USAGE;
 }
 

@@ -18,7 +18,8 @@ typedef enum command {
     COMMAND_BAKE = 4,
     COMMAND_RENDER = 8,
     COMMAND_BENCH = 16,
-    COMMAND_RIVERS = 32
+    COMMAND_RIVERS = 32,
+    COMMAND_VIEW = 64
 } command;
 
 typedef struct kind_rule {

@@ -127,7 +127,7 @@ TEST(bad_usage_is_one_line_and_status_2)
     for (uint32_t i = 0; i < COUNT_OF(cases); i++)
         assert_one_line(EAVES("sim", "floor.obj", cases[i][0], cases[i][1]), 2, cases[i][2]);
     assert_one_line(EAVES("polish", "floor.obj"), 2, "polish");
-    assert_one_line(EAVES("view", "floor.obj"), 2, "not built");
+
     assert_one_line(EAVES("sim"), 2, "needs a scene");
     assert_one_line(EAVES("bake", "floor.obj"), 2, "-o");
     assert_one_line(EAVES("render", "floor.obj", "-o", "a.mp4"), 2, "not built");
