@@ -180,6 +180,11 @@ EAVES_API eaves_status eaves_world_age(eaves_world *world, const eaves_ageing_de
                                        const eaves_climate_def *climate, const eaves_job_def *job,
                                        eaves_error *error);
 
+/* Takes the age of another world of the same scene, cells and moving objects, and keeps its own
+ * water. So a twin can age on another thread while this one is drawn. Failure changes nothing. */
+EAVES_API eaves_status eaves_world_copy_age(eaves_world *world, const eaves_world *from,
+                                            eaves_error *error);
+
 /* Holds from the clock's present time on, in place of all planned. Failure changes nothing. */
 EAVES_API eaves_status eaves_world_set_weather(eaves_world *world, const eaves_weather_def *def,
                                                eaves_error *error);
@@ -191,6 +196,12 @@ EAVES_API eaves_status eaves_world_plan_weather(eaves_world *world, double delay
 
 EAVES_API eaves_status eaves_world_set_calendar(eaves_world *world, const eaves_calendar_def *def,
                                                 eaves_error *error);
+
+/* At the clock's present time, even within a blend. Precipitation comes as rain and snow. */
+EAVES_API eaves_status eaves_world_get_weather(const eaves_world *world, eaves_weather_def *weather,
+                                               eaves_error *error);
+EAVES_API eaves_status eaves_world_get_calendar(const eaves_world *world,
+                                                eaves_calendar_def *calendar, eaves_error *error);
 
 /* Changes the grid that steps fall on: long ones to catch up on hours, and then a frame's. */
 EAVES_API eaves_status eaves_world_set_step(eaves_world *world, double step_s, eaves_error *error);
@@ -262,6 +273,11 @@ EAVES_API uint64_t eaves_world_state_hash(const eaves_world *world);
  * faces point_m; on a tie the open side, then the upper. A radius of 0 reads the one cell there. */
 EAVES_API eaves_status eaves_world_probe(const eaves_world *world, const double point_m[3],
                                          double radius_m, eaves_probe *probe, eaves_error *error);
+
+/* How far the first surface is along a ray, moving objects included; INFINITY if there is none. */
+EAVES_API eaves_status eaves_world_cast_ray(const eaves_world *world, const double origin_m[3],
+                                            const double direction[3], double *distance_m,
+                                            eaves_error *error);
 
 /* Of the last step, whose fallen mass and momentum they sum to. */
 EAVES_API eaves_status eaves_world_list_impacts(const eaves_world *world, eaves_impact_fn *visit,
