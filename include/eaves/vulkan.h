@@ -62,7 +62,10 @@ EAVES_DECLARE_DEF(eaves_host_def)
 
 /* Makes ready for the calls below, while the device is not using the renderer. They say so when it
  * is needed again: after a change of size, images, particle count, age or resident, when a moving
- * object comes or goes, and when the wetness dial is first turned. */
+ * object comes or goes, and when the wetness dial is first turned.
+ *
+ * With no host it makes ready for eaves_renderer_record_picture. That also needs it after the first
+ * rain or snow and for some diagnostics, so call it each frame: it is free if nothing is stale. */
 EAVES_API eaves_status eaves_renderer_prepare(eaves_renderer *renderer, const eaves_view_def *view,
                                               const eaves_host_def *host, const eaves_job_def *job,
                                               eaves_error *error);
@@ -80,6 +83,15 @@ EAVES_API eaves_status eaves_renderer_record_precipitation(eaves_renderer *rende
                                                            const eaves_view_def *view,
                                                            const eaves_host_def *host,
                                                            eaves_error *error);
+
+/* In place of those two: all of eaves_renderer_draw's picture, but for a diagnostic's legend and
+ * the tons' trails. The image is of the view's size, R8G8B8A8, a transfer destination and in the
+ * general layout; it gets sRGB bytes. Snowflakes go on from the last frame, and are not replayed.
+ */
+EAVES_API eaves_status eaves_renderer_record_picture(eaves_renderer *renderer,
+                                                     VkCommandBuffer commands,
+                                                     const eaves_view_def *view, VkImage image,
+                                                     eaves_error *error);
 
 /* What "eaves/weather.glsl" reads, in any stage. They last as long as the renderer. */
 EAVES_API VkDescriptorSetLayout eaves_renderer_surface_layout(const eaves_renderer *renderer);

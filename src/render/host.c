@@ -1,4 +1,4 @@
-/* Records the weather into a host's own frame. */
+/* Records the weather, or the whole picture, into a host's own frame. */
 #include "base/def.h"
 #include "render/frame.h"
 
@@ -28,13 +28,18 @@ eaves_status eaves_renderer_prepare(eaves_renderer *renderer, const eaves_view_d
     eaves_host_def host;
     eaves_view_def view;
     ea_diagnostic diagnostic;
-    if (!ea_job_begin(&job, job_def, error) || !read_host(&job, renderer, their_host, &host) ||
+    if (!ea_job_begin(&job, job_def, error))
+        return job.status;
+    if (!renderer)
+        return ea_refuse(&job, "need a renderer");
+    if ((their_host && !read_host(&job, renderer, their_host, &host)) ||
         !ea_read_view(&job, their_view, &view) ||
         !ea_find_diagnostic(&job, renderer->world, view.diagnostic, &diagnostic))
         return job.status;
     /* New images may have the handles of old ones. */
-    renderer->ready_for[EA_READY_TARGETS] = 0;
-    ea_make_ready(&job, renderer, &view, &diagnostic, &host, true);
+    if (their_host)
+        renderer->ready_for[EA_READY_TARGETS] = 0;
+    ea_make_ready(&job, renderer, &view, &diagnostic, their_host ? &host : NULL, true);
     return job.status;
 }
 
@@ -90,6 +95,47 @@ eaves_status eaves_renderer_record_precipitation(eaves_renderer *renderer, VkCom
                                                  const eaves_host_def *host, eaves_error *error)
 {
     return record_for_host(renderer, commands, view, host, record_precipitation, error);
+}
+
+static void record_picture(ea_frame *frame, VkImage image)
+{
+    for (uint32_t sample = 0; sample < frame->constants.sample_count; sample++) {
+        ea_choose_sample(&frame->constants, sample);
+        ea_record_constants(frame);
+        for (size_t pass = 0; pass < EA_PASS_COUNT; pass++)
+            if (ea_is_due(&ea_passes[pass], &frame->constants))
+                ea_passes[pass].record(frame);
+    }
+    const VkBufferImageCopy whole = {
+        .imageSubresource = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT, .layerCount = 1},
+        .imageExtent = {frame->constants.width, frame->constants.height, 1}};
+    vkCmdCopyBufferToImage(frame->commands, frame->renderer->targets.picture.handle, image,
+                           VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
+    ea_barrier(frame->commands);
+}
+
+eaves_status eaves_renderer_record_picture(eaves_renderer *renderer, VkCommandBuffer commands,
+                                           const eaves_view_def *their_view, VkImage image,
+                                           eaves_error *error)
+{
+    ea_job job;
+    eaves_view_def view;
+    ea_diagnostic diagnostic;
+    ea_frame frame;
+    if (!ea_job_begin(&job, NULL, error))
+        return job.status;
+    if (!renderer || !commands || !image)
+        return ea_refuse(&job, "need a renderer, a command buffer and an image");
+    /* Planning would submit whatever is stale, so that is refused first. */
+    if (!ea_read_view(&job, their_view, &view) ||
+        !ea_find_diagnostic(&job, renderer->world, view.diagnostic, &diagnostic) ||
+        !ea_make_ready(&job, renderer, &view, &diagnostic, NULL, false) ||
+        !ea_plan_frame(&job, renderer, &view, NULL, &diagnostic, &frame))
+        return job.status;
+    frame.commands = commands;
+    ea_barrier(commands);
+    record_picture(&frame, image);
+    return job.status;
 }
 
 VkDescriptorSetLayout eaves_renderer_surface_layout(const eaves_renderer *renderer)
