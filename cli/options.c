@@ -497,7 +497,8 @@ static bool read_config_words(options *asked, const char *path)
 
 outcome read_options(command chosen, const char *name, int count, char **arguments, options *asked)
 {
-    *asked = (options){.command = chosen, .command_name = name};
+    *asked = (options){
+        .command = chosen, .command_name = name, .argument_count = count, .arguments = arguments};
     const char *config_path = config_path_among(count, arguments);
     if ((config_path && !read_config(config_path, &asked->config)) ||
         !set_defaults(asked, (size_t)count + (size_t)asked->config.count) ||

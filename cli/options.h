@@ -45,6 +45,8 @@ typedef struct options {
     command command;
     const char *command_name, *scene, *output;
     bool prints_json;
+    int argument_count; /* As typed. */
+    char **arguments;
 
     double scale, height_m;
     bool is_z_up, has_ground, steps_on_gpu;

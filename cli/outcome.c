@@ -5,7 +5,9 @@
 #include <time.h>
 #include <unistd.h>
 
-static const char *subject;
+static _Thread_local const char *subject;
+static _Thread_local complaint_listener *listener;
+static _Thread_local void *listener_user;
 
 void set_complaint_subject(const char *path)
 {
@@ -22,8 +24,16 @@ void complain(const char *format, ...)
     for (char *letter = line; *letter; letter++)
         if ((unsigned char)*letter < ' ')
             *letter = ' ';
+    if (listener && !listener(listener_user, line))
+        return;
     clear_progress();
     fprintf(stderr, "eaves: %s%s%s\n", subject ? subject : "", subject ? ": " : "", line);
+}
+
+void listen_to_complaints(complaint_listener *hears, void *user)
+{
+    listener = hears;
+    listener_user = user;
 }
 
 bool succeeded(eaves_status status, const eaves_error *error)

@@ -9,6 +9,10 @@ typedef enum outcome { OUTCOME_DONE = 0, OUTCOME_FAILED = 1, OUTCOME_BAD_USAGE =
 /* Prints "eaves: " and the message on standard error, as one line. */
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 
+/* It hears this thread's complaints first, and returns false to keep one from being printed. */
+typedef bool complaint_listener(void *user, const char *line);
+void listen_to_complaints(complaint_listener *hears, void *user);
+
 /* The file that complaints are about from now on, or NULL. */
 void set_complaint_subject(const char *path);
 
