@@ -1,0 +1,52 @@
+/* One frame's work, away from the window's thread: the dials, the water's step and the picture. */
+#ifndef VIEWER_PAINTER_H
+#define VIEWER_PAINTER_H
+
+#include "camera.h"
+#include "canvas.h"
+#include "stage.h"
+#include "worker.h"
+
+typedef struct probe_ray {
+    bool is_cast;
+    uint32_t turns; /* Counts the clicks. */
+    double origin_m[3], direction[3];
+} probe_ray;
+
+typedef struct order {
+    stage *scene;
+    dials set;
+    camera lens;
+    eaves_view_def view;
+    double elapsed_s; /* Of the user's time. */
+    probe_ray ray;
+    canvas *sheet;
+    VkExtent2D screenshot_size; /* Zero for none. */
+} order;
+
+/* The world as the picture shows it. */
+typedef struct sight {
+    eaves_weather_def weather;
+    double hour, falling_for_s, shown_for_s;
+    bool is_resident, has_probe;
+    eaves_probe probe;
+    double water_s, picture_s;
+    bool has_screenshot_failed;
+    char screenshot[PATH_MAX];
+} sight;
+
+typedef struct painter {
+    worker hand;
+    graphics *gpu;
+    lane own;
+    order asked;
+    sight seen;
+} painter;
+
+/* A worker's task, on a painter. */
+bool paint(void *data);
+
+/* Applies the dials, and moves the clock and the water on. Complains if it fails. */
+bool run_weather(painter *artist);
+
+#endif

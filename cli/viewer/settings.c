@@ -1,0 +1,111 @@
+#include "settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each list has a space before and after every name. */
+static const char DROPPED[] = " config output csv every save json threads backend stages ";
+static const char PLURALS[] = " material source drain probe ";
+static const char LISTS[] = " ignore context dry hide ";
+static const char FILES[] = " weather climate restore surface water ";
+
+enum { KEY_BYTES = 64 };
+
+static bool is_among(const char *key, const char *names)
+{
+    char spaced[KEY_BYTES + 2];
+    snprintf(spaced, sizeof spaced, " %s ", key);
+    return strstr(names, spaced) != NULL;
+}
+
+/* Up to any '=', and with '_' for '-', so that no key is there in both spellings. */
+static void spell_key(const char *name, char key[KEY_BYTES])
+{
+    snprintf(key, KEY_BYTES, "%.*s", (int)strcspn(name, "="), name);
+    for (char *dash = key; (dash = strchr(dash, '-'));)
+        *dash = '_';
+}
+
+static json_t *container_at(json_t *settings, const char *key, json_t *(*make)(void))
+{
+    json_t *earlier = json_object_get(settings, key);
+    if (!earlier || json_is_string(earlier))
+        json_object_set_new(settings, key, earlier ? json_pack("[O]", earlier) : make());
+    return json_object_get(settings, key);
+}
+
+/* text is NULL for a switch. */
+static void add_flag(json_t *settings, char key[KEY_BYTES], const char *text)
+{
+    char path[PATH_MAX];
+    if (!text) {
+        json_object_set_new(settings, key, json_true());
+    } else if (strcmp(key, "strength") == 0) {
+        json_object_setn_new(container_at(settings, "strengths", json_object), text,
+                             strcspn(text, "="), json_real(strtod(strchr(text, '=') + 1, NULL)));
+    } else if (is_among(key, PLURALS) || is_among(key, LISTS)) {
+        if (is_among(key, PLURALS))
+            memcpy(key + strlen(key), "s", 2);
+        json_array_append_new(container_at(settings, key, json_array), json_string(text));
+    } else {
+        const bool is_file = is_among(key, FILES) && strpbrk(text, "./") && realpath(text, path);
+        if (strcmp(key, "scale") == 0 || strcmp(key, "height") == 0)
+            json_object_del(settings, strcmp(key, "scale") == 0 ? "height" : "scale");
+        json_object_set_new(settings, key, json_string(is_file ? path : text));
+    }
+}
+
+static void add_typed(json_t *settings, const options *typed)
+{
+    char key[KEY_BYTES];
+    const char *name;
+    json_t *value;
+    json_object_foreach (typed->config.root, name, value) {
+        spell_key(name, key);
+        if (!is_among(key, DROPPED))
+            json_object_set_new(settings, key, json_deep_copy(value));
+    }
+    char **end = typed->arguments + typed->argument_count;
+    for (char **word = typed->arguments; word < end; word++) {
+        if (*word == typed->scene)
+            continue;
+        const char *equals = strchr(*word, '=');
+        const bool has_next =
+            word + 1 < end && word[1] != typed->scene && strncmp(word[1], "--", 2) != 0;
+        spell_key(*word + strspn(*word, "-"), key);
+        const char *text = equals ? equals + 1 : has_next ? *++word : NULL;
+        if (!is_among(key, DROPPED))
+            add_flag(settings, key, text);
+    }
+}
+
+static json_t *weather_keys(const order *shown, const sight *seen)
+{
+    const dials *set = &shown->set;
+    if (set->follows_plan)
+        return json_pack("{sf}", "duration", duration_s(&shown->scene->asked) + seen->shown_for_s);
+    return json_pack("{ss sf sf sf sf sf sf sf sf}", "weather", preset_names[set->preset], "rain",
+                     set->rain_mm_h, "snow", set->snow_mm_h, "wind", set->wind_m_s, "wind_from",
+                     set->wind_from_deg, "gust", set->gust_share, "temperature", set->celsius,
+                     "humidity", set->humidity_pct, "duration", seen->falling_for_s);
+}
+
+json_t *settings_of(const order *shown, const sight *seen, VkExtent2D size)
+{
+    const double *eye_m = shown->lens.eye_m;
+    const double *target_m = shown->lens.target_m;
+    const double cell_budget = shown->scene->asked.cell_budget;
+    json_t *settings = json_pack("{si}", "format", 1);
+    add_typed(settings, &shown->scene->typed);
+    json_t *view = json_pack("{sf sf sf ss so s[ffffff]}", "hour", shown->set.hour, "wetness",
+                             shown->set.wetness, "years", shown->set.years, "view", shown->set.view,
+                             "size", json_sprintf("%ux%u", size.width, size.height), "camera",
+                             eye_m[0], eye_m[1], eye_m[2], target_m[0], target_m[1], target_m[2]);
+    if (is_given(cell_budget))
+        json_object_set_new(view, "cells", json_integer((json_int_t)cell_budget));
+    int failures = json_object_update_new(settings, weather_keys(shown, seen));
+    failures |= json_object_update_new(settings, view);
+    if (failures)
+        json_decref(settings);
+    return failures ? NULL : settings;
+}
