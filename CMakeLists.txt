@@ -77,7 +77,7 @@ add_library(eaves-samples STATIC ${sample_sources})
 target_include_directories(eaves-samples PUBLIC samples)
 target_link_libraries(eaves-samples PUBLIC eaves m)
 
-eaves_glob_sources(cli_sources cli cli/viewer)
+eaves_glob_sources(cli_sources cli cli/shoot cli/viewer)
 add_executable(eaves-cli ${cli_sources})
 set_target_properties(eaves-cli PROPERTIES OUTPUT_NAME eaves)
 target_link_libraries(eaves-cli PRIVATE eaves-samples eaves-io eaves-gpu PkgConfig::jansson

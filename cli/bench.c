@@ -97,27 +97,35 @@ static bool report_frames(run *state, const eaves_view_def *view, const series t
                   "peak_memory_bytes", (json_int_t)device.peak_memory_bytes));
 }
 
+eaves_status begin_timing(run *state, double frame_s, eaves_resident **resident,
+                          eaves_renderer **renderer, size_t *count)
+{
+    eaves_error *error = &state->error;
+    eaves_device_info device = eaves_device_info_default();
+    eaves_status status = eaves_device_get_info(state->device, &device, error);
+    *count = is_given(state->asked->pairs) ? (size_t)state->asked->pairs
+             : device.is_software          ? 5
+                                           : 200;
+    if (!status)
+        status = eaves_world_set_step(state->world, frame_s, error);
+    if (!status)
+        status = eaves_resident_create(state->device, state->world, &state->job, resident, error);
+    return status
+               ? status
+               : eaves_renderer_create(state->device, state->world, &state->job, renderer, error);
+}
+
 static eaves_status time_frames(run *state, const eaves_view_def views[VIEW_COUNT],
                                 series timed[VIEW_COUNT], eaves_frame_stats counted[VIEW_COUNT])
 {
     eaves_error *error = &state->error;
-    eaves_device_info device = eaves_device_info_default();
     eaves_resident *resident = NULL;
     eaves_renderer *renderer = NULL;
-    eaves_status status = eaves_device_get_info(state->device, &device, error);
-    if (!status)
-        status = eaves_world_set_step(state->world, FRAME_S, error);
-    if (!status)
-        status = eaves_resident_create(state->device, state->world, &state->job, &resident, error);
-    if (!status)
-        status = eaves_renderer_create(state->device, state->world, &state->job, &renderer, error);
-    const size_t count = is_given(state->asked->pairs) ? (size_t)state->asked->pairs
-                         : device.is_software          ? 5
-                                                       : 200;
+    size_t count;
+    eaves_status status = begin_timing(state, FRAME_S, &resident, &renderer, &count);
     timed[ON].count = timed[OFF].count = count;
     for (size_t frame = 0; !status && frame < WARMING_FRAMES + count; frame++) {
-        state->elapsed_s += FRAME_S;
-        status = place_vehicle(state);
+        status = place_cast(state, FRAME_S * (double)(frame + 1));
         for (size_t each = 0; !status && each < VIEW_COUNT; each++) {
             eaves_frame_stats *stats = frame < WARMING_FRAMES
                                            ? &counted[each]
@@ -134,6 +142,8 @@ static eaves_status time_frames(run *state, const eaves_view_def views[VIEW_COUN
 
 bool run_bench(run *state)
 {
+    if (state->asked->gate_path || state->asked->saved_gate_path)
+        return run_gate(state);
     eaves_view_def views[VIEW_COUNT] = {eaves_view_def_default()};
     views[ON].sample_count = 1;
     if (!load_scene(state) || !check_view(state) || !weather_world(state, NULL) ||

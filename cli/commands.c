@@ -2,6 +2,7 @@
 
 #include "picture.h"
 #include "report.h"
+#include "shoot/shoot.h"
 
 #include <eaves/gpu.h>
 #include <eaves/io.h>
@@ -15,6 +16,8 @@ bool run_info(run *state)
     const char *suffix = strrchr(state->asked->scene, '.');
     if (suffix && (strcasecmp(suffix, ".epw") == 0 || strcasecmp(suffix, ".csv") == 0))
         return load_record(state, state->asked->scene) && report_record(state);
+    if (has_suffix(state->asked->scene, ".json"))
+        return describe_water_file(state);
     return load_scene(state) && report_scene(state);
 }
 
@@ -59,6 +62,8 @@ bool run_bake(run *state)
 
 bool run_render(run *state)
 {
+    if (is_shoot(state->asked))
+        return run_shoot(state);
     return can_write(state) && load_scene(state) && check_view(state) &&
            weather_world(state, write_picture) && report_world(state);
 }

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const RECIPE_KEYS[] = {"kinds",    "textures", "id_maps", "substances", "rules",
+                                   "emitters", "guides",   "lights",  "films",      "showers",
+                                   "models",   "cameras",  "classes", NULL};
+
 typedef struct reader {
     const char *path;
     config_words *words;
@@ -66,13 +70,14 @@ static bool print_point(FILE *stream, const json_t *entry, const char *amount_ke
 /* A file that a config names lies beside the config. */
 static void print_folder(const reader *read, FILE *stream, const char *name, const json_t *value)
 {
-    static const char *const files[] = {"output",  "csv",  "save",    "restore",
-                                        "surface", "maps", "compose", NULL};
+    static const char *const files[] = {"output",    "csv",       "save", "restore", "surface",
+                                        "maps",      "compose",   "map",  "truth",   "gate",
+                                        "save_gate", "save-gate", NULL};
     const char *text = json_string_value(value);
     const char *slash = strrchr(read->path, '/');
     const bool is_file =
         text &&
-        (is_one_of(name, files) ||
+        (is_one_of(name, files) || (strcmp(name, "water") == 0 && strcmp(text, "none") != 0) ||
          ((strcmp(name, "weather") == 0 || strcmp(name, "climate") == 0) && strpbrk(text, "./")));
     if (is_file && slash && text[0] != '/')
         fprintf(stream, "%.*s", (int)(slash + 1 - read->path), read->path);
@@ -134,9 +139,6 @@ static bool add_key(const reader *read, const char *key, json_t *value)
     static const char *const plurals[] = {"materials", "sources", "drains",
                                           "probes",    "packs",   NULL};
     static const char *const globs[] = {"ignore", "context", "dry", "hide", NULL};
-    static const char *const recipes[] = {"kinds", "textures", "id_maps", "substances",
-                                          "rules", "emitters", "guides",  "lights",
-                                          "films", "showers",  NULL};
     if (strcmp(key, "format") == 0)
         return json_number_value(value) == 1 ||
                refuse("%s: this release reads only \"format\": 1", read->path);
@@ -144,14 +146,14 @@ static bool add_key(const reader *read, const char *key, json_t *value)
         return refuse("%s: a config cannot name another", read->path);
     if (strcmp(key, "strengths") == 0)
         return add_strengths(read, value);
-    if (!is_one_of(key, plurals) && !is_one_of(key, recipes) &&
+    if (!is_one_of(key, plurals) && !is_one_of(key, RECIPE_KEYS) &&
         !(is_one_of(key, globs) && json_is_array(value)))
         return json_is_false(value) || add_word(read, key, value);
     if (!json_is_array(value))
         return refuse("%s: '%s' must be a list", read->path, key);
     char singular[16];
     snprintf(singular, sizeof singular, "%.*s", (int)strlen(key) - is_one_of(key, plurals), key);
-    for (size_t i = 0; !is_one_of(key, recipes) && i < json_array_size(value); i++)
+    for (size_t i = 0; !is_one_of(key, RECIPE_KEYS) && i < json_array_size(value); i++)
         if (!add_word(read, singular, json_array_get(value, i)))
             return false;
     return true;

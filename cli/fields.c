@@ -46,7 +46,9 @@ bool read_field(const char *what, field wanted, const json_t *value, void *def)
                                         "a text",
                                         "\"#rrggbb\" or three linear numbers",
                                         "three numbers",
-                                        "three numbers"};
+                                        "three numbers",
+                                        "a number",
+                                        "two numbers"};
     void *place = (char *)def + wanted.offset;
     double triple[3] = {0, 0, 0};
     bool is_valid = true;
@@ -56,6 +58,17 @@ bool read_field(const char *what, field wanted, const json_t *value, void *def)
     case FIELD_NUMBER:
         is_valid = json_is_number(value) && fabs(json_number_value(value)) < 1e15;
         *(float *)place = is_valid ? (float)(json_number_value(value) * wanted.to_si) : 0;
+        break;
+    case FIELD_DOUBLE:
+        is_valid = json_is_number(value) && fabs(json_number_value(value)) < 1e15;
+        *(double *)place = json_number_value(value) * wanted.to_si;
+        break;
+    case FIELD_PAIR:
+        for (size_t i = 0; i < 2; i++) {
+            ((double *)place)[i] = json_number_value(json_array_get(value, i));
+            is_valid &= json_array_size(value) == 2 && json_is_number(json_array_get(value, i)) &&
+                        fabs(((double *)place)[i]) < 1e12;
+        }
         break;
     case FIELD_SWITCH:
         is_valid = json_is_boolean(value);
@@ -78,7 +91,8 @@ bool read_field(const char *what, field wanted, const json_t *value, void *def)
     return is_valid || refuse("in '%s', '%s' must be %s", what, wanted.key, forms[wanted.type]);
 }
 
-bool read_fields(const char *what, json_t *object, const field *fields, void *def)
+bool read_some_fields(const char *what, json_t *object, const field *fields, void *def,
+                      bool has_others)
 {
     const char *key;
     json_t *value;
@@ -90,10 +104,15 @@ bool read_fields(const char *what, json_t *object, const field *fields, void *de
         for (; row->key && strcmp(row->key, key) != 0; row++)
             snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s",
                      *known ? ", " : "", row->key);
-        if (!row->key)
+        if (!row->key && !has_others)
             return refuse("'%s' has no key '%s'; it has %s", what, key, known);
-        if (!read_field(what, *row, value, def))
+        if (row->key && !read_field(what, *row, value, def))
             return false;
     }
     return true;
+}
+
+bool read_fields(const char *what, json_t *object, const field *fields, void *def)
+{
+    return read_some_fields(what, object, fields, def, false);
 }

@@ -14,7 +14,9 @@ typedef enum field_type {
     FIELD_TEXT, /* Borrowed from the config. null clears it. */
     FIELD_COLOR,
     FIELD_VECTOR,
-    FIELD_POINT /* In doubles. */
+    FIELD_POINT, /* This and the rest are in doubles. */
+    FIELD_DOUBLE,
+    FIELD_PAIR
 } field_type;
 
 /* A table ends with a NULL key. */
@@ -27,6 +29,9 @@ typedef struct field {
 
 /* Each complains and returns false if it cannot. `what` names the list that the object is in. */
 bool read_fields(const char *what, json_t *object, const field *fields, void *def);
+/* The same, but with has_others it passes over keys that are not in the table. */
+bool read_some_fields(const char *what, json_t *object, const field *fields, void *def,
+                      bool has_others);
 bool read_field(const char *what, field wanted, const json_t *value, void *def);
 
 /* "#rrggbb". */

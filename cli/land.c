@@ -1,5 +1,7 @@
 #include "land.h"
 
+#include "cameras.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,8 +112,7 @@ static eaves_status add_woods(run *state)
     if (!(asked->command & (COMMAND_RENDER | COMMAND_BENCH | COMMAND_VIEW)) || radius_m == 0)
         return EAVES_OK;
     double camera_m[6];
-    memcpy(camera_m, asked->camera_m, sizeof camera_m);
-    if (!is_given(camera_m[0]))
+    if (!peek_camera(asked, camera_m))
         choose_land_camera(state, camera_m, camera_m + 3);
     const double ahead = 0.45 * radius_m /
                          hypot(hypot(camera_m[3] - camera_m[0], camera_m[5] - camera_m[2]),
@@ -123,8 +124,29 @@ static eaves_status add_woods(run *state)
     return plant_woods(state->scene, state->terrain, plan, &state->error);
 }
 
+/* Its banks are carved to meet it, however far that is. */
+static void warn_of_stray_water(const run *state)
+{
+    eaves_rivers_def all = eaves_rivers_def_default();
+    eaves_terrain_def grid = eaves_terrain_def_default();
+    eaves_rivers_get(state->rivers, &all, NULL);
+    eaves_terrain_get(state->terrain, &grid, NULL);
+    for (uint32_t i = 0; i < all.reach_count; i++) {
+        const double *at_m = all.reaches[i].points[all.reaches[i].point_count / 2].position_m;
+        eaves_ground ground = eaves_ground_default();
+        eaves_terrain_sample(state->terrain, at_m[0], at_m[2], &ground, NULL);
+        if (fabs(ground.height_m - at_m[1]) > 5 + 2 * grid.cell_x_m) {
+            complain("warning: %s: reach %u runs at %.1f m where the ground is at %.1f m",
+                     state->asked->water_path, all.reaches[i].id, at_m[1], ground.height_m);
+            return;
+        }
+    }
+}
+
 bool add_terrain(run *state)
 {
+    if (state->asked->water_path && state->rivers)
+        warn_of_stray_water(state);
     eaves_error *error = &state->error;
     eaves_status status = eaves_scene_create(&state->job, &state->scene, error);
     if (!status && state->rivers)

@@ -1,6 +1,7 @@
 /* Loads the scene and applies the options that change it. */
 #include "land.h"
 #include "recipe.h"
+#include "shoot/shoot.h"
 
 #include <eaves/io.h>
 
@@ -155,11 +156,12 @@ bool load_scene(run *state)
     if (!find_example(state) ||
         !(is_terrain(state) ? load_terrain(state) && load_rivers(state) && add_terrain(state)
                             : load_model(state)) ||
-        !dress_scene(state) ||
+        !add_models(state) || !dress_scene(state) ||
         (state->rivers &&
          !succeeded(eaves_scene_add_rivers(state->scene, state->rivers, state->terrain, &state->job,
                                            &state->error),
-                    &state->error)))
+                    &state->error)) ||
+        !list_moving(state) || (asked->truth_path && !apply_recipe_classes(state)))
         return false;
     for (uint32_t i = 0; asked->command != COMMAND_INFO && eaves_scene_warning(state->scene, i);
          i++)

@@ -1,5 +1,7 @@
 /* Finds the command and runs it. */
+#include "cast.h"
 #include "commands.h"
+#include "interrupt.h"
 
 #include <signal.h>
 #include <string.h>
@@ -20,6 +22,29 @@ static const struct command_row {
      "what Eaves understood of a scene, terrain or weather file"},
 };
 
+// clang-format off
+static const struct {
+    command bit;
+    const char *words;
+} examples[] = {
+    {COMMAND_RENDER, "render example:street --weather storm --hour 21 -o storm.png"},
+    {COMMAND_RENDER, "render example:valley --camera lake -o lake.mp4"},
+    {COMMAND_RENDER, "render town.gltf --weather snow --camera orbit --shard 0/8 --truth labels -o f%04d.png"},
+    {COMMAND_BAKE, "bake statue.obj --height 2 --material '*=bronze' --years 40 -o aged.glb"},
+    {COMMAND_BAKE, "bake crate.glb --years 20 --stages 4 --maps masks -o crate.glb"},
+    {COMMAND_SIM, "sim example:courtyard --weather rain --duration 2h --probe 0,0,3 --json"},
+    {COMMAND_SIM, "sim roof.glb --weather oslo.epw --start 01-10 --duration 3d --csv history.csv"},
+    {COMMAND_VIEW, "view example:street --weather rain"},
+    {COMMAND_VIEW, "view statue.obj --height 2 --ground"},
+    {COMMAND_BENCH, "bench example:street --weather storm --size 1920x1080 --json"},
+    {COMMAND_BENCH, "bench example:valley --gate before.json"},
+    {COMMAND_RIVERS, "rivers alps.tif -o water.json --map map.png"},
+    {COMMAND_RIVERS, "rivers hills.png --extent 8000 --height-range 200,900 -o water.json"},
+    {COMMAND_INFO, "info scan.ply"},
+    {COMMAND_INFO, "info oslo.epw --json"},
+};
+// clang-format on
+
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 /* only is NULL for all commands. */
@@ -33,6 +58,10 @@ static outcome print_help(const struct command_row *only)
          "example:street, example:courtyard or example:valley.\n"
          "Metres; +Y is up, north is -Z.\n");
     print_option_help(stdout, only ? only->bit : ~0u);
+    puts("\nExamples:");
+    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++)
+        if (only ? examples[i].bit == only->bit : i == 0 || examples[i].bit != examples[i - 1].bit)
+            printf("  eaves %s\n", examples[i].words);
     return OUTCOME_DONE;
 }
 
@@ -50,8 +79,11 @@ static outcome run_command(const struct command_row *row, int count, char **argu
     options asked;
     outcome result = read_options(row->bit, row->name, count, arguments, &asked);
     if (result == OUTCOME_DONE) {
+        /* A window closes by itself. */
+        if (row->bit != COMMAND_VIEW)
+            watch_for_interrupts();
         run state = {.asked = &asked, .job = eaves_job_def_default()};
-        state.job.user = &state.progress_shown_s;
+        state.job.user = &state.progress;
         state.job.progress = show_progress;
         if (is_given(asked.threads))
             state.job.thread_count = (uint32_t)asked.threads;
@@ -59,6 +91,8 @@ static outcome run_command(const struct command_row *row, int count, char **argu
                  : state.is_bad_usage ? OUTCOME_BAD_USAGE
                                       : OUTCOME_FAILED;
         clear_progress();
+        end_if_interrupted();
+        free_cast(&state);
         json_decref(state.stages);
         json_decref(state.choices);
         eaves_weather_record_destroy(state.record);

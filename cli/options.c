@@ -73,6 +73,12 @@ static bool as_seed(const option *row, argument given, options *asked)
 static bool as_camera(const option *row, argument given, options *asked)
 {
     const double *at = asked->camera_m;
+    const bool is_name =
+        *given.text && !strchr(given.text, ',') && !strchr("+-.0123456789", *given.text);
+    asked->camera_name = is_name ? given.text : NULL;
+    asked->camera_m[0] = NAN;
+    if (is_name)
+        return true;
     if (!read_list(given, row->value_name, 6, 6, asked->camera_m))
         return false;
     return at[0] != at[3] || at[1] != at[4] || at[2] != at[5] ||
@@ -207,18 +213,61 @@ static bool as_bloom(const option *row, argument given, options *asked)
            as_number(row, given, asked);
 }
 
-static const char *planar_name(uint32_t index)
+static bool as_frames(const option *row, argument given, options *asked)
+{
+    return read_whole_pair(given, row->value_name, ':', LAST_FRAME, asked->frames) &&
+           (asked->frames[0] <= asked->frames[1] ||
+            refuse("%s needs the earlier frame first", row->name));
+}
+
+static bool as_shard(const option *row, argument given, options *asked)
+{
+    double pair[2] = {0, 0};
+    const bool is_read = read_whole_pair(given, row->value_name, '/', LAST_FRAME, pair);
+    asked->shard = (uint32_t)pair[0];
+    asked->shard_count = (uint32_t)pair[1];
+    return is_read && (pair[0] < pair[1] || refuse("%s takes I/N with I from 0 to N - 1, not '%s'",
+                                                   row->name, given.text));
+}
+
+static bool as_lapse(const option *row, argument given, options *asked)
+{
+    char number[64];
+    snprintf(number, sizeof number, "%.*s", (int)strlen(given.text) - 1, given.text);
+    return has_suffix(given.text, "y")
+               ? read_number((argument){given.option, number}, 1e-6, 1000, &asked->lapse_years)
+               : as_time(row, given, asked);
+}
+
+static bool as_listed(const option *row, argument given, options *asked,
+                      const char *(*name_at)(uint32_t index))
+{
+    uint32_t *chosen = field_of(row, asked);
+    for (uint32_t i = 0; name_at(i); i++)
+        *chosen = strcmp(name_at(i), given.text) == 0 ? i : *chosen;
+    return read_choice(given, name_at);
+}
+
+static const char *sound_name(uint32_t index)
+{
+    static const char *const names[] = {"all", "wind", "none", NULL};
+    return names[index];
+}
+
+static bool as_sound(const option *row, argument given, options *asked)
+{
+    return as_listed(row, given, asked, sound_name);
+}
+
+static const char *auto_on_off_name(uint32_t index)
 {
     static const char *const names[] = {"auto", "on", "off", NULL};
     return names[index];
 }
 
-static bool as_planar(const option *row, argument given, options *asked)
+static bool as_auto_on_off(const option *row, argument given, options *asked)
 {
-    (void)row;
-    for (uint32_t i = 0; planar_name(i); i++)
-        asked->planar = strcmp(planar_name(i), given.text) == 0 ? i : asked->planar;
-    return read_choice(given, planar_name);
+    return as_listed(row, given, asked, auto_on_off_name);
 }
 
 /* In the order of eaves_effect's bits. */
@@ -325,7 +374,7 @@ static const option table[] = {
     {"--pack", "R,G,B[,A]", COMMAND_BAKE, as_one_more, AT(packs), 0, 0, "these masks in one image too; repeatable"},
     {"--compose", "DIR", COMMAND_BAKE, as_text, AT(compose_path), 0, 0, "use the masks there, and trace nothing"},
     {"--size", "WxH", PICTURES, as_picture_size, 0, 0, 0, "of the picture"},
-    {"--camera", "x,y,z,tx,ty,tz", PICTURES, as_camera, 0, 0, 0, "the eye and its target"},
+    {"--camera", "x,y,z,tx,ty,tz", PICTURES, as_camera, 0, 0, 0, "the eye and its target; or the name of a camera or flight, such as orbit"},
     {"--fov", "DEG", PICTURES, as_number, AT(fov_deg), 0.1, 170, "the vertical field of view"},
     {"--view", "NAME", PICTURES, as_text, AT(view), 0, 0, "final, a substance, or a diagnostic such as wetness, flow, pools or overdraw"},
     {"--samples", "N", PICTURES, as_whole, AT(samples), 1, 256, "a pixel; more is smoother"},
@@ -334,18 +383,54 @@ static const option table[] = {
     {"--visibility", "M", PICTURES, as_number, AT(visibility_m), 1, 1e6, "fog that hides all beyond this"},
     {"--exposure", "auto|off|EV", PICTURES, as_exposure, AT(exposure_ev), -10, 25, "15 suits noon, and 4 a lit street"},
     {"--bloom", "auto|off|F", PICTURES, as_bloom, AT(bloom), 0, 1, "the share of light that spreads"},
-    {"--planar", "auto|on|off", PICTURES, as_planar, 0, 0, 0, "the planar reflection; auto skips it when nothing is wet"},
+    {"--planar", "auto|on|off", PICTURES, as_auto_on_off, AT(planar), 0, 0, "the planar reflection; auto skips it when nothing is wet"},
     {"--plane", "Y", PICTURES, as_number, AT(plane_y_m), -1e7, 1e7, "its level, in metres"},
     {"--sway-reach", "M", PICTURES, as_number, AT(sway_reach_m), 0, 1e9, "foliage is still from this far away"},
     {"--hide", "EFFECT", PICTURES, as_hidden_effect, 0, 0, 0, "precipitation, splashes, haze, water, ripples, snow, films, flow or sway; repeatable"},
     {"--no-weather", NULL, COMMAND_RENDER, as_switch, AT(hides_weather), 0, 0, "the dry scene under a clear sky"},
+    {"--lens-drops", "F", PICTURES, as_number, AT(lens_drops), 0, 1, "how far the lens is open to the rain"},
+    {"--frames", "A:B", COMMAND_RENDER, as_frames, 0, 0, 0, "frames A to B; frame k is k/fps after the duration"},
+    {"--fps", "N", COMMAND_RENDER, as_number, AT(fps), 1e-4, 1000, "frames a second; default 30"},
+    {"--lapse", "T", COMMAND_RENDER, as_lapse, AT(lapse_s), 1e-3, 1e7, "what passes in a second of film: 2h of weather, or 3y of age"},
+    {"--sound", "all|wind|none", COMMAND_RENDER, as_sound, AT(sound), 0, 0, "the mix under an .mp4"},
+    {"--animate", "auto|on|off", WORLDS, as_auto_on_off, AT(animation), 0, 0, "a model's own animation; auto plays it in frames"},
+    {"--truth", "DIR", COMMAND_RENDER, as_text, AT(truth_path), 0, 0, "write each frame's labels there"},
+    {"--shard", "I/N", COMMAND_RENDER, as_shard, 0, 0, 0, "draw every Nth frame, from frame I"},
+    {"--save-gate", "FILE", COMMAND_BENCH, as_text, AT(saved_gate_path), 0, 0, "time three views, and save the run"},
+    {"--gate", "FILE", COMMAND_BENCH, as_text, AT(gate_path), 0, 0, "fail if they are slower than in that run"},
+    {"--gate-margin", "F", COMMAND_BENCH, as_number, AT(gate_margin), 0, 100, "by more than this share; default 0.15"},
     {"--pairs", "N", COMMAND_BENCH, as_whole, AT(pairs), 1, 1000, "of frames to time, with and without weather"},
 };
 // clang-format on
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
 
-static const char *const unbuilt[] = {"--frames", "--fps", "--truth", "--shard"};
+_Static_assert((int)OPTION_COUNT <= (int)MOST_OPTIONS, "each has a digest");
+
+/* FNV-1a. */
+uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t count)
+{
+    digest += 0xCBF29CE484222325u;
+    for (size_t i = 0; i < count; i++)
+        digest = (digest ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3u;
+    return digest;
+}
+
+uint64_t digest_options(const options *asked)
+{
+    static const char left_out[] =
+        " -o --json --frames --shard --truth --sound --threads --surface --config --csv --every "
+        "--save --probe --restore --water --weather --climate ";
+    uint64_t digest = 0;
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        char word[32];
+        snprintf(word, sizeof word, " %s ", table[i].name);
+        if (asked->digests[i] && !strstr(left_out, word))
+            digest = digest_bytes(digest_bytes(digest, word, strlen(word)), &asked->digests[i],
+                                  sizeof digest);
+    }
+    return digest;
+}
 
 /* A config may serve several commands, so each takes from it only what applies. */
 static bool is_for_another_command(const options *asked, const char *word)
@@ -370,12 +455,7 @@ static const option *find_option(const options *asked, const char *name)
             return row;
         is_known |= strcmp(row->name, name) == 0;
     }
-    bool is_planned = false;
-    for (size_t i = 0; i < sizeof unbuilt / sizeof *unbuilt; i++)
-        is_planned |= strcmp(unbuilt[i], name) == 0;
-    if (is_planned)
-        complain("%s is not built yet", name);
-    else if (is_known)
+    if (is_known)
         complain("'%s' does not take %s", asked->command_name, name);
     else
         complain("unknown option '%s'; see 'eaves %s --help'", name, asked->command_name);
@@ -392,6 +472,9 @@ static bool read_option(options *asked, char ***next, char **end)
     const option *row = find_option(asked, strcmp(name, "--output") == 0 ? "-o" : name);
     if (!row)
         return false;
+    const char *value = equals ? equals + 1 : row->value_name && *next < end ? **next : "";
+    asked->digests[row - table] =
+        digest_bytes(asked->digests[row - table], value, strlen(value) + 1);
     if (!row->value_name)
         return equals ? refuse("%s takes no value", name) : row->read(row, (argument){0}, asked);
     if (!equals && *next == end)
@@ -417,12 +500,25 @@ static bool check_output(const options *asked)
         return true;
     if (!output)
         return refuse("'%s' needs -o OUT%s", asked->command_name, suffix);
-    const bool is_numbered = find_numbering(output) && !is_given(asked->stages);
-    if (is_picture && (has_suffix(output, ".mp4") || is_numbered))
-        return refuse("MP4 and numbered frames are not built yet; write one .png or .exr");
-    return has_suffix(output, suffix) || (is_picture && has_suffix(output, ".exr")) ||
+    return has_suffix(output, suffix) ||
+           (is_picture && (has_suffix(output, ".exr") || is_movie(asked))) ||
            refuse("'%s' writes a %s file, not '%s'", asked->command_name,
-                  is_picture ? ".png or .exr" : suffix, output);
+                  is_picture ? ".png, .exr or .mp4" : suffix, output);
+}
+
+static bool check_frames(const options *asked)
+{
+    if ((is_film(asked) || asked->truth_path) && is_given(asked->stages))
+        return refuse(
+            "--stages cannot go with frames or --truth; for a film of ageing, use --lapse 3y");
+    if (asked->frames[0] < asked->frames[1] && !is_movie(asked) && !find_numbering(asked->output))
+        return refuse(
+            "several frames need a numbered name such as f%%04d.png, or an .mp4; not '%s'",
+            asked->output);
+    if (asked->shard_count > 0 && (is_movie(asked) || !is_film(asked)))
+        return refuse("--shard needs numbered frames, such as -o f%%04d.png");
+    return is_film(asked) || !(is_given(asked->lapse_s) || is_given(asked->lapse_years)) ||
+           refuse("--lapse needs numbered frames or an .mp4");
 }
 
 static bool check_together(const options *asked)
@@ -439,7 +535,7 @@ static bool check_together(const options *asked)
         return refuse("--pack and --mask-format need --maps");
     if (stage_count(asked) > 1 && (asked->compose_path || !(asked->years > 0)))
         return refuse("--stages needs --years, and cannot go with --compose");
-    return !(asked->command & WRITERS) || check_output(asked);
+    return !(asked->command & WRITERS) || (check_output(asked) && check_frames(asked));
 }
 
 static const char *config_path_among(int count, char **arguments)
@@ -468,6 +564,7 @@ static bool set_defaults(options *asked, size_t word_count)
     asked->seed = eaves_world_def_default().seed;
     asked->climate = "temperate";
     asked->height_range_m[0] = asked->height_range_m[1] = NAN;
+    asked->frames[0] = asked->frames[1] = asked->lapse_s = asked->lapse_years = NAN;
     asked->camera_m[0] = asked->climate_wind_deg = asked->exposure_ev = asked->bloom = NAN;
     for (const option *row = table; row < table + OPTION_COUNT; row++) {
         text_list *list = is_list(row) ? field_of(row, asked) : NULL;

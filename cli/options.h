@@ -40,6 +40,11 @@ typedef struct text_list {
     size_t count;
 } text_list;
 
+typedef enum sound_mix { SOUND_ALL, SOUND_WIND, SOUND_NONE } sound_mix;
+typedef enum animation_choice { ANIMATE_FILMS, ANIMATE_ALWAYS, ANIMATE_NEVER } animation_choice;
+
+enum { LAST_FRAME = 9999999, MOST_OPTIONS = 128 };
+
 /* A number that was not given is NaN; a text, NULL. */
 typedef struct options {
     command command;
@@ -84,6 +89,14 @@ typedef struct options {
     uint32_t exposure, planar, hidden_effects;
     const char *view;
     bool hides_weather;
+
+    const char *camera_name, *truth_path;
+    double frames[2], fps, lapse_s, lapse_years, lens_drops;
+    uint32_t shard, shard_count, sound, animation;
+    const char *gate_path, *saved_gate_path;
+    double gate_margin;
+
+    uint64_t digests[MOST_OPTIONS]; /* Of the values that each was given. */
 } options;
 
 static inline bool is_given(double number)
@@ -101,6 +114,33 @@ outcome read_options(command chosen, const char *name, int count, char **argumen
 void free_options(options *asked);
 
 bool has_suffix(const char *text, const char *suffix);
+
+static inline bool is_movie(const options *asked)
+{
+    return asked->command == COMMAND_RENDER && asked->output && has_suffix(asked->output, ".mp4");
+}
+
+/* Whether time goes on after the duration. */
+static inline bool is_film(const options *asked)
+{
+    return asked->command == COMMAND_RENDER &&
+           (is_movie(asked) || is_given(asked->frames[0]) ||
+            (asked->output && find_numbering(asked->output) && !is_given(asked->stages)));
+}
+
+static inline bool is_animated(const options *asked)
+{
+    return asked->animation == ANIMATE_FILMS ? is_film(asked) : asked->animation == ANIMATE_ALWAYS;
+}
+
+static inline double frames_per_s(const options *asked)
+{
+    return is_given(asked->fps) ? asked->fps : 30;
+}
+
+uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t count);
+/* Of those that decide what a frame shows, but for those that name files. */
+uint64_t digest_options(const options *asked);
 
 void print_option_help(FILE *stream, unsigned commands);
 

@@ -1,7 +1,11 @@
 #include "outcome.h"
 
+#include "interrupt.h"
+
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -41,14 +45,40 @@ bool succeeded(eaves_status status, const eaves_error *error)
     return status == EAVES_OK || refuse("%s", error->message);
 }
 
+bool keep_going(void *user, const char *stage, double fraction)
+{
+    (void)user;
+    (void)stage;
+    (void)fraction;
+    return !is_interrupted();
+}
+
+static void print_time_left(double left_s)
+{
+    if (left_s < 90)
+        fprintf(stderr, ", %.0f s left", ceil(left_s));
+    else if (left_s < 5400)
+        fprintf(stderr, ", %.0f min left", left_s / 60);
+    else
+        fprintf(stderr, ", %.1f h left", left_s / 3600);
+}
+
 bool show_progress(void *user, const char *stage, double fraction)
 {
-    double *last_shown_s = user;
-    if (clock_s() - *last_shown_s > 0.1 && isatty(STDERR_FILENO)) {
-        *last_shown_s = clock_s();
-        fprintf(stderr, "\r\033[K%s %3.0f%%", stage, 100 * fraction);
+    progress_line *line = user;
+    const double now_s = clock_s();
+    if (strncmp(stage, line->stage, sizeof line->stage - 1) != 0 || fraction < line->began_at) {
+        snprintf(line->stage, sizeof line->stage, "%s", stage);
+        line->began_s = now_s;
+        line->began_at = fraction;
     }
-    return true;
+    if (now_s - line->shown_s > 0.1 && *stage && isatty(STDERR_FILENO)) {
+        line->shown_s = now_s;
+        fprintf(stderr, "\r\033[K%s %3.0f%%", stage, 100 * fraction);
+        if (fraction > line->began_at && now_s - line->began_s > 0.3)
+            print_time_left((now_s - line->began_s) * (1 - fraction) / (fraction - line->began_at));
+    }
+    return !is_interrupted();
 }
 
 void clear_progress(void)

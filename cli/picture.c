@@ -1,49 +1,20 @@
 #include "picture.h"
 
-#include "land.h"
+#include "cameras.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 bool choose_view(run *state, eaves_view_def *view)
 {
-    const options *asked = state->asked;
-    view->diagnostic = asked->view;
-    view->shows_weather = !asked->hides_weather;
-    view->hidden_effects = asked->hidden_effects;
-    view->exposure = asked->exposure;
-    view->planar = asked->planar;
-    view->plane_y_m = asked->plane_y_m;
-    override(&view->exposure_ev, asked->exposure_ev);
-    override(&view->sway_reach_m, asked->sway_reach_m);
-    override(&view->bloom, asked->bloom);
-    override(&view->visibility_m, asked->visibility_m);
-    override(&view->shutter_s, asked->shutter_s);
-    if (asked->width) {
-        view->width = asked->width;
-        view->height = asked->height;
-    }
-    if (is_given(asked->samples))
-        view->sample_count = (uint32_t)asked->samples;
-    if (is_given(asked->particles))
-        view->particle_count = (uint32_t)asked->particles;
-    if (is_given(asked->fov_deg))
-        view->vertical_fov_rad = (float)(asked->fov_deg * M_PI / 180);
-
-    if (is_given(asked->camera_m[0])) {
-        for (int axis = 0; axis < 3; axis++) {
-            view->eye_m[axis] = asked->camera_m[axis];
-            view->target_m[axis] = asked->camera_m[3 + axis];
-        }
-    } else if (state->example) {
-        place_point(state, state->example->eye_m, view->eye_m);
-        place_point(state, state->example->target_m, view->target_m);
-    } else if (state->terrain) {
-        choose_land_camera(state, view->eye_m, view->target_m);
-    } else {
-        return succeeded(eaves_view_frame_world(view, state->world, &state->error), &state->error);
-    }
-    return true;
+    camera_list cameras;
+    const uint32_t usual_sample_count = view->sample_count;
+    const bool is_listed = list_cameras(state, &cameras);
+    if (is_listed)
+        *view = view_at(state, cameras.at, 0);
+    view->sample_count = view->sample_count ? view->sample_count : usual_sample_count;
+    free_cameras(&cameras);
+    return is_listed;
 }
 
 static eaves_status draw_to_file(run *state, eaves_renderer *renderer, const eaves_view_def *view,
@@ -84,7 +55,7 @@ bool write_picture(run *state, const char *path)
 }
 
 /* Substances are known only once the scene is. */
-bool check_view(run *state)
+static bool check_diagnostic(run *state)
 {
     const char *view = state->asked->view;
     char known[1536] = "";
@@ -101,4 +72,19 @@ bool check_view(run *state)
     }
     state->is_bad_usage = view != NULL;
     return !view || refuse("--view does not know '%s'; it knows %s", view, known);
+}
+
+bool check_view(run *state)
+{
+    eaves_view_def view = eaves_view_def_default();
+    eaves_ground ground = eaves_ground_default();
+    if (!check_diagnostic(state) || !choose_view(state, &view))
+        return false;
+    if (state->terrain &&
+        eaves_terrain_sample(state->terrain, view.eye_m[0], view.eye_m[2], &ground, NULL) ==
+            EAVES_OK &&
+        ground.height_m > view.eye_m[1])
+        complain("warning: the camera is under the ground, which is at %.1f m there",
+                 ground.height_m);
+    return true;
 }

@@ -31,8 +31,7 @@ static const char *glob_of(const json_t *entry)
     return text_at(entry, "match") ? text_at(entry, "match") : "*";
 }
 
-/* A file that a config names lies beside the config. */
-static const char *beside_config(const run *state, const char *name, char path[PATH_MAX])
+const char *beside_config(const run *state, const char *name, char path[PATH_MAX])
 {
     const char *config = state->asked->config_path;
     const char *slash = strrchr(config, '/');
@@ -207,13 +206,13 @@ static bool add_guide(run *state, json_t *entry)
            has_worked(state, "guides", eaves_scene_add_guide(state->scene, &def, &state->error));
 }
 
-static bool for_each(run *state, const char *list, bool (*apply)(run *, json_t *))
+bool for_each_listed(run *state, const char *list, bool (*apply_to)(run *, json_t *))
 {
     const json_t *entries = json_object_get(state->asked->config.root, list);
     bool is_valid = true;
     set_complaint_subject(state->asked->config_path);
     for (size_t i = 0; is_valid && i < json_array_size(entries); i++)
-        is_valid = apply(state, json_array_get(entries, i));
+        is_valid = apply_to(state, json_array_get(entries, i));
     set_complaint_subject(NULL);
     return is_valid;
 }
@@ -227,25 +226,28 @@ static bool add_kind(run *state, json_t *entry)
 
 bool apply_recipe_looks(run *state)
 {
-    return for_each(state, "kinds", add_kind) && for_each(state, "textures", attach_textures) &&
-           for_each(state, "id_maps", assign_id_map);
+    return for_each_listed(state, "kinds", add_kind) &&
+           for_each_listed(state, "textures", attach_textures) &&
+           for_each_listed(state, "id_maps", assign_id_map);
 }
 
 bool apply_recipe_chemistry(run *state)
 {
-    return for_each(state, "substances", set_substance) && for_each(state, "rules", add_rule) &&
-           for_each(state, "emitters", add_emitter) && for_each(state, "guides", add_guide);
+    return for_each_listed(state, "substances", set_substance) &&
+           for_each_listed(state, "rules", add_rule) &&
+           for_each_listed(state, "emitters", add_emitter) &&
+           for_each_listed(state, "guides", add_guide);
 }
 
 /* A bake would write a patch as one more solid mesh, so only pictures get films. */
 bool apply_recipe_fittings(run *state)
 {
-    const bool is_drawn = state->asked->command & (COMMAND_RENDER | COMMAND_BENCH);
-    return !is_drawn || (for_each(state, "lights", add_listed_light) &&
-                         for_each(state, "films", add_listed_film));
+    const bool is_drawn = state->asked->command & (COMMAND_RENDER | COMMAND_BENCH | COMMAND_VIEW);
+    return !is_drawn || (for_each_listed(state, "lights", add_listed_light) &&
+                         for_each_listed(state, "films", add_listed_film));
 }
 
 bool apply_recipe_showers(run *state)
 {
-    return for_each(state, "showers", add_listed_shower);
+    return for_each_listed(state, "showers", add_listed_shower);
 }

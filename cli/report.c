@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* JSON must be UTF-8, and names from old files often are not. */
-static json_t *text(const char *bytes)
+json_t *json_text(const char *bytes)
 {
     json_t *json = json_string(bytes);
     char *ascii = json ? NULL : strdup(bytes);
@@ -77,6 +76,19 @@ bool print_report(const run *state, json_t *report)
            refuse("cannot write to standard output: %s", strerror(errno));
 }
 
+/* NULL for a model. */
+static json_t *describe_grid(const eaves_terrain *terrain)
+{
+    eaves_terrain_def grid = eaves_terrain_def_default();
+    json_int_t missing_count = 0;
+    if (!terrain || eaves_terrain_get(terrain, &grid, NULL) != EAVES_OK)
+        return NULL;
+    for (size_t i = 0; i < (size_t)grid.columns * grid.rows; i++)
+        missing_count += isnan(grid.heights_m[i]) != 0;
+    return json_pack("{sisis[ff]sI}", "columns", (int)grid.columns, "rows", (int)grid.rows,
+                     "cell_m", grid.cell_x_m, grid.cell_z_m, "no_data", missing_count);
+}
+
 bool report_scene(run *state)
 {
     const eaves_scene *scene = state->scene;
@@ -86,18 +98,19 @@ bool report_scene(run *state)
     json_t *materials = json_array();
     for (uint32_t i = 0; i < info.material_count; i++)
         json_array_append_new(materials, json_pack("{s:o,s:s}", "name",
-                                                   text(eaves_scene_material_name(scene, i)),
+                                                   json_text(eaves_scene_material_name(scene, i)),
                                                    "kind", eaves_scene_material_kind(scene, i)));
     json_t *warnings = json_array();
     for (uint32_t i = 0; i < info.warning_count; i++)
-        json_array_append_new(warnings, text(eaves_scene_warning(scene, i)));
+        json_array_append_new(warnings, json_text(eaves_scene_warning(scene, i)));
     const double *low = info.bounds_min_m;
     const double *high = info.bounds_max_m;
-    return print_report(state, json_pack("{s:i,s:I,s:i,s:f,s:[[fff][fff]],s:o,s:o}", "format", 1,
-                                         "triangles", (json_int_t)info.triangle_count, "instances",
-                                         (int)info.instance_count, "area_m2", info.area_m2,
-                                         "bounds", low[0], low[1], low[2], high[0], high[1],
-                                         high[2], "materials", materials, "warnings", warnings));
+    return print_report(state, json_pack("{s:i,s:I,s:i,s:f,s:[[fff][fff]],s:o*,s:o,s:o}", "format",
+                                         1, "triangles", (json_int_t)info.triangle_count,
+                                         "instances", (int)info.instance_count, "area_m2",
+                                         info.area_m2, "bounds", low[0], low[1], low[2], high[0],
+                                         high[1], high[2], "grid", describe_grid(state->terrain),
+                                         "materials", materials, "warnings", warnings));
 }
 
 bool report_record(run *state)
@@ -108,7 +121,7 @@ bool report_record(run *state)
         return false;
     json_t *warnings = json_array();
     for (uint32_t i = 0; i < info.warning_count; i++)
-        json_array_append_new(warnings, text(eaves_weather_record_warning(state->record, i)));
+        json_array_append_new(warnings, json_text(eaves_weather_record_warning(state->record, i)));
     const double hours = info.duration_s / 3600;
     return print_report(
         state,
@@ -120,8 +133,7 @@ bool report_record(run *state)
                   100 * info.mean_relative_humidity, "warnings", warnings));
 }
 
-/* figures ends with a NULL name. */
-static json_t *with_figures(json_t *object, const figure *figures)
+json_t *with_figures(json_t *object, const figure *figures)
 {
     for (; figures->name; figures++)
         json_object_set_new(object, figures->name, json_real(figures->value));
@@ -227,7 +239,7 @@ bool note_stage(run *state, const char *path)
     if (probes)
         append(&state->stages,
                json_pack("{s:f,s:o*,s:o}", "years", info.age_s / EAVES_SECONDS_PER_YEAR, "file",
-                         path ? text(path) : NULL, "probes", probes));
+                         path ? json_text(path) : NULL, "probes", probes));
     return probes != NULL;
 }
 
@@ -241,35 +253,40 @@ void note_choice(void *user, const eaves_bake_choice *choice)
         complain("'%s': %s at %ux%u, since %s", choice->material, mode, choice->width,
                  choice->height, choice->reason);
     append(&state->choices,
-           json_pack("{s:o,s:s,s:s,s:s,s:i,s:i}", "material", text(choice->material), "mode", mode,
-                     "reason", choice->reason, "sheet", choice->sheet, "width", (int)choice->width,
-                     "height", (int)choice->height));
+           json_pack("{s:o,s:s,s:s,s:s,s:i,s:i}", "material", json_text(choice->material), "mode",
+                     mode, "reason", choice->reason, "sheet", choice->sheet, "width",
+                     (int)choice->width, "height", (int)choice->height));
 }
 
-bool report_world(run *state)
+json_t *describe_world(run *state)
 {
-    const options *asked = state->asked;
-    if (asked->command != COMMAND_SIM && !asked->prints_json && asked->probe_count == 0)
-        return true;
     eaves_error *error = &state->error;
     eaves_world_info info = eaves_world_info_default();
     eaves_ledger ledger = eaves_ledger_default();
     if (!succeeded(eaves_world_get_info(state->world, &info, error), error) ||
         !succeeded(eaves_world_get_ledger(state->world, &ledger, error), error))
-        return false;
+        return NULL;
     json_t *probes = describe_probes(state);
     if (!probes)
-        return false;
+        return NULL;
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, eaves_world_state_hash(state->world));
     json_t *ageing =
         json_pack("{s:I,s:I,s:I}", "tons", (json_int_t)info.ton_count, "interactions",
                   (json_int_t)info.interaction_count, "rays", (json_int_t)info.ray_count);
-    return print_report(state, json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o,s:O*,s:O*,s:o}",
-                                         "format", 1, "cells", (json_int_t)info.cell_count,
-                                         "area_m2", info.area_m2, "state_hash", hash, "ledger",
-                                         with_figures(json_object(), ledger_figures(&ledger).at),
-                                         "ageing", ageing, "substances", describe_substances(state),
-                                         "probes", probes, "stages", state->stages, "baked",
-                                         state->choices, "seconds", describe_seconds(state)));
+    json_t *report =
+        json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o,s:O*,s:O*,s:o}", "format", 1, "cells",
+                  (json_int_t)info.cell_count, "area_m2", info.area_m2, "state_hash", hash,
+                  "ledger", with_figures(json_object(), ledger_figures(&ledger).at), "ageing",
+                  ageing, "substances", describe_substances(state), "probes", probes, "stages",
+                  state->stages, "baked", state->choices, "seconds", describe_seconds(state));
+    if (!report)
+        complain("out of memory");
+    return report;
+}
+
+bool report_world(run *state)
+{
+    json_t *report = has_report(state->asked) ? describe_world(state) : NULL;
+    return !has_report(state->asked) || (report && print_report(state, report));
 }

@@ -17,6 +17,14 @@ static bool report_rivers(const run *state, double seconds)
                                          "seconds", "load", state->seconds.load, "water", seconds));
 }
 
+bool describe_water_file(run *state)
+{
+    return succeeded(
+               eaves_rivers_read(state->asked->scene, &state->job, &state->rivers, &state->error),
+               &state->error) &&
+           report_rivers(state, 0);
+}
+
 bool run_rivers(run *state)
 {
     const options *asked = state->asked;
@@ -49,5 +57,5 @@ bool run_rivers(run *state)
                            : eaves_rivers_write(state->rivers, outputs[i], &state->job, error),
                        error))
             return false;
-    return !asked->prints_json || report_rivers(state, seconds);
+    return report_rivers(state, seconds);
 }

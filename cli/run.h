@@ -6,6 +6,7 @@
 #include "options.h"
 #include "samples.h"
 
+#include <eaves/eaves.h>
 #include <eaves/gpu.h>
 #include <eaves/io.h>
 
@@ -15,15 +16,17 @@ typedef struct run {
     const options *asked;
     eaves_job_def job;
     eaves_error error;
-    double progress_shown_s;
+    progress_line progress;
     bool is_bad_usage; /* Of the failure. */
     eaves_scene *scene;
     eaves_terrain *terrain;    /* NULL for a model. */
     eaves_rivers *rivers;      /* Or NULL. */
     const sample *example;     /* NULL for a file. */
     eaves_instance_id vehicle; /* Of the example. */
-    double elapsed_s;          /* Of the duration. */
-    double scale;              /* That the options gave the scene. */
+    struct cast *cast;
+    double elapsed_s; /* Of the duration. */
+    double after_s;   /* Of weather, that frames will need beyond it. */
+    double scale;     /* That the options gave the scene. */
     eaves_world *world;
     eaves_device *device;         /* NULL unless it is needed. */
     eaves_weather_record *record; /* NULL for a preset. */
@@ -49,7 +52,10 @@ eaves_status age_by_stage(run *state);
 eaves_status plan_weather(run *state);
 eaves_status advance_with_history(run *state);
 eaves_status advance_to(run *state, double elapsed_s);
-eaves_status place_vehicle(run *state);
+/* In a new world: gives the heights of the ground to the paths that seek it. */
+eaves_status ground_cast(run *state);
+/* From the end of the duration. */
+eaves_status place_cast(run *state, double time_s);
 
 const char *name_for_stage(const run *state, const char *path, bool is_folder, char name[PATH_MAX]);
 

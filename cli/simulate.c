@@ -58,6 +58,8 @@ static eaves_status prepare(run *state)
 {
     const options *asked = state->asked;
     eaves_status status = build(state);
+    if (!status)
+        status = ground_cast(state);
     if (!status && asked->restore_path)
         status =
             eaves_world_read_state(state->world, asked->restore_path, &state->job, &state->error);
@@ -65,7 +67,7 @@ static eaves_status prepare(run *state)
         status = eaves_world_set_wetness(state->world, (float)asked->wetness, false, &state->job,
                                          &state->error);
     if (!status)
-        status = place_vehicle(state);
+        status = place_cast(state, -duration_s(asked));
     for (size_t i = 0; !status && state->example && i < state->example->drain_count; i++) {
         eaves_drain_def def = eaves_drain_def_default();
         place_point(state, state->example->drains_m[i], def.position_m);

@@ -129,3 +129,16 @@ const char *find_numbering(const char *path)
     const char *percent = strrchr(path, '%');
     return percent && percent[1 + strspn(percent + 1, "0123456789")] == 'd' ? percent : NULL;
 }
+
+bool read_whole_pair(argument given, const char *form, char between, double highest, double pair[2])
+{
+    static const char digits[] = "0123456789";
+    const char *end = given.text + strspn(given.text, digits);
+    const char *second = *end == between ? end + 1 : given.text;
+    pair[0] = fmin(strtod(given.text, NULL), highest + 1);
+    pair[1] = fmin(strtod(second, NULL), highest + 1);
+    return (end > given.text && *second && !second[strspn(second, digits)] &&
+            fmax(pair[0], pair[1]) <= highest) ||
+           refuse("%s takes %s, in whole numbers from 0 to %.0f; not '%s'", given.option, form,
+                  highest, given.text);
+}

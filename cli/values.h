@@ -18,6 +18,10 @@ bool read_duration_s(argument given, double lowest_s, double highest_s, double *
 /* From fewest to most numbers between commas; form shows them to the user. */
 bool read_list(argument given, const char *form, size_t fewest, size_t most, double *numbers);
 
+/* Two whole numbers with this between them; one alone stands for both. */
+bool read_whole_pair(argument given, const char *form, char between, double highest,
+                     double pair[2]);
+
 /* The month is 0 if none was given, and the year if it was left out. */
 typedef struct date {
     int32_t year, month, day;

@@ -44,7 +44,7 @@ static eaves_status plan_preset(run *state)
 static eaves_status plan_rows(run *state, const eaves_record_info *info, double start_s)
 {
     const eaves_weather_def still = eaves_weather_def_default();
-    const double end_s = start_s + duration_s(state->asked);
+    const double end_s = start_s + duration_s(state->asked) + state->after_s;
     eaves_status status = eaves_world_set_weather(state->world, &still, &state->error);
     for (uint64_t turn = 0; !status && (info->repeats || turn < info->row_count); turn++) {
         const uint64_t lap = turn / info->row_count;

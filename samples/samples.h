@@ -4,6 +4,13 @@
 
 #include <eaves/land.h>
 
+/* Its keys, an eye and a target each, are evenly spaced in time. */
+typedef struct flight {
+    const char *name;
+    size_t key_count;
+    double keys_m[6][6];
+} flight;
+
 typedef struct sample {
     const char *name;
     eaves_status (*add_to)(eaves_scene *scene, eaves_instance_id *vehicle, eaves_error *error);
@@ -17,6 +24,7 @@ typedef struct sample {
     double drive_s, velocity_m_s[3];
     const double (*drains_m)[3];
     uint32_t drain_count;
+    flight flights[3]; /* Up to one with no name. */
 } sample;
 
 /* NULL if there is none of that name. */

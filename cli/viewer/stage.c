@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "cast.h"
 #include "picture.h"
 
 #include <stdlib.h>
@@ -94,6 +95,7 @@ void destroy_stage(stage *scene)
     eaves_resident_destroy(scene->resident);
     eaves_world_destroy(scene->twin.world);
     free(scene->new_state);
+    free_cast(&scene->state);
     json_decref(scene->state.stages);
     eaves_weather_record_destroy(scene->state.record);
     eaves_world_destroy(scene->state.world);

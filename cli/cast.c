@@ -1,0 +1,283 @@
+#include "cast.h"
+
+#include "fields.h"
+#include "recipe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double UP[3] = {0, 1, 0};
+/* By then an example's vehicle is long out of sight. */
+static const double LONGEST_DRIVE_S = 30;
+
+matrix actor_frame(const actor *own, double time_s)
+{
+    const path_key now = follow_path(&own->track, time_s);
+    double ahead[3] = {sin(now.values[3]), 0, -cos(now.values[3])};
+    if (!own->has_headings)
+        heading_along(&own->track, time_s, ahead);
+    return frame_facing(now.values, ahead, UP);
+}
+
+matrix motion_of(const actor *own, double time_s)
+{
+    return product(actor_frame(own, time_s), own->from_rest);
+}
+
+const actor *actor_of(const run *state, uint32_t instance)
+{
+    for (size_t i = 0; state->cast && i < state->cast->actor_count; i++)
+        if (instance - state->cast->actors[i].first < state->cast->actors[i].count)
+            return &state->cast->actors[i];
+    return NULL;
+}
+
+eaves_instance_info pose_at(const run *state, uint32_t instance, double time_s)
+{
+    eaves_instance_info pose = eaves_instance_info_default();
+    const eaves_instance_id id = eaves_scene_instance(state->scene, instance);
+    eaves_scene_pose_instance(state->scene, id, NAN, &pose, NULL);
+    if (pose.role != EAVES_ROLE_MOVABLE)
+        return pose;
+    if (is_animated(state->asked))
+        eaves_scene_pose_instance(state->scene, id, fmax(time_s, 0), &pose, NULL);
+    const actor *own = actor_of(state, instance);
+    matrix placed;
+    memcpy(placed.at, pose.transform, sizeof placed.at);
+    if (own)
+        placed = product(motion_of(own, time_s), placed);
+    memcpy(pose.transform, placed.at, sizeof placed.at);
+    return pose;
+}
+
+void include_instance(const eaves_instance_info *pose, matrix frame, double low_m[3],
+                      double high_m[3])
+{
+    matrix placed;
+    memcpy(placed.at, pose->transform, sizeof placed.at);
+    placed = product(rigid_inverse(frame), placed);
+    for (unsigned corner = 0; corner < 8; corner++) {
+        double point[3];
+        for (unsigned axis = 0; axis < 3; axis++)
+            point[axis] = (corner >> axis & 1 ? pose->mesh_max : pose->mesh_min)[axis];
+        apply(&placed, point, 1, point);
+        for (unsigned axis = 0; axis < 3; axis++) {
+            low_m[axis] = fmin(low_m[axis], point[axis]);
+            high_m[axis] = fmax(high_m[axis], point[axis]);
+        }
+    }
+}
+
+static uint32_t instance_count(const eaves_scene *scene)
+{
+    uint32_t count = 0;
+    while (eaves_scene_instance(scene, count).index1)
+        count++;
+    return count;
+}
+
+static uint32_t camera_count(const eaves_scene *scene)
+{
+    uint32_t count = 0;
+    while (eaves_scene_get_camera(scene, count, (eaves_camera_def[]){eaves_camera_def_default()},
+                                  NULL) == EAVES_OK)
+        count++;
+    return count;
+}
+
+static bool read_place(json_t *object, path_key *key)
+{
+    static const field fields[] = {
+        {"time_s", FIELD_OTHER, 0, 0},
+        {"position_m", FIELD_POINT, offsetof(path_key, values), 0},
+        {"heading_deg", FIELD_DOUBLE, offsetof(path_key, values[3]), M_PI / 180},
+        {0}};
+    key->values[3] = M_PI;
+    return read_some_fields("models", object, fields, key, json_object_get(object, "file") != NULL);
+}
+
+/* The two most nearly equal sides are a wheel's diameter. If the third is longer, it is an axle. */
+static bool add_wheels(run *state, uint32_t instance)
+{
+    const eaves_instance_info pose = pose_at(state, instance, 0);
+    double sizes_m[3];
+    size_t axle = 0;
+    for (size_t i = 0; i < 3; i++)
+        sizes_m[i] = (pose.mesh_max[i] - pose.mesh_min[i]) *
+                     hypot(hypot(pose.transform[4 * i], pose.transform[4 * i + 1]),
+                           pose.transform[4 * i + 2]);
+    for (size_t i = 1; i < 3; i++)
+        if (fabs(sizes_m[(i + 1) % 3] - sizes_m[(i + 2) % 3]) <
+            fabs(sizes_m[(axle + 1) % 3] - sizes_m[(axle + 2) % 3]))
+            axle = i;
+    const double diameter_m = sizes_m[(axle + 1) % 3];
+    const int count = sizes_m[axle] > diameter_m ? 2 : 1;
+    eaves_wheel_def def = eaves_wheel_def_default();
+    def.instance = eaves_scene_instance(state->scene, instance);
+    def.radius_m = (float)diameter_m / 2;
+    def.width_m = (float)fmin(sizes_m[axle], diameter_m / 3);
+    for (int wheel = 0; wheel < count && def.width_m > 1e-3f && def.radius_m < 100; wheel++) {
+        for (size_t i = 0; i < 3; i++) {
+            const double share =
+                i != axle || count == 1 ? 0.5 : fabs(wheel - 0.5 * def.width_m / sizes_m[axle]);
+            def.hub_m[i] =
+                (float)(pose.mesh_min[i] + share * (pose.mesh_max[i] - pose.mesh_min[i]));
+        }
+        if (!has_worked(state, "models", eaves_scene_add_wheel(state->scene, &def, &state->error)))
+            return false;
+    }
+    return true;
+}
+
+typedef struct model_request {
+    const char *file, *name, *up, *wheels;
+    double scale, height_m, turn_rad;
+    uint32_t seeks_ground;
+} model_request;
+
+static bool shape_model(const eaves_scene *model, const model_request *asked, matrix *shape)
+{
+    const bool is_z_up = strcmp(asked->up, "z") == 0;
+    eaves_scene_info info = eaves_scene_info_default();
+    eaves_scene_get_info(model, &info, NULL);
+    const double scale =
+        is_given(asked->height_m)
+            ? asked->height_m / (info.bounds_max_m[1 + is_z_up] - info.bounds_min_m[1 + is_z_up])
+            : asked->scale;
+    const matrix upright = {{scale, [5] = is_z_up ? 0 : scale,
+                             is_z_up ? -scale : 0, [9] = is_z_up ? scale : 0,
+                             is_z_up ? 0 : scale, [15] = 1}};
+    *shape = product(frame_facing((double[3]){0},
+                                  (double[]){-sin(asked->turn_rad), 0, cos(asked->turn_rad)}, UP),
+                     upright);
+    return (is_z_up || strcmp(asked->up, "y") == 0 || refuse("in 'models', 'up' must be y or z")) &&
+           ((scale > 0 && scale < 1e9) ||
+            refuse("in 'models', %s needs a 'scale' or a 'height_m' above 0", asked->file));
+}
+
+static bool add_model(run *state, json_t *entry)
+{
+    static const field fields[] = {
+        {"file", FIELD_TEXT, offsetof(model_request, file), 0},
+        {"name", FIELD_TEXT, offsetof(model_request, name), 0},
+        {"scale", FIELD_DOUBLE, offsetof(model_request, scale), 1},
+        {"height_m", FIELD_DOUBLE, offsetof(model_request, height_m), 1},
+        {"up", FIELD_TEXT, offsetof(model_request, up), 0},
+        {"turn_deg", FIELD_DOUBLE, offsetof(model_request, turn_rad), M_PI / 180},
+        {"wheels", FIELD_TEXT, offsetof(model_request, wheels), 0},
+        {"on_ground", FIELD_SWITCH, offsetof(model_request, seeks_ground), 0},
+        {"position_m", FIELD_OTHER, 0, 0},
+        {"heading_deg", FIELD_OTHER, 0, 0},
+        {"path", FIELD_OTHER, 0, 0},
+        {0}};
+    model_request asked = {.name = "model", .wheels = "*[Ww]heel*", .scale = 1, .height_m = NAN};
+    actor *own = &state->cast->actors[state->cast->actor_count++];
+    if (!read_fields("models", entry, fields, &asked) ||
+        !(asked.file || refuse("a model needs a 'file'")) ||
+        !read_path(entry, read_place, &own->track))
+        return false;
+    const json_t *keys = json_object_get(entry, "path");
+    own->name = asked.name ? asked.name : "model";
+    own->has_headings =
+        json_object_get(keys ? json_array_get(keys, 0) : entry, "heading_deg") != NULL;
+    for (size_t i = 0; i < json_array_size(keys); i++)
+        if (!json_object_get(json_array_get(keys, i), "heading_deg") == own->has_headings ||
+            json_object_get(entry, "heading_deg") || json_object_get(entry, "position_m"))
+            return refuse("a model on a 'path' takes its 'position_m' from the keys, and a "
+                          "'heading_deg' from all of them or none");
+    own->seeks_ground = asked.seeks_ground;
+    asked.up = asked.up ? asked.up : "y";
+    char file[PATH_MAX];
+    matrix shape;
+    eaves_scene *model = NULL;
+    eaves_model_def def = eaves_model_def_default();
+    bool is_added = has_worked(state, "models",
+                               eaves_scene_load(beside_config(state, asked.file, file), &state->job,
+                                                &model, &state->error)) &&
+                    shape_model(model, &asked, &shape);
+    if (is_added) {
+        shape = product(actor_frame(own, 0), shape);
+        own->from_rest = rigid_inverse(actor_frame(own, 0));
+        memcpy(def.transform, shape.at, sizeof shape.at);
+        def.name = own->name;
+        def.is_movable = own->track.count > 1 || own->seeks_ground;
+        own->first = instance_count(state->scene);
+        own->count = instance_count(model);
+        own->first_camera = camera_count(state->scene);
+        own->camera_count = camera_count(model);
+        is_added = has_worked(state, "models",
+                              eaves_scene_add_model(state->scene, model, &def, &state->error));
+    }
+    eaves_scene_destroy(model);
+    for (uint32_t i = own->first; is_added && def.is_movable && i < own->first + own->count; i++)
+        is_added = !eaves_scene_instance_matches(
+                       state->scene, eaves_scene_instance(state->scene, i), asked.wheels) ||
+                   add_wheels(state, i);
+    return is_added;
+}
+
+/* It comes to where it was made as the duration ends, and drives on. */
+static bool add_vehicle(run *state)
+{
+    const sample *example = state->example;
+    const eaves_instance_info pose = pose_at(state, state->vehicle.index1 - 1, 0);
+    path_key keys[2] = {{.time_s = -example->drive_s}, {.time_s = LONGEST_DRIVE_S}};
+    double low_m[3] = {INFINITY, INFINITY, INFINITY};
+    double high_m[3] = {-INFINITY, -INFINITY, -INFINITY};
+    double velocity_m_s[3];
+    include_instance(&pose, IDENTITY, low_m, high_m);
+    place_point(state, example->velocity_m_s, velocity_m_s);
+    for (size_t i = 0; i < 6; i++)
+        keys[i / 3].values[i % 3] = (i % 3 == 1 ? low_m[1] : (low_m[i % 3] + high_m[i % 3]) / 2) +
+                                    keys[i / 3].time_s * velocity_m_s[i % 3];
+    actor *own = &state->cast->actors[state->cast->actor_count++];
+    *own = (actor){.name = eaves_scene_instance_name(state->scene, state->vehicle),
+                   state->vehicle.index1 - 1,
+                   1};
+    if (!copy_path(keys, 2, &own->track))
+        return false;
+    own->from_rest = rigid_inverse(actor_frame(own, 0));
+    return true;
+}
+
+bool add_models(run *state)
+{
+    state->cast = calloc(1, sizeof *state->cast);
+    if (!state->cast ||
+        !(state->cast->actors =
+              calloc(json_array_size(json_object_get(state->asked->config.root, "models")) + 1,
+                     sizeof(actor))))
+        return refuse("out of memory");
+    return (!state->vehicle.index1 || add_vehicle(state)) &&
+           for_each_listed(state, "models", add_model);
+}
+
+bool list_moving(run *state)
+{
+    cast *all = state->cast;
+    const uint32_t count = instance_count(state->scene);
+    if (is_animated(state->asked))
+        eaves_scene_free_animated(state->scene, NULL);
+    all->moving = calloc(count + 1, sizeof *all->moving);
+    for (uint32_t i = 0; all->moving && i < count; i++) {
+        const actor *own = actor_of(state, i);
+        if (pose_at(state, i, 0).role != EAVES_ROLE_MOVABLE)
+            continue;
+        all->moving[all->moving_count++] = eaves_scene_instance(state->scene, i);
+        all->first_move_s = fmin(all->first_move_s, own ? own->track.keys->time_s : 0);
+    }
+    return all->moving || refuse("out of memory");
+}
+
+void free_cast(run *state)
+{
+    cast *all = state->cast;
+    if (!all)
+        return;
+    for (size_t i = 0; i < all->actor_count; i++)
+        free(all->actors[i].track.keys);
+    free(all->actors);
+    free(all->moving);
+    free(all);
+    state->cast = NULL;
+}
