@@ -130,8 +130,7 @@ TEST(bad_usage_is_one_line_and_status_2)
 
     assert_one_line(EAVES("sim"), 2, "needs a scene");
     assert_one_line(EAVES("bake", "floor.obj"), 2, "-o");
-    assert_one_line(EAVES("render", "floor.obj", "-o", "a.mp4"), 2, "not built");
-    assert_one_line(EAVES("render", "floor.obj", "-o", "f%04d.png"), 2, "not built");
+    assert_one_line(EAVES("render", "floor.obj", "-o", "a.gif"), 2, ".mp4");
     assert_one_line(EAVES("render", "floor.obj", "-o", "a.png", "--size", "0x9"), 2, "WxH");
 }
 

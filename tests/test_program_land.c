@@ -19,11 +19,6 @@ static void write_terrain(void)
     assert_int_equal(fclose(file), 0);
 }
 
-static void run_well(program_run finished)
-{
-    REQUIRE(finished.status == 0, "exit status %d: %s", finished.status, finished.message);
-}
-
 TEST(rivers_writes_the_lake_and_a_map_and_all_the_runoff_leaves)
 {
     json_t *report = report_of(EAVES("rivers", "slope.asc", "--runoff", "1000", "-o", "water.json",

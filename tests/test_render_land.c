@@ -220,6 +220,35 @@ TEST(roots_stay_put_and_neighbours_lean_downwind_out_of_step_but_not_beyond_the_
     end_stage(&set);
 }
 
+TEST(the_truths_flow_follows_a_swaying_tree)
+{
+    static float flows_px[PICTURE_HEIGHT][PICTURE_WIDTH][2];
+    static picture drawn;
+    stage set = begin_stage();
+    put_floor(&set, "concrete", 40);
+    put_pole(&set, 0);
+    make_world(&set, 2, NULL);
+    studio room = open_studio(&set);
+    eaves_view_def view = fixed_view(v3(0, 5, 14), v3(0, 5, 0), "color");
+    view.sample_count = 16;
+    pass_time(&set, "still", 12, 1);
+    eaves_truth_def def = eaves_truth_def_default();
+    def.picture = &drawn;
+    def.flows_px = flows_px[0][0];
+    def.interval_s = 1;
+    ASSERT_OK(eaves_renderer_draw_truth(room.renderer, &view, &def, NULL, &last_error));
+    const vec top = {0, 9, 0};
+    const double before_px = offset_px((radiance[]){draw_radiance(&room, &view)}, &view, top);
+    wait_for(&set, 1);
+    const double moved_px =
+        offset_px((radiance[]){draw_radiance(&room, &view)}, &view, top) - before_px;
+    ASSERT_BETWEEN(fabs(moved_px), 1, 20);
+    ASSERT_NEAR(flows_px[(int)pixel_of(&view, top).y][(int)(pixel_of(&view, top).x + before_px)][0],
+                moved_px, 0.2);
+    close_studio(&room);
+    end_stage(&set);
+}
+
 TEST(a_trees_shadow_and_its_image_in_a_lake_sway_with_it)
 {
     stage set = begin_stage();
@@ -252,5 +281,6 @@ int main(void)
         cmocka_unit_test(dead_trees_are_the_same_with_the_wind_on_and_off),
         cmocka_unit_test(
             roots_stay_put_and_neighbours_lean_downwind_out_of_step_but_not_beyond_the_reach),
+        cmocka_unit_test(the_truths_flow_follows_a_swaying_tree),
         cmocka_unit_test(a_trees_shadow_and_its_image_in_a_lake_sway_with_it));
 }

@@ -66,7 +66,7 @@ EAVES_DECLARE_DEF(eaves_view_def)
 
 typedef enum eaves_label {
     EAVES_LABEL_PUDDLE = 1,
-    EAVES_LABEL_REFLECTION = 2, /* Glossy, with a quarter or more of its light mirrored. */
+    EAVES_LABEL_REFLECTION = 2, /* Glossy, and a quarter or more of what it returns is mirrored. */
     EAVES_LABEL_SPRAY = 4,      /* With splashes and drips. Both are where 2% or more is hidden. */
     EAVES_LABEL_AIRBORNE = 8,
     EAVES_LABEL_LENS_DROP = 16,

@@ -2,6 +2,7 @@
 
 #include "scene/scene.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -76,4 +77,13 @@ void bake_to(const stage *set, const char *path, uint32_t size, const eaves_job_
     eaves_bake_def def = eaves_bake_def_default();
     def.texture_size = size;
     ASSERT_OK(eaves_world_bake(set->world, &def, path, job, &last_error));
+}
+
+void remove_files(const char *pattern)
+{
+    glob_t found = {0};
+    glob(pattern, GLOB_PERIOD, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        remove(found.gl_pathv[i]);
+    globfree(&found);
 }

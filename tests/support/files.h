@@ -12,6 +12,7 @@ void write_text(const char *path, const char *text);
 /* Followed by a zero byte. The caller frees it. count may be NULL. */
 char *read_bytes(const char *path, size_t *count);
 
+void remove_files(const char *pattern);
 bool are_same_files(const char *one, const char *other);
 
 /* Of one channel, from 0 to 1. */

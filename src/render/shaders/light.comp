@@ -66,7 +66,7 @@ void main()
     vec3 radiance = glow.rgb;
 
     vec3 marks = imageLoad(gloss_image, pixel).xyz;
-    /* Leaves and turf shade their own highlights. */
+    /* Leaves, turf and broken water shade their own highlights. */
     float shine = 1.0 - 0.8 * max(marks.y, marks.z * ea_smoothstep(0.3, 0.65, shape.w));
     float toward_sun = dot(normal, frame.sunward);
     if (frame.views[0].texel_m > 0.0 && toward_sun + 2.0 * marks.y > 0.0) {

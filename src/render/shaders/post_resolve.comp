@@ -33,16 +33,22 @@ vec3 smoothed_reflection(ivec2 pixel)
     return sum.rgb * own.a / max(sum.a, 1e-9);
 }
 
+/* By the surface and the angle, so that the image of a dark thing counts too. */
+bool is_mirror_like(ivec2 pixel, float weight)
+{
+    vec4 color = imageLoad(color_image, pixel);
+    return distance_at(pixel) < SKY_DISTANCE_M && imageLoad(normal_image, pixel).w < 0.35 &&
+           3.0 * imageLoad(gloss_sum_image, pixel).a > weight * luminance(color.rgb) * (1.0 - max(color.a, 0.0));
+}
+
 void main()
 {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!is_in_frame(pixel))
         return;
     vec4 sum = imageLoad(lit_sum_image, pixel);
-    vec3 reflection = smoothed_reflection(pixel);
-    vec3 radiance = (sum.rgb + reflection) / sum.a;
-    if (keeps_labels() && distance_at(pixel) < SKY_DISTANCE_M && imageLoad(normal_image, pixel).w < 0.35 &&
-        4.0 * luminance(reflection) > luminance(sum.rgb + reflection))
+    vec3 radiance = (sum.rgb + smoothed_reflection(pixel)) / sum.a;
+    if (keeps_labels() && is_mirror_like(pixel, sum.a))
         labels[label_of(pixel)].sway_z_masks |= EA_MASK_REFLECTION << 16;
     imageStore(lit_image, pixel, vec4(pass.count != 0u ? with_streaks(radiance, pixel) : radiance, 1.0));
 }

@@ -112,5 +112,5 @@ void main()
     imageStore(normal_image, pixel, vec4(normal, roughness));
     imageStore(ambient_image, pixel, vec4(under.a < SKY_DISTANCE_M && !is_in_bed ? imageLoad(ambient_image, pixel).xy : vec2(0.9, 0.08), ea_fold(own.normal).xy));
     imageStore(lit_image, pixel, vec4(from_bed, 1.0));
-    imageStore(gloss_image, pixel, vec4(cover - 1.0, 0.0, 0.0, 0.0));
+    imageStore(gloss_image, pixel, vec4(cover - 1.0, 0.0, ea_saturate(2.0 * own.foam), 0.0));
 }
