@@ -7,6 +7,7 @@
 
 #include "builder.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -212,6 +213,9 @@ static bool roll(crew *team)
 
 static bool draw_all(crew *team)
 {
+    /* Otherwise each frame's memory goes back to the system, and is faulted in again. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
     open_writers(&team->pool, team->state->job.thread_count, write_take);
     bool is_done = roll(team);
     is_done = close_writers(&team->pool) && is_done;
