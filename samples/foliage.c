@@ -34,7 +34,8 @@ static void set_texel(const canvas *sheet, int x, int y, vec color, uint8_t alph
 /* The clear texels have a colour too, which mipmaps blend in. */
 static canvas begin_cutout(uint8_t *rgba, cutout area, vec color, uint8_t alpha)
 {
-    const canvas sheet = {rgba, area, 0};
+    canvas sheet = {.area = area};
+    sheet.rgba = rgba;
     for (int y = (int)(area.top * SIDE); y < (int)((area.top + area.height) * SIDE); y++)
         for (int x = (int)(area.left * SIDE); x < (int)((area.left + area.width) * SIDE); x++)
             set_texel(&sheet, x, y, color, alpha);

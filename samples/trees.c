@@ -146,8 +146,8 @@ static void add_spray(builder *build, vec middle, vec facing, vec normal, float 
     const vec along = cross(facing, across);
     vertex corners[4];
     for (int i = 0; i < 4; i++) {
-        const float u = i == 1 || i == 2;
-        const float v = i >= 2;
+        const float u = (float)(i == 1 || i == 2);
+        const float v = (float)(i >= 2);
         const vec offset = plus(times(across, 2 * u - 1), along, 2 * v - 1);
         corners[i] = corner_of(SPRAY_CUTOUT, u, v, plus(middle, offset, 1),
                                plus(normal, offset, 0.3f / half_size));

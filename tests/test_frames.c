@@ -182,7 +182,8 @@ TEST(no_ffmpeg_or_no_room_is_one_clear_line_and_the_earlier_film_stays)
 {
     write_text("kept.mp4", "earlier");
     write_text("expected.txt", "earlier");
-    char *search = strdup(getenv("PATH"));
+    const char *usual_search = getenv("PATH");
+    char *search = strdup(usual_search ? usual_search : "");
     setenv("PATH", "/nowhere", 1);
     program_run finished = EAVES(YARD, "-o", "kept.mp4");
     setenv("PATH", search, 1);

@@ -125,6 +125,8 @@ static bool choose_knots(layer *lay, uint32_t index)
     const eaves_reach *reach = &lay->rivers->all.reaches[index];
     const ea_station last = station_of(lay, &reach->points[reach->point_count - 1]);
     lay->knots.count = 0;
+    if (!EA_RESERVE(lay->job, lay->heap, lay->knots, reach->point_count) || !lay->knots.at)
+        return false;
     add_plume(lay, lay->rivers->ends[index].source_lake, station_of(lay, reach->points),
               station_of(lay, reach->points + 1).point);
     for (size_t i = 0; i < lay->knots.count / 2; i++) {

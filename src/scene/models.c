@@ -36,7 +36,7 @@ static void *kept(const copier *copy, const void *items, size_t count, size_t it
              (copy)->model->list.count * sizeof *(copy)->model->list.at)))
 
 #define EACH_COPY(copy, list, item)                                                                \
-    for (__typeof__((copy)->scene->list.at) item =                                                 \
+    for (__typeof__((copy)->scene->list.at)(item) =                                                \
              (copy)->scene->list.at + (copy)->scene->list.count;                                   \
          (item) <                                                                                  \
              (copy)->scene->list.at + (copy)->scene->list.count + (copy)->model->list.count &&     \

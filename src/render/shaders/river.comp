@@ -16,7 +16,7 @@ layout(binding = EA_BIND_UNDER, rgba32f) uniform readonly image2D under_image;
 const vec3 ABSORPTION_PER_M = vec3(0.35, 0.06, 0.01) + vec3(0.2, 0.3, 0.42);
 const vec3 DEEP_COLOR = vec3(0.007, 0.021, 0.02);
 const vec3 BUBBLE_COLOR = vec3(0.09, 0.15, 0.15);
-const vec3 FOAM_COLOR = vec3(0.5, 0.55, 0.56);
+const vec3 FOAM_COLOR = vec3(0.38, 0.42, 0.43);
 
 struct water {
     vec3 point, normal, downstream;
