@@ -38,8 +38,9 @@ static guest arrive(void)
     ASSERT_OK(eaves_renderer_create(made.room.device, made.set.world, NULL, &made.room.renderer,
                                     &last_error));
     begin_frame(host);
-    made.color = make_host_image(host, PICTURE_WIDTH, PICTURE_HEIGHT, false);
-    made.depth = make_host_image(host, PICTURE_WIDTH, PICTURE_HEIGHT, true);
+    made.color =
+        make_host_image(host, PICTURE_WIDTH, PICTURE_HEIGHT, VK_FORMAT_R16G16B16A16_SFLOAT);
+    made.depth = make_host_image(host, PICTURE_WIDTH, PICTURE_HEIGHT, VK_FORMAT_D32_SFLOAT);
     run_frame(host);
     made.results = make_host_buffer(host, PIXEL_COUNT * sizeof(uint16_t[4]));
     made.view = view_from(v3(3, 3, 6), v3(3, 3, 0));
@@ -62,6 +63,18 @@ static void leave(guest *own)
     end_stage(&own->set);
 }
 
+/* Ends the frame. */
+static void read_back(const guest *own, host_image image)
+{
+    const eaves_device *host = own->host;
+    const VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                     .imageExtent = {PICTURE_WIDTH, PICTURE_HEIGHT, 1}};
+    vkCmdCopyImageToBuffer(host->commands, image.handle, VK_IMAGE_LAYOUT_GENERAL,
+                           own->results.handle, 1, &whole);
+    record_full_barrier(host);
+    run_frame(host);
+}
+
 /* The share of a black wall, at this distance, that rain is drawn over. */
 static double streaked_share(guest *own, float wall_m, bool is_reversed, float far_m)
 {
@@ -82,12 +95,7 @@ static double streaked_share(guest *own, float wall_m, bool is_reversed, float f
                                           &own->images, &last_error));
     ASSERT_OK(eaves_renderer_record_precipitation(own->room.renderer, host->commands, &own->view,
                                                   &own->images, &last_error));
-    const VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                     .imageExtent = {PICTURE_WIDTH, PICTURE_HEIGHT, 1}};
-    vkCmdCopyImageToBuffer(host->commands, own->color.handle, VK_IMAGE_LAYOUT_GENERAL,
-                           own->results.handle, 1, &whole);
-    record_full_barrier(host);
-    run_frame(host);
+    read_back(own, own->color);
     const uint16_t *halves = own->results.mapped;
     double count = 0;
     for (size_t pixel = 0; pixel < PIXEL_COUNT; pixel++)
@@ -239,9 +247,33 @@ TEST(a_hosts_material_is_wet_in_the_open_and_dry_under_a_roof_and_feels_the_wind
     leave(&own);
 }
 
+TEST(a_recorded_picture_is_refused_until_it_is_prepared_and_then_equals_a_drawn_one)
+{
+    guest own = arrive();
+    const eaves_device *host = own.host;
+    eaves_renderer *renderer = own.room.renderer;
+    begin_frame(host);
+    const host_image bytes =
+        make_host_image(host, PICTURE_WIDTH, PICTURE_HEIGHT, VK_FORMAT_R8G8B8A8_UNORM);
+    own.view.sample_count = 2;
+    ASSERT_REFUSED(eaves_renderer_record_picture(renderer, host->commands, &own.view, bytes.handle,
+                                                 &last_error),
+                   EAVES_ERROR_ARGUMENT, "eaves_renderer_prepare");
+    ASSERT_OK(eaves_renderer_prepare(renderer, &own.view, NULL, NULL, &last_error));
+    ASSERT_OK(eaves_renderer_record_picture(renderer, host->commands, &own.view, bytes.handle,
+                                            &last_error));
+    read_back(&own, bytes);
+    const picture drawn = draw(&own.room, &own.view);
+    assert_memory_equal(own.results.mapped, &drawn, sizeof drawn);
+    free_host_image(host, bytes);
+    leave(&own);
+}
+
 int main(void)
 {
-    RUN_TESTS(cmocka_unit_test(rain_is_drawn_in_front_of_the_hosts_depth_whichever_way_it_runs),
+    RUN_TESTS(cmocka_unit_test(
+                  a_recorded_picture_is_refused_until_it_is_prepared_and_then_equals_a_drawn_one),
+              cmocka_unit_test(rain_is_drawn_in_front_of_the_hosts_depth_whichever_way_it_runs),
               cmocka_unit_test(
                   a_hosts_material_is_wet_in_the_open_and_dry_under_a_roof_and_feels_the_wind));
 }

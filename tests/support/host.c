@@ -32,14 +32,16 @@ static VkDeviceMemory allocate(const eaves_device *host, VkMemoryRequirements ne
     return memory;
 }
 
-host_image make_host_image(const eaves_device *host, uint32_t width, uint32_t height, bool is_depth)
+host_image make_host_image(const eaves_device *host, uint32_t width, uint32_t height,
+                           VkFormat format)
 {
+    const bool is_depth = format == VK_FORMAT_D32_SFLOAT;
     const VkImageSubresourceRange whole = {
         is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
     const VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = is_depth ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_R16G16B16A16_SFLOAT,
+        .format = format,
         .extent = {width, height, 1},
         .mipLevels = 1,
         .arrayLayers = 1,

@@ -20,9 +20,9 @@ typedef struct host_buffer {
     void *mapped;
 } host_buffer;
 
-/* Of RGBA halves, or of depth. Its move to the general layout goes into the present frame. */
+/* Its move to the general layout goes into the present frame. */
 host_image make_host_image(const eaves_device *host, uint32_t width, uint32_t height,
-                           bool is_depth);
+                           VkFormat format);
 void free_host_image(const eaves_device *host, host_image image);
 host_buffer make_host_buffer(const eaves_device *host, size_t bytes);
 void free_host_buffer(const eaves_device *host, host_buffer buffer);
