@@ -24,7 +24,11 @@ static eaves_status apply_dials(stage *scene, const dials *set, const eaves_job_
         eaves_weather_def weather = weather_of(set);
         weather.blend_s = set->is_paused ? 0 : (float)(BLEND_S * time_speeds[set->speed].factor);
         status = eaves_world_set_weather(world, &weather, error);
-        scene->falling_for_s = falls_alike(set, &scene->applied) ? scene->falling_for_s : 0;
+        if (!falls_alike(set, &scene->applied)) {
+            scene->has_earlier_fall |= scene->applied.rain_mm_h + scene->applied.snow_mm_h > 0;
+            scene->falling_for_s = 0;
+        }
+        scene->has_earlier_fall |= scene->applied.follows_plan;
     }
     if (!status && set->hour_turns != scene->applied.hour_turns) {
         eaves_calendar_def calendar = eaves_calendar_def_default();
@@ -99,14 +103,16 @@ bool run_weather(painter *artist)
                                           : exp2(ceil(log2(fmax(span_s, factor * CPU_STEP_S))));
     scene->falling_for_s += span_s;
     scene->shown_for_s += span_s;
-    scene->unread_for_s += asked->elapsed_s;
+    scene->unread_for_s += asked->ray.turns == scene->probe_turns ? asked->elapsed_s : INFINITY;
+    scene->probe_turns = asked->ray.turns;
     if (span_s > 0 && !succeeded(eaves_world_set_step(state->world, step_s, error), error))
         return false;
     if (!scene->resident)
         return succeeded(eaves_world_advance(state->world, span_s, &artist->hand.job, error),
                          error);
-    return step_on_device(
-        artist, span_s,
-        asked->set.is_paused || asked->view.diagnostic || asked->screenshot_size.width ||
-            scene->unread_for_s > (asked->ray.is_cast ? PROBE_EVERY_S : READ_EVERY_S));
+    const bool needs_state = asked->set.is_paused || asked->view.diagnostic || asked->saves;
+    const double stale_after_s = needs_state          ? 0
+                                 : asked->ray.is_cast ? PROBE_EVERY_S
+                                                      : READ_EVERY_S;
+    return step_on_device(artist, span_s, scene->unread_for_s > stale_after_s);
 }

@@ -93,10 +93,10 @@ void choose_preset(dials *set, int preset)
 
 void choose_speed(dials *set, int speed)
 {
+    /* A blend that was planned at a higher speed would take too long. */
+    set->weather_turns += set->weather_turns > 0 && !set->follows_plan && speed < set->speed;
     set->speed = speed < 0 ? 0 : speed >= SPEED_COUNT ? SPEED_COUNT - 1 : speed;
     set->is_paused = false;
-    /* A blend that was planned at the old speed would take the wrong time. */
-    set->weather_turns += set->weather_turns > 0;
 }
 
 const char *exact_preset(const dials *set)

@@ -1,5 +1,5 @@
 /* Decides what the loader, the ager and the painter do next, and takes in what they have done. */
-#include "saving.h"
+
 #include "viewer.h"
 
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 /* A slower frame loses time, so that it cannot make the next one slower still. */
 static const double LONGEST_FRAME_S = 1, LONGEST_RESIDENT_FRAME_S = 0.1;
-static const double STILL_AFTER_S = 0.5;
+static const double STILL_AFTER_S = 0.5, HAND_REST_S = 0.15;
 static const double PIXELS_A_SOFTWARE_PARTICLE = 6;
 
 camera first_camera(const stage *scene)
@@ -28,13 +28,14 @@ static void note_times(viewer *app)
     frame_times *times = &app->times;
     const double frame_s = clock_s() - app->ordered_at_s;
     const bool is_first = times->count == 0;
-    if (app->last.screenshot_size.width || app->is_still_ordered)
+    if (app->last.saves || app->is_still_ordered)
         return;
     times->recent_ms[times->count++ % TIMED_FRAMES] = (float)(1000 * frame_s);
     times->sum_s += frame_s;
     smooth(&times->water_s, app->seen.water_s, is_first);
     smooth(&times->picture_s, app->seen.picture_s, is_first);
-    note_picture_time(&app->effort, app->size, app->seen.picture_s);
+    if (app->last.view.hidden_effects == app->scene->first_view.hidden_effects)
+        note_picture_time(&app->effort, app->size, app->seen.picture_s);
 }
 
 static void welcome(viewer *app)
@@ -57,7 +58,7 @@ static void welcome(viewer *app)
 static void take_picture(viewer *app)
 {
     const bool is_new_probe = app->artist.asked.ray.turns != app->last.ray.turns;
-    const eaves_probe *probe = &app->seen.probe;
+
     app->last = app->artist.asked;
     app->seen = app->artist.seen;
     if (app->last.scene == app->arriving)
@@ -69,16 +70,8 @@ static void take_picture(viewer *app)
     if (app->set.follows_plan)
         read_weather(&app->set, &app->seen.weather);
     if (is_new_probe && app->seen.has_probe)
-        fprintf(stderr,
-                "eaves: probe %.3f,%.3f,%.3f: %s, wetness %.3f, water %.3f mm, snow %.1f mm, "
-                "dirt %.3f, rust %.3f\n",
-                probe->position_m[0], probe->position_m[1], probe->position_m[2], probe->kind,
-                probe->wetness, 1000 * probe->water_depth_m, 1000 * probe->snow_depth_m,
-                probe->dirt, probe->rust);
-    if (app->seen.has_screenshot_failed)
-        show_complaint(app, app->artist.hand.complaint);
-    else if (app->last.screenshot_size.width)
-        announce(app, "saved %s", app->seen.screenshot);
+        print_probe(&app->seen.probe);
+    announce_saves(app);
 }
 
 /* False if there is no scene to go back to. */
@@ -123,18 +116,23 @@ static void tend_loader(viewer *app)
     give_task(&app->loader, load_stage, app->arriving);
 }
 
+static bool has_camera_moved(const viewer *app)
+{
+    bool has_moved = false;
+    for (int axis = 0; axis < 3; axis++)
+        has_moved |= app->lens.eye_m[axis] != app->last.lens.eye_m[axis] ||
+                     app->lens.target_m[axis] != app->last.lens.target_m[axis];
+    return has_moved;
+}
+
 static bool differs_from_last(const viewer *app)
 {
     const dials *set = &app->set;
     const order *last = &app->last;
-    bool differs = set->weather_turns != last->set.weather_turns ||
-                   set->hour_turns != last->set.hour_turns || set->wetness != last->set.wetness ||
-                   set->is_paused != last->set.is_paused || app->ray.turns != last->ray.turns ||
-                   strcmp(set->view, last->set.view) != 0;
-    for (int axis = 0; axis < 3; axis++)
-        differs |= app->lens.eye_m[axis] != last->lens.eye_m[axis] ||
-                   app->lens.target_m[axis] != last->lens.target_m[axis];
-    return differs;
+    return has_camera_moved(app) || set->weather_turns != last->set.weather_turns ||
+           set->hour_turns != last->set.hour_turns || set->wetness != last->set.wetness ||
+           set->is_paused != last->set.is_paused || app->ray.turns != last->ray.turns ||
+           strcmp(set->view, last->set.view) != 0;
 }
 
 static void choose_picture(const viewer *app, order *next)
@@ -149,9 +147,14 @@ static void choose_picture(const viewer *app, order *next)
     if (app->gpu.is_software && !app->is_still_ordered)
         view->particle_count = (uint32_t)fmin(view->particle_count, view->width * view->height /
                                                                         PIXELS_A_SOFTWARE_PARTICLE);
+    /* These cost much the same at any size, and are little missed while the camera moves. */
+    if (app->effort.is_overloaded && next->scene == app->scene && has_camera_moved(app)) {
+        view->planar = EAVES_PLANAR_NEVER;
+        view->hidden_effects |= EAVES_EFFECT_PRECIPITATION | EAVES_EFFECT_SPLASHES;
+    }
 }
 
-static void order_picture(viewer *app, stage *scene)
+static void order_picture(viewer *app, stage *scene, bool keeps_picture)
 {
     const double now_s = clock_s();
     const bool runs_on = scene == app->scene && !app->last.set.is_paused;
@@ -161,7 +164,10 @@ static void order_picture(viewer *app, stage *scene)
                     .set = app->set,
                     .lens = app->lens,
                     .ray = app->ray,
-                    .sheet = &app->sheets[app->last.sheet == &app->sheets[0]]};
+                    .sheet = keeps_picture ? app->last.sheet
+                                           : &app->sheets[app->last.sheet == &app->sheets[0]],
+                    .keeps_picture = keeps_picture,
+                    .window_size = app->size};
     if (runs_on) {
         next->elapsed_s =
             fmin(elapsed_s, app->seen.is_resident ? LONGEST_RESIDENT_FRAME_S : LONGEST_FRAME_S);
@@ -173,9 +179,9 @@ static void order_picture(viewer *app, stage *scene)
         next->ray.is_cast = false;
         snprintf(next->set.view, sizeof next->set.view, "%s",
                  scene->asked.view ? scene->asked.view : "final");
-    } else if (app->wants_screenshot) {
-        next->screenshot_size = app->size;
-        app->wants_screenshot = false;
+    } else {
+        next->saves = app->saves;
+        app->saves = 0;
     }
     choose_picture(app, next);
     app->ordered_at_s = now_s;
@@ -193,20 +199,19 @@ static void tend_scene(viewer *app)
     if (years != app->set.years)
         show_complaint(app, app->old.hand.complaint);
     app->is_outdated |= !app->set.is_paused || differs_from_last(app);
-    /* Once the picture has caught up, so that the two agree. */
-    if (app->wants_config && app->set.weather_turns == app->last.set.weather_turns) {
-        char path[PATH_MAX];
-        app->wants_config = false;
-        if (save_config(&(order){app->scene, app->set, .lens = app->lens}, &app->seen, app->size,
-                        path))
-            announce(app, "saved %s", path);
-    }
+}
+
+/* The panel queues behind each picture, so slow ones wait while a hand is moving on it. */
+static bool yields_to_panel(const viewer *app)
+{
+    return app->effort.is_overloaded && clock_s() - app->held.touched_panel_at_s < HAND_REST_S &&
+           clock_s() - app->ordered_at_s < app->times.picture_s + LONGEST_FRAME_S;
 }
 
 bool give_work(viewer *app)
 {
     tend_loader(app);
-    if (app->artist.hand.has_task)
+    if (app->artist.hand.has_task || yields_to_panel(app))
         return true;
     /* The window may still be reading the canvas that comes next. */
     if (!finish_lane(&app->gpu, &app->shown.own))
@@ -218,13 +223,14 @@ bool give_work(viewer *app)
         app->is_outdated = has_arrived;
         app->is_still_ordered = false;
         app->changed_at_s = clock_s();
-        order_picture(app, has_arrived ? app->arriving : app->scene);
-    } else if (app->scene &&
-               (app->wants_screenshot ||
-                (!app->is_still_ordered && clock_s() - app->changed_at_s > STILL_AFTER_S))) {
+        order_picture(app, has_arrived ? app->arriving : app->scene, false);
+    } else if (app->scene && app->saves) {
+        order_picture(app, app->scene, true);
+    } else if (app->scene && !app->is_still_ordered &&
+               clock_s() - app->changed_at_s > STILL_AFTER_S) {
         /* Paused and left alone, it draws one fine picture and then rests. */
         app->is_still_ordered = true;
-        order_picture(app, app->scene);
+        order_picture(app, app->scene, false);
     }
     return true;
 }

@@ -43,8 +43,9 @@ static void press_key(viewer *app, int key)
     set->is_paused ^= key == ' ';
     app->lens.flies ^= key == 'F';
     app->hides_panel ^= key == KEY_TAB;
-    app->wants_screenshot |= key == 'P';
-    app->wants_config |= key == 'C';
+    app->saves |= key == 'P' ? SAVES_SCREENSHOT : 0;
+    if (key == 'C')
+        app->saves |= SAVES_CONFIG | (app->held.is_key_down[KEY_SHIFT] ? SAVES_STATE : 0);
 }
 
 void apply_held_keys(viewer *app, double elapsed_s)
@@ -75,6 +76,7 @@ static void cast_probe(viewer *app)
 {
     app->ray.is_cast = true;
     app->ray.turns++;
+    app->said.until_s = 0;
     memcpy(app->ray.origin_m, app->last.lens.eye_m, sizeof app->ray.origin_m);
     ray_through(&app->last.lens, app->size, app->held.mouse.at_px, app->ray.direction);
 }
@@ -99,6 +101,7 @@ bool take_event(viewer *app)
         return false;
     if (next->kind == EVENT_MOVE) {
         move_pointer(app, next->at_px);
+        held->touched_panel_at_s = held->is_over_panel ? clock_s() : 0;
     } else if (next->kind == EVENT_BUTTON) {
         press_button(app, next->code, next->is_down);
     } else if (next->kind == EVENT_WHEEL) {

@@ -52,8 +52,8 @@ static bool take_screenshot(painter *artist)
     eaves_error *error = &asked->scene->state.error;
     eaves_view_def view = asked->view;
     eaves_image_def image = eaves_image_def_default();
-    view.width = image.width = asked->screenshot_size.width;
-    view.height = image.height = asked->screenshot_size.height;
+    view.width = image.width = asked->window_size.width;
+    view.height = image.height = asked->window_size.height;
     view.sample_count = asked->scene->first_view.sample_count;
     view.particle_count = asked->scene->first_view.particle_count;
     uint8_t *rgba = calloc((size_t)view.width * view.height, 4);
@@ -93,11 +93,26 @@ static void look(const order *asked, sight *seen)
     eaves_world_get_weather(scene->state.world, &seen->weather, NULL);
     eaves_world_get_calendar(scene->state.world, &calendar, NULL);
     seen->hour = calendar.time_of_day_s / 3600;
-    seen->falling_for_s = scene->falling_for_s;
-    seen->shown_for_s = scene->shown_for_s;
+
     seen->is_resident = scene->resident != NULL;
     seen->has_probe =
         asked->ray.is_cast && read_probe_along(scene->state.world, &asked->ray, &seen->probe);
+}
+
+static void save_what_is_asked(painter *artist)
+{
+    const order *asked = &artist->asked;
+    sight *seen = &artist->seen;
+    const bool has_config = asked->saves & SAVES_CONFIG &&
+                            save_config(asked, seen->hour, &artist->hand.job, seen->config);
+    const bool has_screenshot = asked->saves & SAVES_SCREENSHOT && take_screenshot(artist);
+    if (!has_config)
+        *seen->config = 0;
+    if (!has_screenshot)
+        *seen->screenshot = 0;
+    seen->has_save_failed = (asked->saves & SAVES_CONFIG && !has_config) ||
+                            (asked->saves & SAVES_SCREENSHOT && !has_screenshot);
+    seen->omits_water = asked->scene->has_earlier_fall && !(asked->saves & SAVES_STATE);
 }
 
 bool paint(void *data)
@@ -108,10 +123,10 @@ bool paint(void *data)
     if (!run_weather(artist))
         return false;
     seen->water_s = clock_s() - start_s;
-    if (!draw_picture(artist))
+    if (!artist->asked.keeps_picture && !draw_picture(artist))
         return false;
     seen->picture_s = clock_s() - start_s - seen->water_s;
     look(&artist->asked, seen);
-    seen->has_screenshot_failed = artist->asked.screenshot_size.width && !take_screenshot(artist);
+    save_what_is_asked(artist);
     return true;
 }

@@ -13,6 +13,8 @@ typedef struct probe_ray {
     double origin_m[3], direction[3];
 } probe_ray;
 
+enum { SAVES_SCREENSHOT = 1, SAVES_CONFIG = 2, SAVES_STATE = 4 /* With the config. */ };
+
 typedef struct order {
     stage *scene;
     dials set;
@@ -21,18 +23,20 @@ typedef struct order {
     double elapsed_s; /* Of the user's time. */
     probe_ray ray;
     canvas *sheet;
-    VkExtent2D screenshot_size; /* Zero for none. */
+    bool keeps_picture; /* That is on the sheet already. */
+    unsigned saves;
+    VkExtent2D window_size;
 } order;
 
 /* The world as the picture shows it. */
 typedef struct sight {
     eaves_weather_def weather;
-    double hour, falling_for_s, shown_for_s;
+    double hour;
     bool is_resident, has_probe;
     eaves_probe probe;
     double water_s, picture_s;
-    bool has_screenshot_failed;
-    char screenshot[PATH_MAX];
+    bool has_save_failed, omits_water;           /* The config does. */
+    char screenshot[PATH_MAX], config[PATH_MAX]; /* Empty unless they were saved. */
 } sight;
 
 typedef struct painter {

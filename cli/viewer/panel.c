@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <string.h>
 
-static const float PANEL_PX = 300, PROBE_PX = 220, NOTICE_PX = 420, MARGIN_PX = 10;
+static const float PANEL_PX = 320, PROBE_PX = 220, NOTICE_PX = 420, MARGIN_PX = 10;
 static const uint32_t BAD_COLOR = 0xFF9C8AFF;
 
 const widget_theme panel_theme = {.text = 0xE9EDF2FF,
@@ -119,8 +119,9 @@ static void show_view(viewer *app)
     app->lens.flies |= widgets->button("Fly", 1, 3, app->lens.flies);
     if (widgets->button("Reset", 2, 3, false))
         app->lens = first_camera(app->scene);
-    app->wants_screenshot |= widgets->button("Screenshot (P)", 0, 2, false);
-    app->wants_config |= widgets->button("Save config (C)", 1, 2, false);
+    app->saves |= widgets->button("Screenshot", 0, 3, false) ? SAVES_SCREENSHOT : 0;
+    app->saves |= widgets->button("Save config", 1, 3, false) ? SAVES_CONFIG : 0;
+    app->saves |= widgets->button("With state", 2, 3, false) ? SAVES_CONFIG | SAVES_STATE : 0;
 }
 
 static void show_frames(const viewer *app)
@@ -175,9 +176,8 @@ static void show_notices(viewer *app, const card_place *place)
 {
     const widget_calls *widgets = app->widgets;
     const bool is_fresh = clock_s() < app->said.until_s;
-    const bool is_shooting = app->wants_screenshot ||
-                             (app->artist.hand.has_task && app->artist.asked.screenshot_size.width);
-    if (!is_fresh && !is_shooting && !app->arriving)
+    const bool is_saving = app->saves || (app->artist.hand.has_task && app->artist.asked.saves);
+    if (!is_fresh && !is_saving && !app->arriving)
         return;
     widgets->begin_card("notices", place);
     if (app->arriving) {
@@ -186,8 +186,8 @@ static void show_notices(viewer *app, const card_place *place)
                       app->loader.has_task ? loading.stage : "first picture");
         widgets->progress(app->loader.has_task ? (float)loading.fraction : 1);
     }
-    if (is_shooting)
-        widgets->text("Drawing the screenshot", panel_theme.faint_text);
+    if (is_saving)
+        widgets->text("Saving", panel_theme.faint_text);
     if (is_fresh)
         widgets->text(app->said.text, app->said.is_bad ? BAD_COLOR : panel_theme.text);
     widgets->end_card();

@@ -15,7 +15,7 @@ static int coarsest_level(VkExtent2D size)
 quality first_quality(bool is_software)
 {
     return is_software ? (quality){.budget_s = 1 / 8.0, .level = 99}
-                       : (quality){.budget_s = 1 / 50.0};
+                       : (quality){.budget_s = 1 / 60.0};
 }
 
 void apply_quality(const quality *effort, VkExtent2D window_size, eaves_view_def *view)
@@ -36,6 +36,7 @@ void note_picture_time(quality *effort, VkExtent2D window_size, double picture_s
     effort->timed_count = 0;
     const double level = fmin(effort->level, coarsest_level(window_size));
     const double load = effort->least_s / effort->budget_s;
+    effort->is_overloaded = level == coarsest_level(window_size) && load > 1.5;
     const double next_cost = level > 0 ? M_SQRT2 : (2 - level) / (1 - level);
     /* The gap between the two tests keeps it from swinging. */
     const double change = load > 1.2 ? ceil(2 * log2(load)) : load * next_cost < 0.9 ? -1 : 0;

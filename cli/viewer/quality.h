@@ -7,6 +7,7 @@
 typedef struct quality {
     double budget_s;
     int level; /* Each above 0 has 0.71 of the pixels of the last; each below, another sample. */
+    bool is_overloaded; /* It has no coarser level left, and is still far too slow. */
     double least_s;
     uint32_t timed_count;
 } quality;

@@ -37,19 +37,43 @@ bool save_screenshot(const eaves_image_def *image, const eaves_job_def *job, cha
            keep_if_written(path, eaves_image_write_png(image, path, job, &error), &error);
 }
 
-bool save_config(const order *shown, const sight *seen, VkExtent2D size, char path[PATH_MAX])
+static bool write_settings(json_t *settings, const char *path)
 {
     eaves_error error;
-    json_t *settings = settings_of(shown, seen, size);
     char *text = json_dumps(settings, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     json_decref(settings);
     if (!text)
         return refuse("out of memory");
     const size_t length = strlen(text);
     text[length] = '\n';
-    const bool is_saved =
-        claim_name(shown->scene->typed.config_path, "json", path) &&
-        keep_if_written(path, eaves_write_whole_file(path, text, length + 1, &error), &error);
+    const eaves_status status = eaves_write_whole_file(path, text, length + 1, &error);
     free(text);
-    return is_saved;
+    return succeeded(status, &error);
+}
+
+static const char *name_in(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+bool save_config(const order *shown, double hour, const eaves_job_def *job, char path[PATH_MAX])
+{
+    const stage *scene = shown->scene;
+    const bool has_state = shown->saves & SAVES_STATE;
+    char state_path[PATH_MAX];
+    eaves_error error;
+    if (has_state &&
+        !(claim_name(scene->typed.config_path, "state", state_path) &&
+          keep_if_written(state_path,
+                          eaves_world_write_state(scene->state.world, state_path, job, &error),
+                          &error)))
+        return false;
+    if (claim_name(scene->typed.config_path, "json", path)) {
+        if (write_settings(settings_of(shown, hour, has_state ? name_in(state_path) : NULL), path))
+            return true;
+        unlink(path);
+    }
+    if (has_state)
+        unlink(state_path);
+    return false;
 }

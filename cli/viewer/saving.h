@@ -8,6 +8,6 @@
 bool save_screenshot(const eaves_image_def *image, const eaves_job_def *job, char path[PATH_MAX]);
 
 /* Beside the config that the scene came with, if any, since that may name files beside it. */
-bool save_config(const order *shown, const sight *seen, VkExtent2D size, char path[PATH_MAX]);
+bool save_config(const order *shown, double hour, const eaves_job_def *job, char path[PATH_MAX]);
 
 #endif

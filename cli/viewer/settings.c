@@ -79,31 +79,52 @@ static void add_typed(json_t *settings, const options *typed)
     }
 }
 
-static json_t *weather_keys(const order *shown, const sight *seen)
+static json_t *history_keys(const order *shown, double hour)
 {
     const dials *set = &shown->set;
+    const stage *scene = shown->scene;
     if (set->follows_plan)
-        return json_pack("{sf}", "duration", duration_s(&shown->scene->asked) + seen->shown_for_s);
-    return json_pack("{ss sf sf sf sf sf sf sf sf}", "weather", preset_names[set->preset], "rain",
-                     set->rain_mm_h, "snow", set->snow_mm_h, "wind", set->wind_m_s, "wind_from",
-                     set->wind_from_deg, "gust", set->gust_share, "temperature", set->celsius,
-                     "humidity", set->humidity_pct, "duration", seen->falling_for_s);
+        return json_pack("{sf sf sf}", "duration", duration_s(&scene->asked) + scene->shown_for_s,
+                         "hour", hour, "years", set->years);
+    return json_pack("{ss sf sf sf sf sf sf sf sf sf sf}", "weather", preset_names[set->preset],
+                     "rain", set->rain_mm_h, "snow", set->snow_mm_h, "wind", set->wind_m_s,
+                     "wind_from", set->wind_from_deg, "gust", set->gust_share, "temperature",
+                     set->celsius, "humidity", set->humidity_pct, "duration", scene->falling_for_s,
+                     "hour", hour, "years", set->years);
 }
 
-json_t *settings_of(const order *shown, const sight *seen, VkExtent2D size)
+/* What the state holds must not be applied again. */
+static json_t *state_keys(json_t *settings, const char *state_name)
+{
+    static const char held[] =
+        " weather rain snow wind wind_from gust temperature humidity hour start "
+        "years source sources showers ";
+    /* One short step tells the picture again where the rain lands. */
+    static const double MOMENT_S = 1e-4;
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe (settings, next, key, value)
+        if (is_among(key, held))
+            json_object_del(settings, key);
+    return json_pack("{ss sf}", "restore", state_name, "duration", MOMENT_S);
+}
+
+json_t *settings_of(const order *shown, double hour, const char *state_name)
 {
     const double *eye_m = shown->lens.eye_m;
     const double *target_m = shown->lens.target_m;
     const double cell_budget = shown->scene->asked.cell_budget;
     json_t *settings = json_pack("{si}", "format", 1);
     add_typed(settings, &shown->scene->typed);
-    json_t *view = json_pack("{sf sf sf ss so s[ffffff]}", "hour", shown->set.hour, "wetness",
-                             shown->set.wetness, "years", shown->set.years, "view", shown->set.view,
-                             "size", json_sprintf("%ux%u", size.width, size.height), "camera",
-                             eye_m[0], eye_m[1], eye_m[2], target_m[0], target_m[1], target_m[2]);
+    json_t *view = json_pack(
+        "{sf ss so s[ffffff]}", "wetness", shown->set.wetness, "view", shown->set.view, "size",
+        json_sprintf("%ux%u", shown->window_size.width, shown->window_size.height), "camera",
+        eye_m[0], eye_m[1], eye_m[2], target_m[0], target_m[1], target_m[2]);
     if (is_given(cell_budget))
         json_object_set_new(view, "cells", json_integer((json_int_t)cell_budget));
-    int failures = json_object_update_new(settings, weather_keys(shown, seen));
+    int failures = json_object_update_new(settings, state_name ? state_keys(settings, state_name)
+                                                               : history_keys(shown, hour));
     failures |= json_object_update_new(settings, view);
     if (failures)
         json_decref(settings);

@@ -4,7 +4,8 @@
 
 #include "painter.h"
 
-/* The scene's own config, then its flags, then the dials and the camera. NULL if memory ran out. */
-json_t *settings_of(const order *shown, const sight *seen, VkExtent2D size);
+/* The scene's own config, then its flags, then the dials and the camera. state_name is that of a
+ * saved state to start from, or NULL. The result is NULL if memory ran out. */
+json_t *settings_of(const order *shown, double hour, const char *state_name);
 
 #endif

@@ -23,6 +23,8 @@ typedef struct stage {
     bool refuses_resident;
     dials applied;
     double falling_for_s; /* Since rain or snow last began or ended. */
+    bool has_earlier_fall;
+    uint32_t probe_turns;
     double shown_for_s, unread_for_s;
 
     /* The ager's: a second world, and its state when it was new. */

@@ -81,6 +81,8 @@ static void update_title(viewer *app)
                  app->size.width == 0 ? "resting"
                  : set->is_paused     ? "paused"
                                       : time_speeds[set->speed].label);
+    else if (app->arriving)
+        snprintf(title, sizeof title, "%s: loading - Eaves", app->arriving->name);
     if (strcmp(title, app->title) != 0)
         app->window->set_title(memcpy(app->title, title, sizeof title));
 }

@@ -23,6 +23,7 @@ typedef struct hands {
     bool is_over_panel;
     bool holds_scene, has_dragged;
     float pressed_at_px[2];
+    double touched_panel_at_s;
 } hands;
 
 typedef struct notice {
@@ -61,11 +62,14 @@ typedef struct viewer {
     probe_ray ray;
     hands held;
     notice said;
-    bool hides_panel, wants_screenshot, wants_config, is_closing, is_bad_usage;
+    unsigned saves; /* That have been asked for. */
+    bool hides_panel, is_closing, is_bad_usage;
 } viewer;
 
 /* In the window, and on standard error. */
-__attribute__((format(printf, 2, 3))) void announce(viewer *app, const char *format, ...);
+void announce_saves(viewer *app);
+/* On standard error, in the form that --probe takes. */
+void print_probe(const eaves_probe *probe);
 /* In the window alone, for what has been printed. */
 void show_complaint(viewer *app, const char *line);
 

@@ -132,7 +132,12 @@ void heading(const char *text, const char *aside, bool is_title)
     ImGui::PushFont(is_title ? title_font : nullptr);
     ImGui::TextColored(color_of(is_title ? theme.text : theme.faint_text), "%s", text);
     ImGui::PopFont();
-    put_on_right(aside, theme.faint_text);
+    const ImVec2 end = {ImGui::GetWindowPos().x + ImGui::GetContentRegionMax().x,
+                        ImGui::GetItemRectMax().y - (is_title ? theme.zoom : 0)};
+    const ImVec2 size = ImGui::CalcTextSize(aside);
+    if (end.x - size.x > ImGui::GetItemRectMax().x)
+        ImGui::GetWindowDrawList()->AddText({end.x - size.x, end.y - size.y},
+                                            __builtin_bswap32(theme.faint_text), aside);
 }
 
 void text(const char *words, uint32_t color)
@@ -185,8 +190,9 @@ bool slider(const char *label, float *share, const char *reading)
             {corner.x + *share * ImGui::GetContentRegionAvail().x,
              corner.y + ImGui::GetFrameHeight()},
             __builtin_bswap32(theme.accent), ImGui::GetStyle().FrameRounding);
-    const bool is_moved = ImGui::SliderFloat(
-        "", share, 0, 1, reading, ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+    const bool is_moved =
+        ImGui::SliderFloat("##value", share, 0, 1, reading,
+                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
     ImGui::PopID();
     return is_moved;
 }
@@ -194,7 +200,7 @@ bool slider(const char *label, float *share, const char *reading)
 bool choice(const char *label, int *index, const char *const *names, int count)
 {
     begin_row(label);
-    const bool is_changed = ImGui::Combo("", index, names, count, 16);
+    const bool is_changed = ImGui::Combo("##value", index, names, count, 16);
     ImGui::PopID();
     return is_changed;
 }
