@@ -23,6 +23,11 @@ endforeach()
 
 target_link_libraries(test_program PRIVATE ${TINYEXR_LIBRARY})
 
+pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
+target_sources(test_viewer PRIVATE desktop/desktop.c)
+target_compile_definitions(test_viewer PRIVATE EAVES_PROGRAM="$<TARGET_FILE:eaves-cli>")
+target_link_libraries(test_viewer PRIVATE PkgConfig::x11)
+
 add_test(NAME own_mesh COMMAND own_mesh)
 set_tests_properties(own_mesh PROPERTIES PASS_REGULAR_EXPRESSION "0\\.1\\): 0\\.00.*0\\.4\\): 1\\.00")
 
