@@ -147,8 +147,10 @@ static void choose_picture(const viewer *app, order *next)
     if (app->gpu.is_software && !app->is_still_ordered)
         view->particle_count = (uint32_t)fmin(view->particle_count, view->width * view->height /
                                                                         PIXELS_A_SOFTWARE_PARTICLE);
-    /* These cost much the same at any size, and are little missed while the camera moves. */
+    /* The effects cost much the same at any size, and are little missed while the camera moves. */
     if (app->effort.is_overloaded && next->scene == app->scene && has_camera_moved(app)) {
+        view->width = (2 * view->width + 2) / 3;
+        view->height = (2 * view->height + 2) / 3;
         view->planar = EAVES_PLANAR_NEVER;
         view->hidden_effects |= EAVES_EFFECT_PRECIPITATION | EAVES_EFFECT_SPLASHES;
     }

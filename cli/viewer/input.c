@@ -6,6 +6,8 @@
 
 static const float CLICK_SLACK_PX = 4;
 static const double PACE_PER_S = 0.35, HURRIED_PACE_PER_S = 1.5;
+/* A key may go down and up within one slow frame, and must still move the camera. */
+static const double TAP_S = 0.03;
 
 int list_views(const viewer *app, const char *names[MOST_VIEWS], int *chosen)
 {
@@ -38,6 +40,8 @@ static void press_key(viewer *app, int key)
         choose_speed(set, set->speed + (key == ']' ? 1 : -1));
     else if (key == 'V')
         step_view(app, app->held.is_key_down[KEY_SHIFT] ? -1 : 1);
+    else if (strchr("WASDQE", key))
+        apply_held_keys(app, TAP_S);
     else if (key == 'R')
         app->lens = first_camera(app->scene);
     set->is_paused ^= key == ' ';

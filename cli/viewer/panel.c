@@ -206,7 +206,9 @@ void lay_out_panel(viewer *app)
             "dials",
             &(card_place){
                 {width_px - margin_px, margin_px}, {1, 0}, PANEL_PX * app->zoom, room_px, true});
-        app->widgets->heading(words("%.20s", app->scene->name).text, "Tab hides", true);
+        const char *name = app->scene->name;
+        app->widgets->heading(strlen(name) > 26 ? words("%.23s...", name).text : name, "Tab hides",
+                              true);
         show_weather(app);
         show_time(app);
         show_view(app);

@@ -9,7 +9,7 @@ static const double FEWEST_PIXELS = 320 * 180, LONGEST_SIDE_PX = 4096;
 
 static int coarsest_level(VkExtent2D size)
 {
-    return (int)fmax(floor(2 * log2((double)size.width * size.height / FEWEST_PIXELS) + 0.01), 0);
+    return (int)fmax(round(2 * log2((double)size.width * size.height / FEWEST_PIXELS)), 0);
 }
 
 quality first_quality(bool is_software)

@@ -4,12 +4,13 @@
 
 #include "support/check.h"
 
+#include <X11/Xlib.h>
 #include <sys/types.h>
 
 typedef struct desktop {
     pid_t server, viewer;
-    struct _XDisplay *display;
-    unsigned long window;
+    Display *display;
+    Window window;
     size_t heard_bytes; /* Of the viewer's standard error. */
 } desktop;
 
