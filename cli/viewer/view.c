@@ -95,16 +95,21 @@ static void lay_out(viewer *app, double elapsed_s)
     app->widgets->end_frame();
 }
 
-/* The widgets see each event in a frame of its own. The last two let new cards find their size. */
+/* The widgets see each event in a frame of its own, and the last two let new cards find their size.
+ * True if they need showing again, which a move over the picture is not worth. */
 static bool take_input(viewer *app, double elapsed_s)
 {
-    bool has_any = false;
+    bool is_changed = false;
     apply_held_keys(app, elapsed_s);
-    for (; take_event(app); has_any = true)
+    for (const event *next; (next = app->window->peek());) {
+        is_changed |= next->kind != EVENT_MOVE || app->held.is_over_panel;
+        take_event(app);
         lay_out(app, 0);
+        is_changed |= app->held.is_over_panel;
+    }
     lay_out(app, elapsed_s);
     lay_out(app, 0);
-    return has_any;
+    return is_changed;
 }
 
 static bool has_moving_parts(const viewer *app)
