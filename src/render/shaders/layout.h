@@ -295,6 +295,8 @@ EA_STRUCT(ea_projection)
 
 EA_STRUCT(ea_gpu_frame)
 {
+    /* Lavapipe 22 compiles some shaders again whenever the first word changes, so it never does. */
+    float grain_scale;
     ea_vec3 eye, forward;
     ea_vec3 right, down; /* One pixel's step, a metre ahead. */
     float near_m;
@@ -305,7 +307,6 @@ EA_STRUCT(ea_gpu_frame)
     float depth_scale, depth_offset; /* From a depth to one over the distance ahead. */
     uint32_t diagnostic, keeps_tally, keeps_labels;
     uint32_t cover_words; /* For each cell: a byte a substance, holding the root of its cover. */
-    float grain_scale;
     ea_vec3 sunward;
     float cloud_cover, cloud_drift_x, cloud_drift_z;
     float extinction_per_m, gloom; /* gloom is 0 to 1: how heavy the rain clouds are. */
