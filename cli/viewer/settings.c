@@ -4,7 +4,8 @@
 #include <string.h>
 
 /* Each list has a space before and after every name. */
-static const char DROPPED[] = " config output csv every save json threads backend stages ";
+static const char DROPPED[] =
+    " config output csv every save json threads backend stages frames truth shard lapse ";
 static const char PLURALS[] = " material source drain probe ";
 static const char LISTS[] = " ignore context dry hide ";
 static const char FILES[] = " weather climate restore surface water ";
