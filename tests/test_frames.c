@@ -105,6 +105,9 @@ TEST(shards_start_from_one_saved_state)
     remove_files("saved*");
     run_well(EAVES("sim", "yard.obj", "--config", "yard.json", "--weather", "rain", "--save",
                    "saved.state"));
+    run_well(EAVES("sim", "yard.obj", "--config", "yard.json", "--weather", "rain", "--save",
+                   "saved.twin"));
+    assert_true(are_same_files("saved.state", "saved.twin"));
     json_t *report = report_of(EAVES(YARD, "--restore", "saved.state", "--frames", "0:2", "-o",
                                      "saved%02d.png", "--json"));
     ASSERT_NEAR(number_at(report, "ledger/fallen_kg"), 100 * 8 / 3.0, 0.05);

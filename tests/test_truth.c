@@ -236,13 +236,18 @@ TEST(streaks_and_lens_drops_are_told_apart)
     for (int shows_rain = 0; shows_rain < 2; shows_rain++) {
         run_well(EAVES("render", "yard.obj", "--config", "yard.json", "--camera", "3,0.5,5,3,0,3",
                        "--rain", "30", "--duration", "1min", "--hide",
-                       shows_rain ? "splashes" : "precipitation", "--lens-drops", "1", "--frames",
-                       "3", "--truth", "near", "-o", "near.png"));
+                       shows_rain ? "splashes" : "precipitation", "--lens-drops", "1", "--save",
+                       "near.state", "--frames", "3", "--truth", "near", "-o", "near.png"));
         ASSERT_BETWEEN(share_of("near", "spray"), shows_rain ? 0 : 1e-3, shows_rain ? 0 : 0.3);
         ASSERT_BETWEEN(share_of("near", "airborne"), shows_rain ? 1e-3 : 0, shows_rain ? 0.7 : 0);
         ASSERT_BETWEEN(share_of("near", "lens"), shows_rain ? 0.005 : 0, shows_rain ? 0.3 : 0);
     }
     ASSERT_BETWEEN(share_of("rain/left", "lens"), 0, 0);
+    /* A restored state splashes even before its first step. */
+    run_well(EAVES("render", "yard.obj", "--config", "yard.json", "--camera", "3,0.5,5,3,0,3",
+                   "--restore", "near.state", "--fps", "1000", "--frames", "3", "--truth", "near",
+                   "-o", "near.png"));
+    ASSERT_BETWEEN(share_of("near", "spray"), 1e-3, 0.3);
 }
 
 #define SNOWY                                                                                      \

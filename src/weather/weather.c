@@ -96,7 +96,7 @@ static eaves_weather_def blended(const eaves_weather_def *from, eaves_weather_de
 /* There must be room for one more. */
 static void end_with(ea_weather *weather, ea_ticks since, eaves_weather_def def)
 {
-    const ea_spell spell = {since, eaves_internal_weather_totals(weather, since), def};
+    const ea_spell spell = {since, eaves_internal_weather_totals(weather, since), def, 0};
     const size_t last = spell_at(weather, since);
     const ea_spell *current = &weather->spells.at[last];
     /* The same weather again starts no spell, so that its totals round as an unbroken run's do. */

@@ -31,6 +31,7 @@ typedef struct ea_spell {
     ea_ticks since;
     ea_weather_totals before;
     eaves_weather_def def;
+    uint32_t unused; /* In place of padding, which would be saved as it happened to be. */
 } ea_spell;
 
 typedef struct ea_planned_shower {

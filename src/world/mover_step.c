@@ -122,7 +122,7 @@ static bool prepare_all(ea_job *job, eaves_world *world, const ea_forcing *forci
     return prepare_body(job, world, 2 * cell_count + (has_tracks ? TRACK_ARRIVALS : 0));
 }
 
-static void lay_shade(const ea_shade *shade, ea_shelters *shelters)
+void ea_lay_shade(const ea_shade *shade, ea_shelters *shelters)
 {
     for (uint32_t which = 0; which < EA_SHELTER_COUNT; which++) {
         shelters->all[which].marks = shade->marks;
@@ -141,7 +141,7 @@ static void step_mover(ea_job *job, eaves_world *world, ea_mover *mover, const e
         return;
     ea_shelter_directions(forcing, falling);
     ea_trace_shade(job, world, mover, &shelters, falling, end);
-    lay_shade(&own->shade, &shelters);
+    ea_lay_shade(&own->shade, &shelters);
     ea_water_step(job, &own->water, &own->surface, &felt, &shelters,
                   (ea_handover){&(dripper){world, mover}, pass_from_mover});
     own->last_forcing = felt;
@@ -189,6 +189,6 @@ bool ea_step_movers(ea_job *job, eaves_world *world, ea_ticks end, ea_shelters *
         world->shade.revision++;
         movers->shaded_for = needed;
     }
-    lay_shade(&world->shade, shelters);
+    ea_lay_shade(&world->shade, shelters);
     return ea_ok(job);
 }

@@ -3,6 +3,7 @@
 #ifndef EA_WORLD_MOVERS_H
 #define EA_WORLD_MOVERS_H
 
+#include "surface/shade.h"
 #include "water/water.h"
 
 typedef struct ea_mover {
@@ -60,6 +61,7 @@ ea_mover *ea_find_mover(const eaves_world *world, uint32_t id);
 
 /* Steps the movers up to `end` if they are due, and lays their shade over the world's shelters. */
 bool ea_step_movers(ea_job *job, eaves_world *world, ea_ticks end, ea_shelters *shelters);
+void ea_lay_shade(const ea_shade *shade, ea_shelters *shelters);
 /* Brings movers that lag up to the world's last step. */
 bool ea_flush_movers(ea_job *job, eaves_world *world);
 void ea_roll_wheels(eaves_world *world, const ea_mover *mover, double step_s);

@@ -74,6 +74,8 @@ static void list_body(ea_archive *archive, eaves_world *body)
 {
     list_water(archive, &body->water, body->surface.cell_count, &body->surface.routes);
     list_age(archive, &body->age, body->surface.cell_count);
+    ea_archive_bytes(archive, &body->last_forcing,
+                     offsetof(ea_forcing, showers) + sizeof body->last_forcing.showers);
 }
 
 /* All that it takes to build a mover again, just as it is. */
@@ -83,6 +85,8 @@ typedef struct mover_recipe {
     ea_affine turn, lit_turn;
     ea_vec3 stepped_at;
     uint32_t is_tilted;
+    ea_vec3 velocity_m_s, moved_from;
+    ea_ticks moved_at, moved_before;
 } mover_recipe;
 
 static void write_mover(ea_archive *archive, const ea_mover *mover)
@@ -96,7 +100,11 @@ static void write_mover(ea_archive *archive, const ea_mover *mover)
                            mover->turn,
                            mover->lit_turn,
                            mover->stepped_at,
-                           mover->world->surface.positions != mover->rest.positions};
+                           mover->world->surface.positions != mover->rest.positions,
+                           mover->velocity_m_s,
+                           mover->moved_from,
+                           mover->moved_at,
+                           mover->moved_before};
     eaves_world copy = *mover->world;
     EA_ARCHIVE(archive, recipe);
     list_body(archive, &copy);
@@ -137,6 +145,10 @@ static ea_mover *read_mover(ea_archive *archive, const eaves_world *parent)
     }
     mover->id = recipe.id;
     mover->stepped_at = recipe.stepped_at;
+    mover->velocity_m_s = recipe.velocity_m_s;
+    mover->moved_from = recipe.moved_from;
+    mover->moved_at = recipe.moved_at;
+    mover->moved_before = recipe.moved_before;
     if ((is_turned(&recipe.lit_turn) && !ea_turn_mover(job, mover, &recipe.lit_turn, true)) ||
         (recipe.is_tilted && !ea_turn_mover(job, mover, &recipe.turn, false)) ||
         !ea_pose_mover(job, parent, mover, &recipe.to_world))
@@ -223,6 +235,20 @@ static bool have_same_drains(const eaves_world *one, const eaves_world *other)
                : one->is_drain == other->is_drain;
 }
 
+/* Only pictures need them, for rings and splashes, so a failure leaves none until the next step. */
+static void find_last_shelters(ea_job job, eaves_world *body)
+{
+    ea_shelters shelters;
+    const bool is_found = body->last_forcing.step_s > 0 &&
+                          body->last_forcing.shower_count <= EA_MOST_SHOWERS &&
+                          ea_water_prepare(&job, &body->heap, &body->water, &body->surface,
+                                           &body->shelter, &body->last_forcing, &shelters);
+    if (is_found && body->shade.marks)
+        ea_lay_shade(&body->shade, &shelters);
+    body->last_shelters = is_found ? shelters : (ea_shelters){0};
+    body->last_forcing = is_found ? body->last_forcing : (ea_forcing){0};
+}
+
 eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, size_t size,
                                        const eaves_job_def *job_def, eaves_error *error)
 {
@@ -261,10 +287,13 @@ eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, si
     world->weather = saved.weather;
     world->is_drain = saved.is_drain;
     world->water = saved.water;
-    world->last_shelters = (ea_shelters){0};
+    world->last_forcing = saved.last_forcing;
     world->age = saved.age;
     world->shade = saved.shade;
     world->movers = saved.movers;
+    find_last_shelters(job, world);
+    for (size_t i = 0; i < world->movers.list.count; i++)
+        find_last_shelters(job, world->movers.list.at[i]->world);
     world->revision++;
     return EAVES_OK;
 }
