@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double ORBIT_RAD = 1.2;
+static const double ORBIT_RAD = 1.2, NEIGHBOURS_M = 300;
 
 static eaves_view_def view_of_options(const options *asked)
 {
@@ -176,25 +176,54 @@ static bool read_camera(const run *state, json_t *entry, size_t index, camera *o
            (!asked.on || find_carrier(state, asked.on, own));
 }
 
-static bool is_chosen(const options *asked, const json_t *entry)
+static bool is_chosen(const options *asked, const json_t *entries, size_t index)
 {
-    const char *name = json_string_value(json_object_get(entry, "name"));
+    char numbered[32];
+    const char *name = json_string_value(json_object_get(json_array_get(entries, index), "name"));
+    snprintf(numbered, sizeof numbered, "camera%zu", index + 1);
     return !is_given(asked->camera_m[0]) &&
-           (!asked->camera_name || (name && strcmp(name, asked->camera_name) == 0));
+           (!asked->camera_name || strcmp(name ? name : numbered, asked->camera_name) == 0);
 }
 
+/* Of the entry, or of the middle of its path. */
+static void peek_point(const json_t *entry, const char *name, double point_m[3])
+{
+    const json_t *keys = json_object_get(entry, "path");
+    const json_t *key = keys ? json_array_get(keys, json_array_size(keys) / 2) : entry;
+    for (size_t axis = 0; axis < 3; axis++)
+        point_m[axis] = json_number_value(json_array_get(json_object_get(key, name), axis));
+}
+
+/* One that rides on a model counts as looking down on it. */
+static void peek_entry(const options *asked, const json_t *entry, double camera_m[6])
+{
+    const json_t *models = json_object_get(asked->config.root, "models");
+    peek_point(entry, "eye_m", camera_m);
+    peek_point(entry, "target_m", camera_m + 3);
+    for (size_t i = 0; i < json_array_size(models); i++) {
+        if (!json_equal(json_object_get(json_array_get(models, i), "name"),
+                        json_object_get(entry, "on")))
+            continue;
+        peek_point(json_array_get(models, i), "position_m", camera_m);
+        memcpy(camera_m + 3, (double[]){camera_m[0], camera_m[1] - 1, camera_m[2]},
+               sizeof(double[3]));
+    }
+}
+
+/* Neighbours all give the first of them, so that they see the same woods when drawn apart. */
 bool peek_camera(const options *asked, double camera_m[6])
 {
     const json_t *entries = json_object_get(asked->config.root, "cameras");
+    size_t chosen = 0;
+    double own_m[6];
     memcpy(camera_m, asked->camera_m, sizeof asked->camera_m);
-    for (size_t i = 0; i < json_array_size(entries) && !is_given(camera_m[0]); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        const json_t *keys = json_object_get(entry, "path");
-        const json_t *key = keys ? json_array_get(keys, json_array_size(keys) / 2) : entry;
-        for (size_t j = 0; j < 6 && is_chosen(asked, entry) && !json_object_get(entry, "on"); j++)
-            camera_m[j] = json_number_value(
-                json_array_get(json_object_get(key, j < 3 ? "eye_m" : "target_m"), j % 3));
-    }
+    while (chosen < json_array_size(entries) && !is_chosen(asked, entries, chosen))
+        chosen++;
+    peek_entry(asked, json_array_get(entries, chosen), own_m);
+    for (size_t i = 0; chosen < json_array_size(entries) &&
+                       !(hypot(camera_m[0] - own_m[0], camera_m[2] - own_m[2]) < NEIGHBOURS_M);
+         i++)
+        peek_entry(asked, json_array_get(entries, i), camera_m);
     return is_given(camera_m[0]) &&
            (camera_m[0] != camera_m[3] || camera_m[1] != camera_m[4] || camera_m[2] != camera_m[5]);
 }
@@ -205,10 +234,11 @@ static bool list_configured(const run *state, camera_list *list)
     bool is_valid = true;
     set_complaint_subject(state->asked->config_path);
     for (size_t i = 0; is_valid && i < json_array_size(entries); i++) {
-        if (!is_chosen(state->asked, json_array_get(entries, i)))
+        if (!is_chosen(state->asked, entries, i))
             continue;
         camera *own = &list->at[list->count++];
         own->view = view_of_options(state->asked);
+        own->number = (uint32_t)i;
         is_valid = read_camera(state, json_array_get(entries, i), i, own);
         for (const camera *other = list->at; is_valid && other < own; other++)
             is_valid = strcmp(other->name, own->name) != 0 ||

@@ -9,6 +9,7 @@
 
 typedef struct camera {
     char name[48];
+    uint32_t number;     /* In the config, from 0. */
     eaves_view_def view; /* All but where it is. */
     timed_path track;    /* In the frame of what carries it. */
     const actor *on_actor;

@@ -185,7 +185,14 @@ static bool add_model(run *state, json_t *entry)
             json_object_get(entry, "heading_deg") || json_object_get(entry, "position_m"))
             return refuse("a model on a 'path' takes its 'position_m' from the keys, and a "
                           "'heading_deg' from all of them or none");
+    /* It turns the short way. */
+    for (path_key *key = own->track.keys + 1; key < own->track.keys + own->track.count; key++)
+        key->values[3] =
+            key[-1].values[3] + remainder(key->values[3] - key[-1].values[3], 2 * M_PI);
     own->seeks_ground = asked.seeks_ground;
+    if (own->seeks_ground && state->asked->command == COMMAND_BAKE)
+        complain("warning: a bake leaves '%s' at its 'position_m', and not on the ground",
+                 own->name);
     asked.up = asked.up ? asked.up : "y";
     char file[PATH_MAX];
     matrix shape;

@@ -5,6 +5,7 @@
 #include "picture.h"
 #include "report.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,8 +55,14 @@ static json_t *time_flight(run *state, camera *from)
         json_decref(views);
         return NULL;
     }
-    return json_pack("{sisss[ii]so}", "format", 1, "device", eaves_device_name(state->device),
-                     "size", (int)from->view.width, (int)from->view.height, "views", views);
+    const char *weather = state->asked->weather ? state->asked->weather : "clear";
+    const char *slash = strrchr(state->asked->scene, '/');
+    char settings[256];
+    snprintf(settings, sizeof settings, "%.100s %.100s %016" PRIx64,
+             slash ? slash + 1 : state->asked->scene, weather, digest_options(state->asked));
+    return json_pack("{sisosss[ii]so}", "format", 1, "settings", json_text(settings), "device",
+                     eaves_device_name(state->device), "size", (int)from->view.width,
+                     (int)from->view.height, "views", views);
 }
 
 static double figure_of(const json_t *timed, size_t view, const char *name)
@@ -75,9 +82,9 @@ static bool is_saved_run(const json_t *saved)
 static bool passes(const options *asked, const json_t *saved, const json_t *timed)
 {
     if (!json_equal(json_object_get(saved, "device"), json_object_get(timed, "device")) ||
-        !json_equal(json_object_get(saved, "size"), json_object_get(timed, "size")))
+        !json_equal(json_object_get(saved, "settings"), json_object_get(timed, "settings")))
         return refuse(
-            "%s was saved on another device or at another size; save it again with --save-gate",
+            "%s was saved on another device or with other options; save it again with --save-gate",
             asked->gate_path);
     for (size_t i = 0; i < (size_t)2 * VIEW_COUNT; i++) {
         const char *name = i % 2 ? "worst_ms" : "mean_ms";

@@ -420,7 +420,8 @@ uint64_t digest_options(const options *asked)
 {
     static const char left_out[] =
         " -o --json --frames --shard --truth --sound --threads --surface --config --csv --every "
-        "--save --probe --restore --water --weather --climate ";
+        "--save --probe --restore --water --weather --climate --gate --save-gate --gate-margin "
+        "--pairs ";
     uint64_t digest = 0;
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         char word[32];

@@ -128,6 +128,12 @@ static inline bool is_film(const options *asked)
             (asked->output && find_numbering(asked->output) && !is_given(asked->stages)));
 }
 
+/* Whether, with no camera named, it takes a flight in place of the fixed view. */
+static inline bool takes_flight(const options *asked)
+{
+    return is_movie(asked) && !is_given(asked->frames[0]);
+}
+
 static inline bool is_animated(const options *asked)
 {
     return asked->animation == ANIMATE_FILMS ? is_film(asked) : asked->animation == ANIMATE_ALWAYS;

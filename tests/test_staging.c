@@ -80,7 +80,6 @@ static void write_lift(void)
 
 TEST(a_models_own_camera_and_animation_play_in_frames)
 {
-    write_lift();
     run_well(EAVES("render", "lift.gltf", "--scale", "2", "--camera", "rider", "--cells", "2000",
                    "--size", "64x48", "--samples", "1", "--frames", "1", "--fps", "2", "--truth",
                    "lift", "-o", "lift.png"));
@@ -94,7 +93,6 @@ TEST(a_models_own_camera_and_animation_play_in_frames)
 
 TEST(an_added_model_keeps_its_shape_looks_and_motion_and_bakes)
 {
-    write_lift();
     stage set = begin_stage();
     put_floor(&set, "concrete", 10);
     const uint64_t hash = eaves_scene_hash(set.scene);
@@ -146,9 +144,26 @@ TEST(a_model_on_the_ground_takes_its_height_and_shelters_it)
     json_decref(report);
 }
 
+TEST(a_heading_that_crosses_north_turns_the_short_way)
+{
+    write_text(
+        "turn.json",
+        "{\"models\": [{\"file\": \"lift.gltf\", \"path\": [{\"time_s\": 0, \"heading_deg\": 350}, "
+        "{\"time_s\": 2, \"heading_deg\": 10}]}],"
+        "\"cameras\": [{\"on\": \"model\", \"eye_m\": [0, 2, 0], \"target_m\": [0, 2, 1]}]}");
+    run_well(EAVES("render", "lift.gltf", "--config", "turn.json", "--camera", "camera1", "--cells",
+                   "1000", "--size", "16x16", "--samples", "1", "--frames", "1", "--fps", "1",
+                   "--truth", "turn", "-o", "turn.png"));
+    json_t *described = json_load_file("turn/annotations/000001.json", 0, NULL);
+    ASSERT_NEAR(number_at(described, "camera/camera_to_world/2/2"), -1, 1e-6);
+    json_decref(described);
+}
+
 int main(void)
 {
-    RUN_TESTS(cmocka_unit_test(tracks_step_slide_curve_and_turn_as_gltf_defines_them_and_repeat),
+    write_lift();
+    RUN_TESTS(cmocka_unit_test(a_heading_that_crosses_north_turns_the_short_way),
+              cmocka_unit_test(tracks_step_slide_curve_and_turn_as_gltf_defines_them_and_repeat),
               cmocka_unit_test(a_models_own_camera_and_animation_play_in_frames),
               cmocka_unit_test(an_added_model_keeps_its_shape_looks_and_motion_and_bakes),
               cmocka_unit_test(a_model_on_the_ground_takes_its_height_and_shelters_it));

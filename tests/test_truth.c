@@ -214,7 +214,8 @@ TEST(objects_have_their_ids_classes_masks_and_boxes)
     unpack_runs(
         json_string_value(json_object_get(json_object_get(crate, "segmentation"), "counts")), mask);
     for (size_t i = 0; i < PIXELS; i++) {
-        assert_int_equal(mask[i], objects[i][0] + 256 * objects[i][1] == number_at(crate, "id"));
+        assert_int_equal(mask[i],
+                         objects[i][0] + 256 * objects[i][1] == number_at(crate, "track_id"));
         assert_int_equal(classes[i], objects[i][0] == 0 ? 0 : objects[i][0] == 1 ? 1 : 2);
         area += mask[i];
     }

@@ -52,9 +52,8 @@ json_t *describe_take(const take *own)
         (json_int_t)own->frame, "time_s", own->world.time_s, "water_time_s",
         own->world.committed_time_s, "years", own->world.age_s / EAVES_SECONDS_PER_YEAR, "camera",
         describe_camera(own), "forcing", describe_forcing(&own->forcing), "ledger",
-        with_figures(json_object(), ledger_figures(&own->ledger).at), "images", "id",
-        (json_int_t)own->frame, "file_name",
-        json_text(strrchr(path, '/') ? strrchr(path, '/') + 1 : path), "width",
+        with_figures(json_object(), ledger_figures(&own->ledger).at), "images", "id", image_id(own),
+        "file_name", json_text(strrchr(path, '/') ? strrchr(path, '/') + 1 : path), "width",
         (int)own->view.width, "height", (int)own->view.height, "categories",
         describe_categories(own->plan->state->asked), "annotations", describe_objects(own));
 }

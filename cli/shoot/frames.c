@@ -38,8 +38,7 @@ static bool choose_cameras(crew *team)
 {
     const options *asked = team->state->asked;
     free_cameras(&team->plan.cameras);
-    return (is_movie(asked) && !is_given(asked->frames[0]) ? list_flight : list_cameras)(
-        team->state, &team->plan.cameras);
+    return (takes_flight(asked) ? list_flight : list_cameras)(team->state, &team->plan.cameras);
 }
 
 static void choose_frames(shoot *plan)

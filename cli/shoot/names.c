@@ -54,7 +54,7 @@ void stamp_shoot(shoot *plan)
 {
     const options *asked = plan->state->asked;
     const uint64_t parts[] = {digest_options(asked), eaves_scene_hash(plan->state->scene),
-                              is_film(asked)};
+                              is_film(asked), takes_flight(asked)};
     uint64_t digest = digest_bytes(digest_bytes(0, eaves_version(), strlen(eaves_version())), parts,
                                    sizeof parts);
     digest = with_file(digest, asked->restore_path);

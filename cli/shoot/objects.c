@@ -192,8 +192,8 @@ static json_t *describe_object(const take *own, uint32_t id, sighting *seen)
     if (seen->end < pixel_count && !add_run(seen, pixel_count - seen->end))
         return NULL;
     return json_pack(
-        "{sIsIsisosisis[iiii]s{s[ii]ss%}so}", "id", (json_int_t)id, "image_id",
-        (json_int_t)own->frame, "category_id", (int)category, "name",
+        "{sIsIsIsisosisis[iiii]s{s[ii]ss%}so}", "id", image_id(own) << 24 | id, "track_id",
+        (json_int_t)id, "image_id", image_id(own), "category_id", (int)category, "name",
         json_text(whole ? whole->name
                         : eaves_scene_instance_name(state->scene,
                                                     eaves_scene_instance(state->scene, id - 1))),

@@ -4,6 +4,11 @@
 
 #include "shoot.h"
 
+static inline json_int_t image_id(const take *own)
+{
+    return (json_int_t)own->from->number * (LAST_FRAME + 1) + own->frame;
+}
+
 /* Each is NULL if there is no memory. */
 json_t *describe_categories(const options *asked);
 json_t *describe_objects(const take *own);

@@ -23,14 +23,23 @@ static uint32_t find_nearest(const eaves_world *world, ea_vec3 eye,
     return count;
 }
 
+/* It stays upright, and is as wide as the ellipsoid in the object's own box, so that a wheel's
+ * shade holds still as it spins. */
 static ea_occluder box_round(const ea_mover *mover)
 {
     const ea_affine to_placed = ea_affine_product(&mover->to_parent, &mover->turn);
     const ea_vec3 half_m =
         ea_madd(ea_v3(1e-3f, 1e-3f, 1e-3f), ea_box_size(mover->rest.detail_bounds), 0.5f);
-    return (ea_occluder){ea_affine_point(&to_placed, ea_box_centre(mover->rest.detail_bounds)),
-                         {ea_scale(to_placed.x, 1 / half_m.x), ea_scale(to_placed.y, 1 / half_m.y),
-                          ea_scale(to_placed.z, 1 / half_m.z)}};
+    const ea_vec3 up = {0, 1, 0};
+    const ea_vec3 across = ea_normalize(
+        ea_flatten(fabsf(to_placed.x.y) <= fabsf(to_placed.z.y) ? to_placed.x : to_placed.z, up));
+    ea_occluder box = {ea_affine_point(&to_placed, ea_box_centre(mover->rest.detail_bounds)),
+                       {across, up, ea_cross(across, up)}};
+    for (int axis = 0; axis < 3; axis++)
+        box.axes[axis] =
+            ea_scale(box.axes[axis],
+                     1 / ea_length(ea_mul(ea_affine_pull(&to_placed, box.axes[axis]), half_m)));
+    return box;
 }
 
 static void add_spray(const ea_mover *mover, const ea_wheel *wheel, ea_frame *frame)
