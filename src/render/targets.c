@@ -78,6 +78,9 @@ bool ea_create_lighting_targets(ea_job *job, eaves_renderer *renderer)
     for (uint32_t binding = EA_BIND_CHART_WORDS; binding < EA_BIND_COLOR; binding++)
         if (binding != EA_BIND_FRAME)
             ea_bind_storage(job, renderer, binding, renderer->nothing);
+    /* Shaders declare it written, so it may not be the buffer that they declare read. */
+    renderer->no_labels = ea_device_buffer(job, owner, "empty labels", sizeof(ea_label));
+    ea_bind_storage(job, renderer, EA_BIND_LABELS, renderer->no_labels);
     ea_bind_storage(job, renderer, EA_BIND_TALLY, renderer->tally);
     ea_bind_storage(job, renderer, EA_BIND_DAYLIGHT,
                     ea_device_buffer(job, owner, "daylight's constants", sizeof(ea_gpu_daylight)));

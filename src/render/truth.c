@@ -140,7 +140,7 @@ static bool make_room_for_labels(ea_job *job, eaves_renderer *renderer, size_t b
 {
     if (renderer->labels_copy.mapped && renderer->labels.bytes == bytes)
         return true;
-    ea_bind_storage(job, renderer, EA_BIND_LABELS, renderer->nothing);
+    ea_bind_storage(job, renderer, EA_BIND_LABELS, renderer->no_labels);
     ea_owner_clear(&renderer->label_owner);
     renderer->labels = ea_device_buffer(job, &renderer->label_owner, "picture's labels", bytes);
     renderer->labels_copy = ea_host_buffer(job, &renderer->label_owner, bytes);
