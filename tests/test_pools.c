@@ -155,6 +155,7 @@ TEST(flat_asphalt_gets_puddles_which_outlast_the_film)
     const shares drying = survey_floor(&set, after_rain, later);
     ASSERT_BETWEEN(drying.puddled, 0.02, wet.puddled);
     ASSERT_BETWEEN(drying.wet_elsewhere, 0, 0.01);
+    set.step_s = 900;
     stand_in(&set, &clear, 3 * 86400, NULL);
     ASSERT_BETWEEN(ledger_of(&set).liquid_kg, 0, 1e-6);
     assert_closed(&set);
