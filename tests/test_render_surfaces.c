@@ -369,6 +369,32 @@ TEST(snow_hides_paint_and_joints_and_banks_up_a_kerb)
     end_stage(&set);
 }
 
+TEST(deep_snow_lies_level_over_corrugations)
+{
+    /* Ribs 16 cm apart and 4 cm high, under 13 cm of snow. */
+    stage set = begin_stage();
+    use_kind(&set, "concrete");
+    for (int flank = -20; flank < 20; flank++) {
+        const float from_m = flank % 2 ? 0.04f : 0;
+        add_sheet(&set.build, v3(0.08f * (float)flank, from_m, 1.6f),
+                  v3(0.08f, 0.04f - 2 * from_m, 0), v3(0, 0, -3.2f));
+    }
+    end_object(&set.build, "ribs");
+    snow_on(&set, 0.04f);
+    studio room = open_studio(&set);
+    eaves_view_def view = plain_view(v3(0, 0.1f, 40), v3(0, 0.1f, 0), "snow-normals");
+    view.vertical_fov_rad = 0.02f;
+    const radiance drawn = draw_radiance(&room, &view);
+    double rise_px = 0;
+    for (int flank = -6; flank < 6; flank++)
+        rise_px += (flank % 2 ? -1 : 1) / 6.0 *
+                   top_of_snow(&drawn, (int)pixel_of(&view, v3(0.08f * (float)flank, 0, 0)).x);
+    const double rib_px = pixel_of(&view, v3(0, 0, 0)).y - pixel_of(&view, v3(0, 0.04f, 0)).y;
+    ASSERT_BETWEEN(rise_px / rib_px, -0.25, 0.25);
+    close_studio(&room);
+    end_stage(&set);
+}
+
 TEST(snow_moves_and_turns_with_its_object)
 {
     stage set = begin_snowy_slab(EAVES_ROLE_MOVABLE, 1);
@@ -416,5 +442,6 @@ int main(void)
         cmocka_unit_test(snow_stands_as_high_as_it_is_deep_and_is_lit_as_its_outline_leans),
         cmocka_unit_test(deep_snow_coats_a_prop_and_stands_no_higher_than_a_ledge_is_wide),
         cmocka_unit_test(snow_hides_paint_and_joints_and_banks_up_a_kerb),
+        cmocka_unit_test(deep_snow_lies_level_over_corrugations),
         cmocka_unit_test(snow_moves_and_turns_with_its_object));
 }

@@ -66,8 +66,10 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     float dune_weight = ea_octave_weight(0.26f, footprint_m) * ea_saturate(snow_m / 0.05f);
     float lump_weight = ea_octave_weight(0.07f, footprint_m);
     float grain_weight = ea_octave_weight(0.011f, footprint_m);
-    float local_m = height.value * (1.0f + 1.2f * lowness + 0.45f * lump_weight * lumps.value +
-                                    0.6f * grain_weight * grains.value);
+    /* Thin snow lies in patches, of every size that can be seen. */
+    float patchiness = 0.9f * ea_octave_weight(0.26f, footprint_m) * dunes.value +
+                       0.7f * lump_weight * lumps.value + 0.7f * grain_weight * grains.value;
+    float local_m = height.value * (1.0f + 1.8f * lowness) * expf(patchiness);
     float cover = 1.0f - expf(-ea_max(local_m, 0.0f) / 0.005f);
     ea_vec3 fine = ea_skew(ea_madd(ea_madd(ea_scale(lumps.gradient, 0.065f * lump_weight),
                                            dunes.gradient, 0.085f * dune_weight),

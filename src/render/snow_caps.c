@@ -35,7 +35,11 @@ static uint32_t written_vertex(ea_capper *cap, uint32_t index, uint32_t ring)
     vertex.ring = ring;
     for (uint32_t i = 0; i < EA_CAP_NEIGHBOURS; i++)
         vertex.neighbours[i] = i == 0 && ring > 0 ? own->written[0] - 1 : EA_NONE;
-    vertex.upness = own->up.y;
+    /* Two drops that meet square sum to 1.4 where a straight one gives 2. */
+    vertex.corner_share = own->roundness == 1 && own->drop_count == 2
+                              ? ea_mix(0.55f, 1, ea_smoothstep(1.4f, 2, ea_length(own->outward)))
+                              : 1;
+    vertex.upness = ea_max(own->up.y, EA_LEAST_CAP_UPNESS);
     vertex.normal = ea_normalize(ea_affine_pull(&cap->to_rest, own->up));
     if (is_round)
         vertex.outward = in_mesh(cap, own->outward, own->roundness);
@@ -98,7 +102,7 @@ static void cap_draw(ea_capper *cap, const eaves_renderer *renderer, uint32_t in
     cap->draw = index;
     cap->instance = draw->instance;
     cap->first_cell = ea_first_cell(world, draw->body);
-    if (ea_cut_cap(cap, draw) && ea_survey_cap(cap))
+    if (ea_cut_cap(cap, draw) && ea_drape_cap(cap) && ea_survey_cap(cap))
         for (size_t top = 0; top < cap->tops.count && ea_ok(cap->job); top++)
             if (width_m(ea_cap_region(cap, cap->tops.at[top].vertices[0])) >
                 NARROWEST_M * cap->scale)

@@ -1,4 +1,4 @@
-/* The stages that turn one draw's faces into its cap of snow: cut, survey, write. */
+/* The stages that turn one draw's faces into its cap of snow: cut, drape, survey, write. */
 #ifndef EA_RENDER_SNOW_CAPS_H
 #define EA_RENDER_SNOW_CAPS_H
 
@@ -9,12 +9,14 @@
 enum { EA_FOOT_RING = 3 };
 #define EA_LEAST_CAP_UPNESS 0.5f
 #define EA_LEAST_CAP_SKY_VIEW 0.03f
+#define EA_BLANKET_RADIUS_M 0.13f
 
 /* Its vectors are placed, at rest. */
 typedef struct ea_cap_corner {
     ea_cap_vertex vertex;
     ea_vec3 placed;
-    ea_vec3 up;                 /* Summed over its faces, by area. */
+    ea_vec3 up;                 /* Summed over its faces by area, and then of unit length. */
+    float faces_m2, narrow_m2;  /* Of its faces; and of those cut from narrow ones. */
     ea_vec3 downhill;           /* The level part of its steepest face's normal. */
     float edge_m;               /* How long an edge here may be. */
     uint32_t region;            /* Its parent in a union-find forest. */
@@ -23,6 +25,7 @@ typedef struct ea_cap_corner {
     ea_vec3 outward, onward;    /* Summed over the edges that round off, and that join. */
     float roundness;            /* 1 at a drop, less down a step, and 0 on the level. */
     float reach_m;              /* How far the ground beyond its joins goes on. */
+    uint32_t drop_count;        /* Of its edges. */
     bool is_on_rim;
     uint32_t written[EA_FOOT_RING + 1]; /* One more than each ring's index. */
 } ea_cap_corner;
@@ -49,10 +52,32 @@ typedef struct ea_capper {
 } ea_capper;
 
 bool ea_cut_cap(ea_capper *cap, const ea_draw *draw);
+bool ea_drape_cap(ea_capper *cap);
 bool ea_survey_cap(ea_capper *cap);
+
+typedef struct ea_cap_ground {
+    eaves_cell_blend blend;
+    uint32_t nearest_cell; /* Of those that are open. */
+    ea_vec3 up;
+    float level_m;
+    bool is_relief;
+} ea_cap_ground;
+
+/* Whether the first thing under a point is open to the sky. */
+bool ea_find_cap_ground(const ea_capper *cap, ea_vec3 above, float reach_m, ea_cap_ground *found);
 
 /* Makes these the cells whose snow lifts the corner. */
 void ea_feed_cap_corner(const ea_capper *cap, eaves_cell_blend blend, ea_cap_corner *own);
+
+/* Whether a face is so narrow that snow smooths it over. */
+static inline bool ea_is_relief(const ea_capper *cap, const ea_triangle *placed)
+{
+    const ea_vec3 *at = placed->corners;
+    const float longest_m = ea_largest(
+        ea_v3(ea_distance(at[0], at[1]), ea_distance(at[1], at[2]), ea_distance(at[2], at[0])));
+    return 2 * ea_length(ea_triangle_area_vector(placed)) <
+           longest_m * EA_BLANKET_RADIUS_M * cap->scale;
+}
 
 static inline ea_cap_corner *ea_cap_region(const ea_capper *cap, uint32_t index)
 {

@@ -4,6 +4,7 @@
 enum { MOST_CUTS = 52 };
 static const float CELLS_AN_EDGE = 7;
 static const float SHORTEST_EDGE_M = 0.16f;
+static const float LEAST_DRAPED_UPNESS = 0.05f;
 
 /* A cell counts by the sky that it sees, so that one under a road's paint digs no hollow. */
 void ea_feed_cap_corner(const ea_capper *cap, eaves_cell_blend blend, ea_cap_corner *own)
@@ -39,6 +40,7 @@ static uint32_t corner_at(ea_capper *cap, uint32_t triangle, ea_vec3 up, ea_vec3
                                                   mesh_point, ea_face_of(word, up.y < 0));
     ea_cap_corner own = {.vertex = {.mesh_point = mesh_point,
                                     .draw = cap->draw,
+                                    .sink_cell = EA_NONE,
                                     .most_inset_m = 1,
                                     .most_height_m = cap->most_height_m},
                          .placed = placed,
@@ -63,7 +65,21 @@ static float excess_of(const ea_capper *cap, uint32_t one, uint32_t other)
                                                                                          : 0;
 }
 
-static void cut_and_keep(ea_capper *cap, ea_vec3 up, ea_cap_triangle whole)
+static void keep(ea_capper *cap, ea_cap_triangle top, bool is_narrow)
+{
+    ea_cap_corner *all = cap->corners.at;
+    const uint32_t *v = top.vertices;
+    const ea_triangle placed = {{all[v[0]].placed, all[v[1]].placed, all[v[2]].placed}};
+    const ea_vec3 area_m2 = ea_triangle_area_vector(&placed);
+    for (int i = 0; i < 3; i++) {
+        all[v[i]].up = ea_madd(all[v[i]].up, area_m2, area_m2.y < 0 ? -1.0f : 1.0f);
+        all[v[i]].faces_m2 += ea_length(area_m2);
+        all[v[i]].narrow_m2 += is_narrow ? ea_length(area_m2) : 0;
+    }
+    (void)EA_PUSH(cap->job, &cap->scratch, cap->tops, top);
+}
+
+static void cut_and_keep(ea_capper *cap, ea_vec3 up, bool is_narrow, ea_cap_triangle whole)
 {
     ea_cap_triangle stack[MOST_CUTS] = {whole};
     const ea_cap_corner *all = cap->corners.at;
@@ -85,7 +101,7 @@ static void cut_and_keep(ea_capper *cap, ea_vec3 up, ea_cap_triangle whole)
         } else if (all[from].vertex.sky_view + all[to].vertex.sky_view + all[apex].vertex.sky_view >
                        EA_LEAST_CAP_SKY_VIEW &&
                    from != to && to != apex && apex != from) {
-            (void)EA_PUSH(cap->job, &cap->scratch, cap->tops, top);
+            keep(cap, top, is_narrow);
         }
     }
 }
@@ -105,7 +121,12 @@ bool ea_cut_cap(ea_capper *cap, const ea_draw *draw)
             ea_normalize(ea_affine_vector(&cap->for_normals, ea_triangle_area_vector(&own)));
 
         const uint32_t word = ea_chart_word(cap->surface, cap->instance, triangle);
-        if (fabsf(up.y) < EA_LEAST_CAP_UPNESS || word == EA_NONE)
+        ea_triangle placed;
+        for (int i = 0; i < 3; i++)
+            placed.corners[i] = ea_affine_point(&cap->to_rest, own.corners[i]);
+        const bool is_narrow = ea_is_relief(cap, &placed);
+        if (fabsf(up.y) < (is_narrow ? LEAST_DRAPED_UPNESS : EA_LEAST_CAP_UPNESS) ||
+            word == EA_NONE)
             continue;
         /* A copy lies under its original's cap. */
         const ea_patch *patch = &cap->surface->patches.at[word & ~EA_CHART_FLIPPED];
@@ -114,7 +135,7 @@ bool ea_cut_cap(ea_capper *cap, const ea_draw *draw)
         ea_cap_triangle whole = {.source = triangle};
         for (int i = 0; i < 3; i++)
             whole.vertices[i] = corner_at(cap, triangle, up, own.corners[i]);
-        cut_and_keep(cap, up, whole);
+        cut_and_keep(cap, up, is_narrow, whole);
     }
     return ea_ok(cap->job);
 }

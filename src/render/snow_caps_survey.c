@@ -12,12 +12,6 @@ static const float LEAST_EDGE_UPNESS = 0.68f;
 static const float THINNING_SLOPE = 0.8f, HIGHEST_RIM_M = 0.3f;
 static const ea_vec3 UP = {0, 1, 0}, DOWN = {0, -1, 0};
 
-typedef struct ground {
-    eaves_cell_blend blend;
-    ea_vec3 up;
-    float level_m;
-} ground;
-
 /* Probes start from corners and edges, so they would often land exactly on another edge, and the
  * processor's rounding would choose between its faces. */
 static ea_vec3 off_the_edges(const ea_capper *cap, ea_vec3 point)
@@ -25,19 +19,32 @@ static ea_vec3 off_the_edges(const ea_capper *cap, ea_vec3 point)
     return ea_madd(point, ea_v3(0.0173f, 0.0041f, 0.0107f), STEP_M * cap->scale);
 }
 
-/* Whether the first thing under a point can hold snow. */
-static bool find_ground(const ea_capper *cap, ea_vec3 above, float reach_m, ground *found)
+bool ea_find_cap_ground(const ea_capper *cap, ea_vec3 above, float reach_m, ea_cap_ground *found)
 {
     ea_hit hit;
     above = off_the_edges(cap, above);
     if (!eaves_internal_ray_hit(cap->surface->rays, above, DOWN, reach_m, &hit))
         return false;
-    *found = (ground){ea_blend_at(cap->surface, &hit.point), ea_normalize(hit.normal),
-                      above.y - hit.distance};
-    bool is_open = false;
-    for (uint32_t i = 0; i < found->blend.count; i++)
-        is_open |= cap->surface->sky_views[found->blend.cells[i]] > EA_LEAST_CAP_SKY_VIEW;
-    return is_open && found->up.y >= EA_LEAST_CAP_UPNESS;
+    const ea_triangle face =
+        ea_placed_triangle(cap->surface->placement, hit.point.instance, hit.point.triangle);
+    *found = (ea_cap_ground){ea_blend_at(cap->surface, &hit.point), 0, ea_normalize(hit.normal),
+                             above.y - hit.distance, ea_is_relief(cap, &face)};
+    float heaviest = -1;
+    for (uint32_t i = 0; i < found->blend.count; i++) {
+        const uint32_t cell = found->blend.cells[i];
+        if (cap->surface->sky_views[cell] > EA_LEAST_CAP_SKY_VIEW &&
+            found->blend.weights[i] > heaviest) {
+            heaviest = found->blend.weights[i];
+            found->nearest_cell = cell;
+        }
+    }
+    return heaviest >= 0;
+}
+
+/* Whether it can also hold snow. */
+static bool find_ground(const ea_capper *cap, ea_vec3 above, float reach_m, ea_cap_ground *found)
+{
+    return ea_find_cap_ground(cap, above, reach_m, found) && found->up.y >= EA_LEAST_CAP_UPNESS;
 }
 
 static float clear_run_m(const ea_capper *cap, ea_vec3 from, ea_vec3 direction, float reach_m)
@@ -51,6 +58,7 @@ static float clear_run_m(const ea_capper *cap, ea_vec3 from, ea_vec3 direction, 
 /* A wall, with no roundness and no reach; a drop, with no reach; or a join with other ground. */
 typedef struct beyond {
     float roundness, reach_m, sink_m;
+    uint32_t cell; /* Of the ground that it joins. */
 } beyond;
 
 /* room_m is how far its own face runs back from the edge. */
@@ -63,11 +71,11 @@ static beyond look_beyond(const ea_capper *cap, ea_vec3 middle, ea_vec3 outward,
     const float clear_m =
         clear_run_m(cap, ea_madd(above, outward, -back_m), outward, 13 * step_m) - back_m;
     if (clear_m < step_m)
-        return (beyond){0, 0, 0};
+        return (beyond){0};
 
-    beyond join = {0, 0, 0};
+    beyond join = {0};
     float riser_m = 0;
-    ground there;
+    ea_cap_ground there;
     for (size_t i = 0; i < sizeof probes / sizeof *probes && probes[i] * step_m <= clear_m &&
                        find_ground(cap, ea_madd(above, outward, probes[i] * step_m),
                                    1.5f * step_m + HIGHEST_BANK_M * cap->scale, &there);
@@ -76,17 +84,20 @@ static beyond look_beyond(const ea_capper *cap, ea_vec3 middle, ea_vec3 outward,
         if (i > 0 && sink_m - join.sink_m > probes[i] * step_m - join.reach_m)
             break;
         riser_m = i == 0 ? sink_m : riser_m;
-        join = (beyond){0, probes[i] * step_m, sink_m};
+        join = (beyond){0, probes[i] * step_m, sink_m, there.nearest_cell};
     }
     if (join.reach_m > 0 && riser_m < 1.2f * step_m)
         return join;
     /* A bank needs room to stand, and a face to lean on: it cannot curtain a gap. */
     const ea_vec3 before_riser = ea_madd(ea_madd(middle, DOWN, 0.7f * riser_m), outward, step_m);
     join.roundness = BANK_ROUNDNESS;
-    return join.reach_m > riser_m &&
-                   clear_run_m(cap, before_riser, ea_scale(outward, -1), 3 * step_m) < 3 * step_m
-               ? join
-               : (beyond){1, 0, 0};
+    if (join.reach_m > riser_m &&
+        clear_run_m(cap, before_riser, ea_scale(outward, -1), 3 * step_m) < 3 * step_m)
+        return join;
+    /* Over a mere lip, such as a plate's on a plinth, the two caps must meet. */
+    const bool has_lip =
+        find_ground(cap, ea_madd(above, outward, 0.25f * step_m), 3 * step_m, &there);
+    return (beyond){.roundness = 1, .sink_m = has_lip ? ea_max(middle.y - there.level_m, 0) : 0};
 }
 
 static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge, float area_m2)
@@ -100,20 +111,23 @@ static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge
     const float room_m = 0.8f * area_m2 / (ea_length(along) + 1e-9f);
     const beyond there = look_beyond(cap, ea_madd(from, along, 0.5f), outward, room_m);
     ea_cap_corner *region = ea_cap_region(cap, corners[0]);
-    region->border_m += there.reach_m == 0 ? ea_length(along) : 0;
+    region->border_m += there.reach_m == 0 || there.roundness > 0 ? ea_length(along) : 0;
     region->perimeter_m += there.roundness == 1 ? ea_length(along) : 0;
     for (uint32_t end = 0; end < 2; end++) {
         ea_cap_corner *own = &all[corners[(edge + end) % 3]];
         own->is_on_rim = true;
+        own->drop_count += there.roundness == 1;
         own->outward = ea_madd(own->outward, outward, there.roundness);
         own->roundness = ea_max(own->roundness, there.roundness);
         if (there.roundness > 0)
             own->vertex.most_inset_m = ea_min(own->vertex.most_inset_m, room_m);
         if (there.reach_m > 0) {
             own->onward = ea_add(own->onward, outward);
+            own->vertex.sink_cell =
+                there.roundness > 0 ? cap->first_cell + there.cell : own->vertex.sink_cell;
             own->reach_m = ea_min(own->reach_m, there.reach_m);
-            own->vertex.sink_m = ea_max(own->vertex.sink_m, there.sink_m);
         }
+        own->vertex.sink_m = ea_max(own->vertex.sink_m, there.sink_m);
     }
 }
 
@@ -127,7 +141,6 @@ static void survey_top(ea_capper *cap, size_t top)
     const ea_vec3 up_m2 = ea_scale(area_m2, area_m2.y < 0 ? -1.0f : 1.0f);
     const ea_vec3 downhill = ea_flatten(ea_normalize(up_m2), UP);
     for (uint32_t i = 0; i < 3; i++) {
-        all[v[i]].up = ea_add(all[v[i]].up, up_m2);
         if (ea_length(downhill) > ea_length(all[v[i]].downhill))
             all[v[i]].downhill = downhill;
         if (*ea_cap_edge_uses(cap, top, i) == 1)
@@ -145,8 +158,7 @@ static void bridge_corner(const ea_capper *cap, ea_cap_corner *own)
     const ea_vec3 away = is_joined ? own->onward : is_tilted ? own->downhill : ea_v3(0, 0, 0);
     const ea_vec3 above =
         ea_madd(ea_madd(own->placed, UP, 1.5f * step_m), ea_normalize(away), -2 * step_m);
-    own->up = ea_normalize(own->up);
-    ground there;
+    ea_cap_ground there;
     if (!find_ground(cap, above, (is_joined || is_tilted ? 1.6f : 1.48f) * step_m, &there) ||
         there.up.y < own->up.y - 0.02f)
         return;
@@ -196,7 +208,7 @@ static void limit_heights(ea_capper *cap)
     for (uint32_t i = 0; i < cap->corners.count; i++) {
         ea_cap_corner *own = &cap->corners.at[i];
         const ea_cap_corner *region = ea_cap_region(cap, i);
-        const float most_m = own->is_on_rim && own->up.y < LEAST_EDGE_UPNESS
+        const float most_m = own->up.y < (own->is_on_rim ? LEAST_EDGE_UPNESS : EA_LEAST_CAP_UPNESS)
                                  ? 0
                                  : ea_min(2 * region->area_m2 / (region->border_m + 1e-9f),
                                           1.5f * sqrtf(region->area_m2));
@@ -224,7 +236,7 @@ bool ea_survey_cap(ea_capper *cap)
     for (size_t top = 0; top < cap->tops.count; top++)
         survey_top(cap, top);
     for (size_t i = 0; i < cap->corners.count; i++)
-        if (cap->corners.at[i].up.y > 0)
+        if (cap->corners.at[i].up.y > 0 && cap->corners.at[i].vertex.draped < 0.5f)
             bridge_corner(cap, &cap->corners.at[i]);
     for (size_t top = 0; top < cap->tops.count; top++)
         fill_buried_corners(cap, cap->tops.at[top].vertices);

@@ -251,7 +251,11 @@ EA_STRUCT(ea_cap_vertex)
     ea_vec3 outward; /* A metre long when placed, at a drop; 0 where the ground goes on level. */
     ea_vec3 onward;  /* Over the ground that goes on, as far as the rim may spread. */
     ea_vec3 normal;  /* Of the snow, which bridges what is fine. */
-    float sink_m, fill_m; /* Down to that ground; and up out of a joint. */
+    float sink_m,
+        fill_m; /* Down to that ground; and up to where the snow's underside would be smooth. */
+    uint32_t sink_cell; /* Of that ground, down a step; or EA_NONE. */
+    float corner_share; /* Of its height: less where its rim turns a corner. */
+    float draped;       /* How far it lies as a blanket over relief, 0 to 1. */
     float sky_view;
     uint32_t draw;
     uint32_t ring; /* 0 on top, and down the rim to 3. */
@@ -264,7 +268,8 @@ EA_STRUCT(ea_cap_point)
 {
     ea_vec3 position;
     float height_m;
-    float depths_m[2]; /* Each stage of settling reads one, and writes the other. */
+    float depths_m[2];   /* Each stage of settling reads one, and writes the other. */
+    float dustings_m[2]; /* The same, for the stray flakes past its edge. */
     float slope_x, slope_z;
 };
 

@@ -25,7 +25,7 @@ struct cap_hit {
     vec3 rim; /* The level part of the normal; 0 on top. */
     vec3 normal; /* Of the top, in the mesh's own space. */
     vec3 slope; /* Of its depth. */
-    float height_m, sky_view;
+    float height_m, sky_view, draped;
 };
 
 cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
@@ -33,13 +33,14 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
     mat3x4 points = lifted_corners(vertices);
     vec3 weights = weights_on(mat3(points), ray);
     vec3 area = cross(points[1].xyz - points[0].xyz, points[2].xyz - points[0].xyz);
-    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), (points * weights).w, 0.0);
+    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), (points * weights).w, 0.0, 0.0);
     for (int i = 0; i < 3; i++) {
         hit.base += weights[i] * cap_vertices[vertices[i]].mesh_point;
         hit.rim += weights[i] * cap_vertices[vertices[i]].outward * cap_profile(cap_vertices[vertices[i]].ring).w;
         hit.normal += weights[i] * cap_vertices[vertices[i]].normal;
         hit.slope += weights[i] * vec3(cap_points[vertices[i]].slope_x, 0.0, cap_points[vertices[i]].slope_z);
         hit.sky_view += weights[i] * cap_vertices[vertices[i]].sky_view;
+        hit.draped += weights[i] * cap_vertices[vertices[i]].draped;
     }
     hit.base = placed_point(draw, hit.base);
     hit.off_top_m = mat3(points) * weights - hit.base - vec3(0.0, hit.height_m * square(frame.grain_scale), 0.0);
@@ -58,6 +59,7 @@ void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout ve
     vec3 own = ea_normalize(at.for_normals * cap.normal);
     own *= own.y < 0.0 ? -1.0 : 1.0;
     float bridged = thick * (1.0 - ea_smoothstep(0.8, 0.95, least_view / (cap.sky_view + 1e-6)) * ea_smoothstep(0.9, 0.97, dot(own, at.face_normal)));
+    bridged = max(bridged, cap.draped);
     surface.snow_slope *= (1.0 - bridged) * square(frame.grain_scale);
     surface.snow_m = mix(surface.snow_m, max(cap.height_m - surface.ice_m, 0.0), bridged);
     surface.bounce_view *= mix(1.0, min((1.01 - cap.sky_view) / (1.01 - surface.sky_view), 1.0), thick);
@@ -162,7 +164,7 @@ void main()
     vec3 ray = sample_ray(pixel);
     uint triangle = ids.y;
     bool is_cap = HAS_SNOW && triangle >= EA_CAP_TRIANGLE;
-    cap_hit cap = cap_hit(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0);
+    cap_hit cap = cap_hit(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0);
     if (is_cap) {
         uvec4 own = cap_triangles[triangle - EA_CAP_TRIANGLE];
         cap = hit_cap(own.xyz, draw, ray);
@@ -185,16 +187,17 @@ void main()
         float held = ea_saturate(max(cap.height_m, 0.03) / (surface.snow_m + 1e-9));
         surface.snow_m *= held;
         surface.snow_slope *= held * held * held;
-        /* A rim is snow even where its foot is bare, and it faces the lit ground that a top cannot see. */
-        surface.snow_m = max(surface.snow_m, min(cap.height_m - surface.ice_m, 0.03) * ea_smoothstep(0.004, 0.016, cap.height_m));
+        /* A rim or a dusting is snow even where its cells are bare, and it faces the lit ground that a top cannot see. */
+        surface.snow_m = max(surface.snow_m, min(cap.height_m - surface.ice_m, 0.03));
         surface.bounce_view = max(surface.bounce_view, 0.6 * length(cap.rim) * surface.sky_view);
     }
     eaves_place place = eaves_place(at.point, rest_point(draw, at.mesh_point), original.smooth_normal,
                                     surface.snow_slope * inverse(linear_part(draw) + mat3(1e-9)), footprint_m, materials[at.material].is_dry != 0u);
     /* A rut is as soft on fine cells as on coarse ones beside them. */
     place.snow_slope *= is_cap ? inversesqrt(1.0 + 10.0 * dot(place.snow_slope, place.snow_slope)) : 1.0;
-    /* A drift has settled out of the shape that its cells give it. */
-    place.snow_slope = mix(place.snow_slope, cap.slope, is_cap ? ea_smoothstep(0.1, 0.22, cap.height_m / frame.grain_scale) : 0.0);
+    /* A drift has settled out of the shape that its cells give it, and their gentle slopes would show as squares. */
+    float settled = max(ea_smoothstep(0.1, 0.22, cap.height_m / frame.grain_scale), ea_smoothstep(0.24, 0.1, length(place.snow_slope)));
+    place.snow_slope = mix(place.snow_slope, cap.slope, is_cap ? settled : 0.0);
     ea_look look = original.look;
     look.porosity = surface.porosity;
     if (HAS_AGE)

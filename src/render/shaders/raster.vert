@@ -13,7 +13,7 @@ layout(location = 1) out vec3 uv_and_alpha;
 layout(location = 2) flat out float alpha_cutoff;
 out float gl_ClipDistance[1];
 
-const float THINNEST_CAP_M = 0.003;
+const float THINNEST_CAP_M = 0.0002;
 
 /* The ground that does the mirroring must not hide the world from under it. */
 bool is_mirroring(mat3 corners)

@@ -12,6 +12,8 @@ layout(local_size_x = EA_DROPS_A_GROUP) in;
 WRITE_BUFFER(EA_BIND_CAP_POINTS, ea_cap_point cap_points[]);
 
 const float STEEPEST_DRIFT = 0.42;
+/* Flakes flutter, so a few land past the edge of a shelter that cells know only by straight paths. */
+const float DUSTING_SHARE = 0.2, DEEPEST_DUSTING_M = 0.012, DUSTING_FADE_M = 0.13;
 
 float gathered_depth_m(uint index)
 {
@@ -30,7 +32,7 @@ float last_depth_m(uint index)
 }
 
 struct drift {
-    float depth_m;
+    float depth_m, dusting_m;
     vec2 slope;
 };
 
@@ -40,6 +42,7 @@ drift settle(uint index)
     mat3 to_placed = linear_part(cap_vertices[index].draw);
     float own_m = last_depth_m(index);
     float highest_m = own_m;
+    float dusting_m = cap_points[index].dustings_m[pass.index - 1u & 1u];
     vec2 mean = vec2(0.0, 50.0);
     vec2 rises = vec2(0.0);
     mat2 spread = mat2(0.05 * square(square(frame.grain_scale)));
@@ -49,12 +52,19 @@ drift settle(uint index)
         float rise_m = last_depth_m(other) - own_m;
         float weight = 1.0 / (dot(offset, offset) + 0.01);
         highest_m = min(highest_m, max(own_m + rise_m, 0.05) + STEEPEST_DRIFT * length(offset));
+        dusting_m = max(dusting_m, cap_points[other].dustings_m[pass.index - 1u & 1u] * exp(-length(offset) / (DUSTING_FADE_M * square(frame.grain_scale))));
         /* Shallow snow only loses its peaks, so that ruts and shelters stay clear. */
-        mean += weight * vec2(rise_m * max(ea_smoothstep(0.14, 0.26, own_m + max(rise_m, 0.0)), rise_m < 0.0 ? 0.35 : 0.0), 1.0);
+        mean += weight * vec2(rise_m * max(ea_smoothstep(0.14, 0.26, own_m + max(rise_m, 0.0)), max(cap_vertices[index].draped, rise_m < 0.0 ? 0.35 : 0.0)), 1.0);
         rises += weight * rise_m * offset.xz;
         spread += weight * outerProduct(offset.xz, offset.xz);
     }
-    return drift(min(own_m + mean.x / mean.y, highest_m), inverse(spread) * rises);
+    return drift(min(own_m + mean.x / mean.y, highest_m), dusting_m, inverse(spread) * rises);
+}
+
+drift gather(uint index)
+{
+    float depth_m = gathered_depth_m(index);
+    return drift(depth_m, min(DUSTING_SHARE * depth_m, DEEPEST_DUSTING_M), vec2(0.0));
 }
 
 void main()
@@ -66,20 +76,23 @@ void main()
     bool is_last = pass.index + 1u == EA_CAP_STAGES;
     if (own.ring != 0u && !is_last)
         return;
-    drift settled = pass.index == 0u ? drift(gathered_depth_m(index), vec2(0.0)) : settle(own.ring == 0u ? index : own.neighbours[0]);
+    drift settled = pass.index == 0u ? gather(index) : settle(own.ring == 0u ? index : own.neighbours[0]);
     if (!is_last) {
         cap_points[index].depths_m[pass.index & 1u] = settled.depth_m;
+        cap_points[index].dustings_m[pass.index & 1u] = settled.dusting_m;
         return;
     }
-    float height_m = min(ea_snow_height(settled.depth_m, rest_point(own.draw, own.mesh_point)).value, own.most_height_m);
+    float height_m = min(ea_snow_height(max(settled.depth_m, settled.dusting_m * ea_smoothstep(0.02, 0.12, own.sky_view) * ea_smoothstep(0.7, 0.95, own.upness)), rest_point(own.draw, own.mesh_point)).value, own.most_height_m);
+    height_m *= own.corner_share;
     vec4 profile = cap_profile(own.ring);
     float out_m = profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
 
-    /* Where other ground goes on, the rim slopes in under its snow: down a step, once it is deep enough. */
-    float banked = ea_smoothstep(0.1, 0.35, height_m / (own.sink_m + 1e-6));
+    /* Where other ground goes on, the rim slopes in under its snow: down a step, once that comes most of the way up. */
+    float below_m = own.sink_cell == EA_NONE ? height_m : ea_depths_m(ea_state_of(own.sink_cell)).x;
+    float banked = ea_smoothstep(0.42, 0.68, min(min(settled.depth_m, own.most_height_m), below_m) / (own.sink_m + 1e-6));
     float reach_m = length(linear_part(own.draw) * own.onward) + 1e-9;
-    float spread = ea_smoothstep(0.4, 1.0, banked) * min((2.0 * height_m + 0.5 * own.sink_m) / reach_m, 1.0) * float(own.ring) / 3.0;
-    float rise_m = profile.z * (height_m + min(own.fill_m, 0.5 * height_m)) - square(1.0 - profile.z) * ea_smoothstep(0.0, 0.6, banked) * own.sink_m;
+    float spread = banked * min((2.0 * height_m + 0.5 * own.sink_m) / reach_m, 1.0) * float(own.ring) / 3.0;
+    float rise_m = profile.z * (height_m + clamp(own.fill_m, -0.6 * height_m, (0.5 + own.draped) * height_m)) - square(1.0 - profile.z) * banked * own.sink_m;
     vec3 point = placed_point(own.draw, own.mesh_point + out_m * own.outward + spread * own.onward);
     /* What reads the height asks whether it is thick, which on a prop is judged at the prop's scale. */
     cap_points[index].height_m = height_m / square(frame.grain_scale);
