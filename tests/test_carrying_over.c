@@ -134,10 +134,124 @@ TEST(substances_go_by_their_names)
     end_stage(&set);
 }
 
+/* A floor and a cart. A small `extra` stands 40 m off, and comes first. */
+static stage begin_yard_with(const eaves_role *extra, double offset_m)
+{
+    stage set = begin_stage();
+    set.step_s = 0.5;
+    set.build.offset_m[0] = offset_m;
+    if (extra) {
+        set.build.role = *extra;
+        put_sheet(&set, "glass", v3(40, 9, 0), v3(0.1f, 0, 0), v3(0, 0, -0.1f));
+    }
+    set.build.role = EAVES_ROLE_FIXED;
+    set.build.offset_m[0] = offset_m;
+    put_floor(&set, "glass", 8);
+    set.build.role = EAVES_ROLE_MOVABLE;
+    set.build.offset_m[0] = offset_m;
+    put_box(&set, "plastic", v3(2, 0.5f, -3), v3(3, 1, -2));
+    make_world(&set, 0.2f, NULL);
+    return set;
+}
+
+/* Returns the hash of the same world 100 s later. 10 g/s of snow fall on each square metre. */
+static uint64_t save_yard(void)
+{
+    stage set = begin_yard_with(NULL, 0);
+    eaves_weather_def frost = calm_rain(0);
+    frost.air_temperature_k = 265;
+    eaves_shower_def shower = eaves_shower_def_default();
+    memcpy(shower.cloud_m, (double[]){-2, 0.01, 1}, sizeof shower.cloud_m);
+    shower.flux_kg_m2_s = 0.01f;
+    shower.radius_m = 1.5f;
+    shower.edge_m = 0.1f;
+    shower.is_snow = true;
+    ASSERT_OK(eaves_world_add_shower(set.world, &shower, &last_error));
+    stand_in(&set, &frost, 100, NULL);
+    save(&set);
+    wait_for(&set, 100);
+    const uint64_t hash = eaves_world_state_hash(set.world);
+    end_stage(&set);
+    return hash;
+}
+
+TEST(what_takes_no_part_changes_nothing_of_a_restored_run)
+{
+    const uint64_t unbroken = save_yard();
+    const eaves_role roles[] = {EAVES_ROLE_HIDDEN, EAVES_ROLE_IGNORED, EAVES_ROLE_LOWER_DETAIL};
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        stage set = begin_yard_with(&roles[i], 0);
+        ASSERT_OK(eaves_world_read_state(set.world, "saved.state", NULL, &last_error));
+        wait_for(&set, 100);
+        assert_int_equal(eaves_world_state_hash(set.world), unbroken);
+        ASSERT_OK(eaves_world_remove_instance(set.world, set.build.last_object, &last_error));
+        end_stage(&set);
+    }
+}
+
+TEST(a_state_keeps_its_place_in_the_world_when_the_scenes_middle_moves)
+{
+    save_yard();
+    stage set = begin_yard_with(&(eaves_role){EAVES_ROLE_FIXED}, 0);
+    ASSERT_OK(eaves_world_read_state(set.world, "saved.state", NULL, &last_error));
+    ASSERT_NEAR(probe_at(&set, v3(-2, 0.1f, 1), 0.5).snow_kg_m2, 1, 0.01);
+    wait_for(&set, 100);
+    ASSERT_NEAR(probe_at(&set, v3(-2, 0.1f, 1), 0.5).snow_kg_m2, 2, 0.01);
+    ASSERT_NEAR(probe_at(&set, v3(2, 0.1f, 1), 0.5).snow_kg_m2, 0, 0);
+    assert_closed(&set);
+    end_stage(&set);
+}
+
+TEST(a_scene_that_has_been_moved_is_refused)
+{
+    save_yard();
+    stage set = begin_yard_with(NULL, 500);
+    ASSERT_REFUSED(eaves_world_read_state(set.world, "saved.state", NULL, &last_error),
+                   EAVES_ERROR_ARGUMENT, "place");
+    end_stage(&set);
+}
+
+TEST(the_ids_of_what_a_restore_took_away_never_name_anything_else)
+{
+    static const double raised[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 2, 0, 1};
+    stage set = begin_yard_with(NULL, 0);
+    const eaves_mesh_id mesh = eaves_scene_instance_mesh(set.scene, set.build.last_object);
+    const eaves_source_id kept = pour_at(&set, v3(0, 1, 0), 1);
+    save(&set);
+    eaves_instance_id carts[2];
+    eaves_source_id taps[2];
+    for (int i = 0; i < 2; i++) {
+        ASSERT_OK(eaves_world_read_state(set.world, "saved.state", NULL, &last_error));
+        ASSERT_OK(eaves_world_add_instance(set.world, mesh, raised, NULL, &carts[i], &last_error));
+        taps[i] = pour_at(&set, v3(1, 1, 0), 1);
+    }
+    ASSERT_REFUSED(eaves_world_remove_instance(set.world, carts[0], &last_error),
+                   EAVES_ERROR_ARGUMENT, "moving instances");
+    ASSERT_REFUSED(eaves_world_set_source_flow(set.world, taps[0], 0, &last_error),
+                   EAVES_ERROR_ARGUMENT, "sources");
+    ASSERT_OK(eaves_world_remove_instance(set.world, carts[1], &last_error));
+    ASSERT_OK(eaves_world_set_source_flow(set.world, taps[1], 2, &last_error));
+    ASSERT_OK(eaves_world_set_source_flow(set.world, kept, 3, &last_error));
+
+    eaves_source_def def = eaves_source_def_default();
+    eaves_source_id listed;
+    assert_int_equal(world_info_of(&set).source_count, 2);
+    ASSERT_OK(eaves_world_get_source(set.world, 1, &def, &listed, &last_error));
+    assert_memory_equal(&listed, &taps[1], sizeof listed);
+    assert_true(def.flow_kg_s == 2 && def.position_m[0] == 1);
+    ASSERT_REFUSED(eaves_world_get_source(set.world, 2, &def, NULL, &last_error),
+                   EAVES_ERROR_ARGUMENT, "source_count");
+    end_stage(&set);
+}
+
 int main(void)
 {
     RUN_TESTS(cmocka_unit_test(a_tank_keeps_its_level_its_tap_and_the_drain_beside_it),
               cmocka_unit_test(snow_and_rust_stay_where_they_lay_and_nothing_passes_a_thin_roof),
               cmocka_unit_test(a_scene_of_the_same_area_but_another_shape_is_refused),
-              cmocka_unit_test(substances_go_by_their_names));
+              cmocka_unit_test(substances_go_by_their_names),
+              cmocka_unit_test(what_takes_no_part_changes_nothing_of_a_restored_run),
+              cmocka_unit_test(a_state_keeps_its_place_in_the_world_when_the_scenes_middle_moves),
+              cmocka_unit_test(a_scene_that_has_been_moved_is_refused),
+              cmocka_unit_test(the_ids_of_what_a_restore_took_away_never_name_anything_else));
 }

@@ -220,6 +220,34 @@ TEST(a_shower_reaches_each_height_after_its_fall_and_stops_as_late)
     end_stage(&set);
 }
 
+TEST(a_stopped_shower_lands_what_has_left_its_cloud_and_a_planned_one_never_falls)
+{
+    stage set = begin_stage();
+    set.step_s = 1;
+    put_floor(&set, "glass", 2);
+    make_world(&set, 0.5f, NULL);
+    add_shower(&set, 20, 1);
+    wait_for(&set, 3);
+    ASSERT_OK(eaves_world_stop_showers(set.world, (double[]){22, 0, 0}, &last_error));
+    wait_for(&set, 1.5);
+    add_shower(&set, 20, 1);
+    assert_int_equal(world_info_of(&set).shower_count, 2);
+    ASSERT_OK(eaves_world_stop_showers(set.world, (double[]){20, 0, 0}, &last_error));
+    wait_for(&set, 30);
+    /* From 2 s to 4.5, on 4 square metres. */
+    ASSERT_NEAR(ledger_of(&set).fallen_kg, 0.01 * 2.5 * 4, 1e-4);
+
+    eaves_shower_def ended = eaves_shower_def_default();
+    ASSERT_OK(eaves_world_get_shower(set.world, 0, &ended, &last_error));
+    assert_true(ended.delay_s == -32.5 && ended.duration_s == 2.5 && ended.cloud_m[2] == -0.5);
+    ASSERT_REFUSED(eaves_world_get_shower(set.world, 1, &ended, &last_error), EAVES_ERROR_ARGUMENT,
+                   "shower_count");
+    add_shower(&set, 20, 1);
+    ASSERT_OK(eaves_world_stop_showers(set.world, NULL, &last_error));
+    assert_int_equal(world_info_of(&set).shower_count, 1);
+    end_stage(&set);
+}
+
 int main(void)
 {
     RUN_TESTS(
@@ -227,5 +255,7 @@ int main(void)
         cmocka_unit_test(impacts_of_snow_sum_to_its_mass_and_momentum),
         cmocka_unit_test(an_impact_that_steps_divide_keeps_its_place_and_time_and_comes_to_60_mg),
         cmocka_unit_test(a_shower_fades_over_its_edge_and_brings_the_mass_of_its_disc),
-        cmocka_unit_test(a_shower_reaches_each_height_after_its_fall_and_stops_as_late));
+        cmocka_unit_test(a_shower_reaches_each_height_after_its_fall_and_stops_as_late),
+        cmocka_unit_test(
+            a_stopped_shower_lands_what_has_left_its_cloud_and_a_planned_one_never_falls));
 }

@@ -57,7 +57,7 @@ typedef struct eaves_shower_def {
     float radius_m;    /* Where it is at half strength. Default 10. */
     float edge_m;      /* That it fades over. Default 4. */
     double delay_s;    /* From the clock's present time. */
-    double duration_s; /* Default for ever. */
+    double duration_s; /* Default: until eaves_world_stop_showers. */
     uint32_t is_snow;
     uint32_t reserved;
 } eaves_shower_def;
@@ -109,6 +109,8 @@ typedef struct eaves_world_info {
     double age_s;
     uint64_t ton_count, interaction_count, ray_count; /* Of all ageing so far. */
     double detail_min_m[3], detail_max_m[3];          /* The scene less its empty ground. */
+    uint32_t source_count;
+    uint32_t shower_count; /* With those that have ended, until others need their room. */
 } eaves_world_info;
 EAVES_DECLARE_DEF(eaves_world_info)
 
@@ -209,6 +211,13 @@ EAVES_API eaves_status eaves_world_set_step(eaves_world *world, double step_s, e
 /* Up to 8 may be planned or falling at a time. */
 EAVES_API eaves_status eaves_world_add_shower(eaves_world *world, const eaves_shower_def *def,
                                               eaves_error *error);
+/* Ends the showers, falling or planned, whose radius covers the point from above or below; all of
+ * them if that is NULL. What has left the cloud still lands. */
+EAVES_API eaves_status eaves_world_stop_showers(eaves_world *world, const double point_m[3],
+                                                eaves_error *error);
+/* index is below eaves_world_info's shower_count. delay_s is negative once it has begun. */
+EAVES_API eaves_status eaves_world_get_shower(const eaves_world *world, uint32_t index,
+                                              eaves_shower_def *def, eaves_error *error);
 
 /* The artist's dial, from 0 to 1, which wets all that faces up under open sky. It changes pictures
  * and bakes, and is no part of the state. Eased, it rises over seconds and falls over a minute. */
@@ -220,9 +229,13 @@ EAVES_API eaves_status eaves_world_add_source(eaves_world *world, const eaves_so
                                               eaves_source_id *id, eaves_error *error);
 EAVES_API eaves_status eaves_world_set_source_flow(eaves_world *world, eaves_source_id source,
                                                    float flow_kg_s, eaves_error *error);
+/* In the order that they were added, up to eaves_world_info's source_count. id may be NULL. */
+EAVES_API eaves_status eaves_world_get_source(const eaves_world *world, uint32_t index,
+                                              eaves_source_def *def, eaves_source_id *id,
+                                              eaves_error *error);
 
 /* All water that reaches a drain leaves the scene. It finds the routes again, which takes
- * a moment. */
+ * a moment. Only restoring an earlier state takes a drain away. */
 EAVES_API eaves_status eaves_world_add_drain(eaves_world *world, const eaves_drain_def *def,
                                              const eaves_job_def *job, eaves_error *error);
 
@@ -298,7 +311,8 @@ EAVES_API eaves_status eaves_world_save_surface(const eaves_world *world, void *
                                                 size_t capacity, size_t *size, eaves_error *error);
 
 /* A state that lay on other cells of this scene is carried over, with its totals kept. One that is
- * damaged, or of another scene or seed, is refused. Failure changes nothing. */
+ * damaged, or of another scene, place or seed, is refused. Failure changes nothing. The ids of the
+ * state's sources and moving objects hold; those of any added since are refused from then on. */
 EAVES_API eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, size_t size,
                                                  const eaves_job_def *job, eaves_error *error);
 

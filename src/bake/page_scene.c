@@ -70,7 +70,7 @@ void ea_describe_page_scene(const ea_bake *bake, json_t *manifest)
     ea_job *job = bake->job;
     const eaves_world *world = bake->world;
     const ea_placement *placement = &world->placement;
-    ea_json_set(job, manifest, "bounds_m", describe_box(placement, placement->solid_bounds));
+    ea_json_set(job, manifest, "bounds_m", describe_box(placement, placement->near_bounds));
     ea_json_set(job, manifest, "detail_m", describe_box(placement, world->surface.detail_bounds));
     ea_json_set(job, manifest, "mirror_y_m", describe_mirror(world));
     ea_json_set(job, manifest, "sunward",

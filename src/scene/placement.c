@@ -11,6 +11,12 @@ static uint32_t numbered_triangles(const eaves_scene *scene, uint32_t instance)
                : ea_instance_mesh(scene, instance)->triangle_count;
 }
 
+static bool meets_weather(const eaves_scene *scene, uint32_t instance)
+{
+    const eaves_role role = scene->instances.at[instance].role;
+    return ea_is_simulated(role) || role == EAVES_ROLE_MOVABLE;
+}
+
 static void place_instance(ea_placement *placement, uint32_t index)
 {
     const ea_matrix *to_world = &placement->scene->instances.at[index].node.to_world;
@@ -36,6 +42,8 @@ static void place_instance(ea_placement *placement, uint32_t index)
         const ea_vec3 point = end ? bounds.max : bounds.min;
         ea_box_include(&placement->bounds, point);
         if (count)
+            ea_box_include(&placement->near_bounds, point);
+        if (meets_weather(placement->scene, index))
             ea_box_include(&placement->solid_bounds, point);
         farthest_m = ea_max(farthest_m, ea_largest(point));
     }
@@ -81,18 +89,26 @@ bool ea_place_scene(ea_job *job, ea_heap *heap, const eaves_scene *scene, ea_pla
     const uint32_t count = (uint32_t)scene->instances.count;
     double low_m[3] = {DBL_MAX, DBL_MAX, DBL_MAX};
     double high_m[3] = {-DBL_MAX, -DBL_MAX, -DBL_MAX};
+    double origin_m[3];
     for (uint32_t instance = 0; instance < count; instance++)
-        include_instance(scene, instance, low_m, high_m);
+        if (meets_weather(scene, instance))
+            include_instance(scene, instance, low_m, high_m);
+    for (int axis = 0; axis < 3; axis++)
+        origin_m[axis] = (low_m[axis] + high_m[axis]) / 2;
+    for (uint32_t instance = 0; instance < count; instance++)
+        if (!meets_weather(scene, instance))
+            include_instance(scene, instance, low_m, high_m);
     if (low_m[0] > high_m[0])
         return ea_fail(job, EAVES_ERROR_ARGUMENT, "the scene has no triangles with any area");
 
     *placement = (ea_placement){.scene = scene,
-                                .bounds = ea_empty_box(),
                                 .solid_bounds = ea_empty_box(),
+                                .near_bounds = ea_empty_box(),
+                                .bounds = ea_empty_box(),
                                 .instance_count = count};
     double extent_m = 0;
     for (int axis = 0; axis < 3; axis++) {
-        placement->origin_m[axis] = (low_m[axis] + high_m[axis]) / 2;
+        placement->origin_m[axis] = origin_m[axis];
         extent_m = fmax(extent_m, high_m[axis] - low_m[axis]);
     }
     if (!(extent_m >= LEAST_EXTENT_M && extent_m <= MOST_EXTENT_M))

@@ -14,10 +14,12 @@ typedef struct ea_placed_instance {
 
 typedef struct ea_placement {
     const eaves_scene *scene;
+    /* These two are of what meets the weather, so that no simulated result depends on the rest. */
     double origin_m[3];
-    ea_box bounds;       /* Scenery included. */
-    ea_box solid_bounds; /* Without it, so that no simulated result depends on it. */
-    double area_m2;      /* Of the simulated instances. */
+    ea_box solid_bounds;
+    ea_box near_bounds; /* Of all but scenery. */
+    ea_box bounds;      /* Of everything. */
+    double area_m2;     /* Of the simulated instances. */
     uint32_t instance_count, triangle_count;
     bool has_ground; /* A terrain. */
     ea_placed_instance *instances;

@@ -16,7 +16,9 @@ typedef struct ea_water_flows {
 typedef struct ea_source {
     uint32_t cell;
     float kg_s;
-    float height_m; /* That it falls from. */
+    float height_m;       /* That it falls from. */
+    uint32_t generation;  /* Of its id. */
+    double position_m[3]; /* As it was given. */
 } ea_source;
 
 /* Made when the weather first turns cold. */

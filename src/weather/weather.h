@@ -38,7 +38,8 @@ typedef struct ea_spell {
 
 typedef struct ea_planned_shower {
     ea_shower shower;
-    ea_ticks starts, ends, lands; /* The last is when all of it is down. */
+    ea_ticks starts, ends, lands; /* The last is when all of it is down; 0 in an empty slot. */
+    double cloud_m[3];            /* As it was given. */
 } ea_planned_shower;
 
 typedef struct ea_weather {

@@ -51,7 +51,7 @@ static void match_cells(void *data, ea_range range)
 static bool refuse_another_scene(ea_job *job)
 {
     return ea_fail(job, EAVES_ERROR_ARGUMENT,
-                   "the saved state is of another scene, or of this one at another scale");
+                   "the saved state is of another scene, or of this one at another scale or place");
 }
 
 static bool find_matches(ea_job *job, ea_heap *heap, matching *match)

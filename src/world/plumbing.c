@@ -40,11 +40,16 @@ eaves_status eaves_world_add_source(eaves_world *world, const eaves_source_def *
         ea_check_point(&job, "position_m", def.position_m) &&
         ea_check_range(&job, "flow_kg_s", def.flow_kg_s, 0, 1e9) &&
         find_landing(&job, world, def.position_m, &cell) &&
-        EA_PUSH(
-            &job, &world->heap, world->water.sources,
-            (ea_source){cell, def.flow_kg_s, ea_to_placed(&world->placement, def.position_m).y}) &&
-        id)
-        *id = EA_ID(eaves_source_id, world->water.sources.count - 1);
+        EA_RESERVE(&job, &world->heap, world->water.sources, 1)) {
+        ea_source *source = &world->water.sources.at[world->water.sources.count++];
+        *source = (ea_source){.cell = cell,
+                              .kg_s = def.flow_kg_s,
+                              .height_m = ea_to_placed(&world->placement, def.position_m).y,
+                              .generation = world->restore_count + 1};
+        memcpy(source->position_m, def.position_m, sizeof def.position_m);
+        if (id)
+            *id = (eaves_source_id){(uint32_t)world->water.sources.count, source->generation};
+    }
     return job.status;
 }
 
@@ -52,12 +57,27 @@ eaves_status eaves_world_set_source_flow(eaves_world *world, eaves_source_id sou
                                          float flow_kg_s, eaves_error *error)
 {
     ea_job job = ea_quick_job(error);
-    uint32_t index;
-    if (!world || source.index1 == 0)
-        return ea_refuse(&job, "need a world and a source");
-    if (EA_RESOLVE(&job, source, world->water.sources.count, &index) &&
-        ea_check_range(&job, "flow_kg_s", flow_kg_s, 0, 1e9))
+    const uint32_t index = source.index1 - 1;
+    if (!world || index >= world->water.sources.count ||
+        world->water.sources.at[index].generation != source.generation)
+        return ea_refuse(&job, "need a world and one of its sources");
+    if (ea_check_range(&job, "flow_kg_s", flow_kg_s, 0, 1e9))
         world->water.sources.at[index].kg_s = flow_kg_s;
+    return job.status;
+}
+
+eaves_status eaves_world_get_source(const eaves_world *world, uint32_t index,
+                                    eaves_source_def *their_def, eaves_source_id *id,
+                                    eaves_error *error)
+{
+    ea_job job = ea_quick_job(error);
+    if (!world || index >= world->water.sources.count)
+        return ea_refuse(&job, "need a world and an index below its source_count");
+    const ea_source *source = &world->water.sources.at[index];
+    eaves_source_def def = {.flow_kg_s = source->kg_s};
+    memcpy(def.position_m, source->position_m, sizeof def.position_m);
+    if (EA_WRITE_DEF(&job, eaves_source_def, &def, their_def) && id)
+        *id = (eaves_source_id){index + 1, source->generation};
     return job.status;
 }
 
@@ -114,6 +134,10 @@ eaves_status eaves_world_add_drain(eaves_world *world, const eaves_drain_def *th
         memcpy(mark.is_drain, world->is_drain, surface->cell_count);
     mark.is_drain[nearest.cell] = true;
     ea_kdtree_visit(&surface->tree, nearest.point, def.radius_m, mark_cell, &mark);
-    set_drains(&job, world, mark.is_drain);
+    /* Finding the routes again would pour the pools again, and so change a restored run. */
+    if (world->is_drain && memcmp(mark.is_drain, world->is_drain, surface->cell_count) == 0)
+        ea_release(&world->heap, mark.is_drain);
+    else
+        set_drains(&job, world, mark.is_drain);
     return job.status;
 }

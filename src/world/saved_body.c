@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "world/saved_checks.h"
 
-_Static_assert(sizeof(ea_source) == 12 && sizeof(ea_arrival) == 16 && sizeof(ea_pool) == 24 &&
+_Static_assert(sizeof(ea_source) == 40 && sizeof(ea_arrival) == 16 && sizeof(ea_pool) == 24 &&
                    sizeof(ea_water_flows) == 32 && sizeof(ea_trail) == 28 &&
                    offsetof(ea_forcing, showers) == 100 &&
                    sizeof(ea_shower) * EA_MOST_SHOWERS == 320,
@@ -62,6 +62,7 @@ static void list_body(ea_archive *archive, ea_saved_body *body)
 {
     ea_sites *sites = &body->sites;
     uint32_t has_drains = body->is_drain != NULL;
+    EA_ARCHIVE(archive, body->origin_m);
     EA_ARCHIVE(archive, body->area_m2);
     EA_ARCHIVE(archive, sites->count);
     EA_ARCHIVE(archive, has_drains);
@@ -145,6 +146,7 @@ void ea_write_body(ea_archive *archive, const eaves_world *body)
                            .water = body->water,
                            .age = body->age,
                            .last_forcing = body->last_forcing};
+    memcpy(saved.origin_m, body->placement.origin_m, sizeof saved.origin_m);
     list_body(archive, &saved);
     for (uint32_t cell = 0; cell < surface->cell_count; cell++)
         EA_ARCHIVE(archive, (float){ea_pool_depth_m(&body->water, surface, cell)});
@@ -160,7 +162,31 @@ static bool are_same_sites(ea_sites one, ea_sites other)
              memcmp(one.areas_m2, other.areas_m2, one.count * sizeof(float)) == 0));
 }
 
-bool ea_read_body(ea_archive *archive, eaves_world *own, ea_saved_body *saved)
+/* Returns whether the origins differ. Pools' levels are left, since they are then poured again. */
+static bool take_origin(const ea_placement *placement, const ea_affine *turn, ea_saved_body *saved)
+{
+    ea_vec3 shift_m = ea_to_placed(placement, saved->origin_m);
+    if (ea_largest(shift_m) == 0)
+        return false;
+    saved->shift_m = shift_m = turn ? ea_affine_vector(turn, shift_m) : shift_m;
+    for (uint32_t cell = 0; cell < saved->sites.count; cell++)
+        saved->sites.positions[cell] = ea_add(saved->sites.positions[cell], shift_m);
+    for (size_t i = 0; i < saved->water.sources.count; i++)
+        saved->water.sources.at[i].height_m += shift_m.y;
+    for (size_t i = 0; i < saved->age.trails.count; i++) {
+        ea_trail *trail = &saved->age.trails.at[i];
+        trail->from = ea_add(trail->from, shift_m);
+        trail->to = ea_add(trail->to, shift_m);
+    }
+    for (uint32_t i = 0; i < saved->last_forcing.shower_count; i++) {
+        ea_shower *shower = &saved->last_forcing.showers[i];
+        shower->cloud = ea_add(shower->cloud, shift_m);
+    }
+    return true;
+}
+
+bool ea_read_body(ea_archive *archive, eaves_world *own, const ea_affine *turn,
+                  ea_saved_body *saved)
 {
     ea_heap *const outer_heap = archive->heap;
     *saved = (ea_saved_body){.age.chemistry = own->age.chemistry};
@@ -170,7 +196,8 @@ bool ea_read_body(ea_archive *archive, eaves_world *own, ea_saved_body *saved)
     read_stocks(archive, saved);
     archive->heap = outer_heap;
     return ea_ok(archive->job) && ea_check_saved_body(archive->job, saved) &&
-           (are_same_sites(saved->sites, ea_sites_of(&own->surface)) ||
+           ((!take_origin(&own->placement, turn, saved) &&
+             are_same_sites(saved->sites, ea_sites_of(&own->surface))) ||
             ea_carry_over(archive->job, &own->heap, &own->surface, saved));
 }
 

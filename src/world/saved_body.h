@@ -14,7 +14,9 @@ typedef struct ea_sites {
 } ea_sites;
 
 typedef struct ea_saved_body {
-    double area_m2; /* Of its triangles. */
+    double origin_m[3]; /* That its positions are measured from, in the world. */
+    ea_vec3 shift_m;    /* Not saved: what reading added to them, for the reader's origin. */
+    double area_m2;     /* Of its triangles. */
     ea_sites sites;
     bool *is_drain; /* Or NULL. */
 
@@ -38,9 +40,10 @@ static inline ea_sites ea_sites_of(const ea_surface *surface)
 
 void ea_write_body(ea_archive *archive, const eaves_world *body);
 
-/* Reads a body and fits it to the cells of `own`, whose heap takes its arrays. Release it even on
- * failure. */
-bool ea_read_body(ea_archive *archive, eaves_world *own, ea_saved_body *saved);
+/* Reads a body and fits it to the cells of `own`, whose heap takes its arrays. `turn` is that of a
+ * mover's cells since they were built, or NULL. Release it even on failure. */
+bool ea_read_body(ea_archive *archive, eaves_world *own, const ea_affine *turn,
+                  ea_saved_body *saved);
 /* `surface` has the routes that the body's drains give. */
 bool ea_fit_body_to_routes(ea_job *job, ea_heap *heap, const ea_surface *surface,
                            ea_saved_body *saved);

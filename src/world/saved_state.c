@@ -8,7 +8,10 @@ static const ea_archive_kind kind = {
 
 /* All that it takes to build a mover again, just as it is. */
 typedef struct mover_recipe {
-    uint32_t id, mesh, pattern, unused;
+    uint32_t id, mesh, pattern;
+    /* From 1 among the scene's movable instances, which it still finds if colliders or films have
+     * renumbered them; 0 if it was added to the world. */
+    uint32_t rank1;
     ea_matrix built_at, to_world;
     ea_affine turn, lit_turn;
     ea_vec3 stepped_at;
@@ -18,7 +21,7 @@ typedef struct mover_recipe {
 } mover_recipe;
 
 _Static_assert(sizeof(mover_recipe) == 424 && sizeof(ea_spell) == 144 &&
-                   sizeof(ea_planned_shower) == 64 && sizeof(ea_shade_block) == 20 &&
+                   sizeof(ea_planned_shower) == 88 && sizeof(ea_shade_block) == 20 &&
                    EA_SHADE_BLOCK == 256,
                "format 1 holds these as they are: a change needs a new format and a migration");
 
@@ -29,12 +32,32 @@ typedef struct saved_world {
     ea_saved_body body;
 } saved_world;
 
-static void write_mover(ea_archive *archive, const ea_mover *mover)
+static uint32_t rank1_of(const eaves_scene *scene, const ea_mover *mover)
+{
+    uint32_t rank1 = 0;
+    for (uint32_t index = 0; mover->id == mover->pattern && index <= mover->id; index++)
+        rank1 += scene->instances.at[index].role == EAVES_ROLE_MOVABLE;
+    return rank1;
+}
+
+/* One that the scene does not have as movable keeps its numbers, as an added one does. */
+static void renumber(const eaves_scene *scene, mover_recipe *recipe)
+{
+    for (uint32_t index = 0, rank1 = 0; index < scene->instances.count; index++) {
+        const ea_instance *instance = &scene->instances.at[index];
+        if (instance->role == EAVES_ROLE_MOVABLE && ++rank1 == recipe->rank1) {
+            recipe->id = recipe->pattern = index;
+            recipe->mesh = instance->mesh;
+        }
+    }
+}
+
+static void write_mover(ea_archive *archive, const eaves_scene *scene, const ea_mover *mover)
 {
     mover_recipe recipe = {mover->id,
                            mover->instance.mesh,
                            mover->pattern,
-                           0,
+                           rank1_of(scene, mover),
                            mover->instance.node.to_world,
                            mover->to_world,
                            mover->turn,
@@ -72,7 +95,8 @@ static bool is_possible_recipe(const mover_recipe *recipe)
            EA_HAS_FLOATS_UP_TO(recipe->velocity_m_s, 2 * EA_MOST_SPEED_M_S);
 }
 
-static ea_mover *read_mover(ea_archive *archive, const eaves_world *parent)
+/* shift_m is what the parent's positions took. */
+static ea_mover *read_mover(ea_archive *archive, const eaves_world *parent, ea_vec3 shift_m)
 {
     ea_job *job = archive->job;
     const eaves_scene *scene = parent->placement.scene;
@@ -80,6 +104,7 @@ static ea_mover *read_mover(ea_archive *archive, const eaves_world *parent)
     EA_ARCHIVE(archive, recipe);
     if (!ea_check_saved(job, is_possible_recipe(&recipe), "moving objects"))
         return NULL;
+    renumber(scene, &recipe);
     const bool is_known = recipe.pattern < scene->instances.count
                               ? scene->instances.at[recipe.pattern].mesh == recipe.mesh
                               : recipe.pattern == EA_NONE && recipe.mesh < scene->meshes.count;
@@ -92,9 +117,7 @@ static ea_mover *read_mover(ea_archive *archive, const eaves_world *parent)
         return mover;
     }
     mover->id = recipe.id;
-    mover->stepped_at = recipe.stepped_at;
     mover->velocity_m_s = recipe.velocity_m_s;
-    mover->moved_from = recipe.moved_from;
     mover->moved_at = recipe.moved_at;
     mover->moved_before = recipe.moved_before;
     if ((is_turned(&recipe.lit_turn) && !ea_turn_mover(job, mover, &recipe.lit_turn, true)) ||
@@ -103,9 +126,14 @@ static ea_mover *read_mover(ea_archive *archive, const eaves_world *parent)
         return mover;
     eaves_world *own = mover->world;
     ea_saved_body body;
-    if (ea_read_body(archive, own, &body) && ea_check_saved(job, !body.is_drain, "drains") &&
+    if (ea_read_body(archive, own, &mover->turn, &body) &&
+        ea_check_saved(job, !body.is_drain, "drains") &&
         ea_fit_body_to_routes(job, &own->heap, &own->surface, &body))
         ea_swap_body(own, &body);
+    const ea_vec3 frame_shift_m =
+        ea_sub(shift_m, ea_affine_vector(&mover->to_parent, body.shift_m));
+    mover->stepped_at = ea_add(recipe.stepped_at, frame_shift_m);
+    mover->moved_from = ea_add(recipe.moved_from, frame_shift_m);
     ea_release_body(&own->heap, &body);
     return mover;
 }
@@ -143,7 +171,7 @@ static void write_world(ea_archive *archive, void *subject)
     list_shade(archive, &world->shade, world->surface.cell_count);
     EA_ARCHIVE(archive, (uint32_t){(uint32_t)world->movers.list.count});
     for (size_t i = 0; i < world->movers.list.count; i++)
-        write_mover(archive, world->movers.list.at[i]);
+        write_mover(archive, world->placement.scene, world->movers.list.at[i]);
 }
 
 static void read_world(ea_archive *archive, void *subject)
@@ -152,14 +180,18 @@ static void read_world(ea_archive *archive, void *subject)
     ea_movers *movers = &saved->rest.movers;
     uint32_t mover_count = 0;
     list_plans(archive, &saved->rest);
-    if (!ea_read_body(archive, saved->own, &saved->body))
+    if (!ea_read_body(archive, saved->own, NULL, &saved->body))
         return;
     saved->rest.surface.cell_count = saved->body.sites.count;
     list_shade(archive, &saved->rest.shade, saved->body.sites.count);
     EA_ARCHIVE(archive, mover_count);
     for (uint32_t i = 0; i < mover_count && ea_ok(archive->job); i++)
         if (EA_RESERVE(archive->job, archive->heap, movers->list, 1))
-            movers->list.at[movers->list.count++] = read_mover(archive, &saved->rest);
+            movers->list.at[movers->list.count++] =
+                read_mover(archive, &saved->rest, saved->body.shift_m);
+    /* No id is given out twice, and the scene may have more instances than it had. */
+    if (movers->next_id < saved->own->movers.next_id)
+        movers->next_id = saved->own->movers.next_id;
 }
 
 eaves_status eaves_world_save_state(const eaves_world *world, void *buffer, size_t capacity,
@@ -237,7 +269,12 @@ static void take_over(eaves_world *world, saved_world *saved, const ea_routes *r
     world->shade = saved->rest.shade;
     world->movers = saved->rest.movers;
     world->last_shelters = saved->rest.last_shelters;
+    for (ea_planned_shower *plan = world->weather.showers;
+         plan < world->weather.showers + EA_MOST_SHOWERS; plan++)
+        if (plan->lands > 0)
+            plan->shower.cloud = ea_to_placed(&world->placement, plan->cloud_m);
     world->revision++;
+    world->restore_count++;
 }
 
 eaves_status eaves_world_restore_state(eaves_world *world, const void *bytes, size_t size,

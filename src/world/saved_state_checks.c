@@ -67,22 +67,21 @@ static bool are_possible_showers(const ea_weather *weather)
          plan < weather->showers + EA_MOST_SHOWERS; plan++)
         are_all &= plan->starts >= 0 && plan->ends >= plan->starts && plan->lands >= plan->ends &&
                    plan->lands <= LAST_PLANNED_TICK &&
-                   (plan->lands == 0 || is_possible_shower(&plan->shower));
+                   (plan->lands == 0 || (is_possible_shower(&plan->shower) &&
+                                         EA_HAS_DOUBLES_UP_TO(plan->cloud_m, EA_FARTHEST_SAVED_M)));
     return are_all;
 }
 
 static bool are_possible_movers(const eaves_world *saved)
 {
     const ea_movers *movers = &saved->movers;
-    bool are_all = EA_HAS_DOUBLES_UP_TO(movers->departed, MOST_KG) &&
-                   movers->next_id < EA_OFF_SCENE &&
-                   movers->next_id >= saved->placement.scene->instances.count;
+    bool are_all =
+        EA_HAS_DOUBLES_UP_TO(movers->departed, MOST_KG) && movers->next_id < EA_OFF_SCENE;
     for (size_t i = 0; i < movers->list.count; i++) {
         const ea_mover *mover = movers->list.at[i];
-        are_all &= mover->id < movers->next_id &&
-                   (i == 0 || mover->id > movers->list.at[i - 1]->id) && mover->moved_before >= 0 &&
-                   mover->moved_at >= 0 && mover->moved_before <= LAST_TICK &&
-                   mover->moved_at <= LAST_TICK;
+        are_all &= mover->id < movers->next_id && ea_find_mover(saved, mover->id) == mover &&
+                   mover->moved_before >= 0 && mover->moved_at >= 0 &&
+                   mover->moved_before <= LAST_TICK && mover->moved_at <= LAST_TICK;
     }
     for (size_t block = 0; saved->shade.marks && block * EA_SHADE_BLOCK < saved->surface.cell_count;
          block++)
@@ -145,7 +144,8 @@ static bool is_possible_water(const ea_water *water, uint32_t cell_count)
     for (size_t i = 0; i < water->sources.count; i++) {
         const ea_source source = water->sources.at[i];
         is_possible &= source.cell < cell_count && ea_is_within(source.kg_s, 0, 1e12) &&
-                       EA_HAS_FLOATS_UP_TO(source.height_m, EA_FARTHEST_SAVED_M);
+                       EA_HAS_FLOATS_UP_TO(source.height_m, EA_FARTHEST_SAVED_M) &&
+                       EA_HAS_DOUBLES_UP_TO(source.position_m, EA_FARTHEST_SAVED_M);
     }
     for (size_t i = 0; i < water->arrivals.count; i++) {
         const ea_arrival arrival = water->arrivals.at[i];
@@ -191,6 +191,7 @@ static bool are_possible_sites(const ea_saved_body *body)
 {
     const ea_sites *sites = &body->sites;
     return sites->count <= EA_MOST_CELLS &&
+           EA_HAS_DOUBLES_UP_TO(body->origin_m, EA_FARTHEST_SAVED_M) &&
            ea_are_floats_within(sites->positions, 3 * (size_t)sites->count, -EA_FARTHEST_SAVED_M,
                                 EA_FARTHEST_SAVED_M) &&
            ea_are_floats_within(sites->normals, 3 * (size_t)sites->count, -1.01, 1.01) &&

@@ -14,7 +14,9 @@ eaves_status eaves_world_get_info(const eaves_world *world, eaves_world_info *th
         return ea_refuse(&job, "need a world");
     eaves_world_info info = {.time_s = ea_seconds(world->now),
                              .committed_time_s = ea_seconds(world->committed),
-                             .age_s = world->age.years * EAVES_SECONDS_PER_YEAR};
+                             .age_s = world->age.years * EAVES_SECONDS_PER_YEAR,
+                             .source_count = (uint32_t)world->water.sources.count,
+                             .shower_count = ea_shower_count(world)};
     for (size_t index = 0; index < ea_body_count(world); index++) {
         const eaves_world *body = ea_body(world, index);
         info.cell_count += body->surface.cell_count;

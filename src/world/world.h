@@ -47,6 +47,7 @@ struct eaves_world {
     bool *is_drain;     /* By cell, or NULL. */
     /* Counts changes of state, so that a copy of it can tell that it is stale. */
     uint64_t revision;
+    uint32_t restore_count; /* Tells a new source's id from one that a restore took away. */
 };
 
 #define EA_NOT_WHILE_RESIDENT "need a world that is not resident on a device"
@@ -108,6 +109,8 @@ static inline eaves_world *ea_own_body(eaves_world *world, size_t body)
 /* Takes one age for each body, in a block of the world's heap. They replace the bodies' own, or are
  * released if the job has failed. */
 void ea_commit_ages(const ea_job *job, eaves_world *world, ea_age *ages);
+
+uint32_t ea_shower_count(const eaves_world *world);
 
 bool ea_load_surface(ea_job *job, eaves_world *world, const void *bytes, size_t size);
 
