@@ -1,8 +1,6 @@
 /* Moves the clock, and with it the cast. */
 #include "cast.h"
 
-#include "builder.h"
-
 #include <stdlib.h>
 
 /* Short enough for wheels to count as rolling. */
@@ -44,7 +42,7 @@ static eaves_status lay_on_ground(run *state, actor *own)
     const size_t count = (size_t)fmin(ceil(span_s / MOVE_EVERY_S), 1e5) + 1;
     path_key *keys = calloc(count, sizeof *keys);
     if (!keys)
-        return report_no_memory(&state->error);
+        return fail_for_memory(&state->error);
     for (size_t i = 0; i < count; i++) {
         const double time_s = first_s + span_s * (double)i / fmax((double)count - 1, 1);
         keys[i] = follow_path(&own->track, time_s);

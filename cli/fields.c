@@ -165,3 +165,12 @@ bool read_fields(const char *what, json_t *object, const field *fields, void *de
 {
     return read_some_fields(what, object, fields, def, false);
 }
+
+bool is_in_range(const char *list, const json_t *entry, const char *key, double lowest,
+                 double highest)
+{
+    const json_t *given = json_object_get(entry, key);
+    const double value = json_number_value(given);
+    return !given || (value >= lowest && value <= highest) ||
+           refuse("in '%s': %s is %g; expected %g to %g", list, key, value, lowest, highest);
+}

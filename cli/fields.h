@@ -46,4 +46,9 @@ bool respell_keys(json_t *object);
 /* "#rrggbb". */
 bool read_hex_color(const char *text, uint32_t *rgb);
 
+/* True of a key that is absent. The library would refuse these too, but in its own names and units.
+ */
+bool is_in_range(const char *list, const json_t *entry, const char *key, double lowest,
+                 double highest);
+
 #endif

@@ -11,16 +11,6 @@ enum { MOST_SPLINE_POINTS = 256 };
 
 #define RAD_PER_DEG (M_PI / 180)
 
-/* The library would refuse these too, but in its own names and units. */
-static bool is_in_range(const char *list, const json_t *entry, const char *key, double lowest,
-                        double highest)
-{
-    const json_t *given = json_object_get(entry, key);
-    const double value = json_number_value(given);
-    return !given || (value >= lowest && value <= highest) ||
-           refuse("in '%s': %s is %g; expected %g to %g", list, key, value, lowest, highest);
-}
-
 const field LIGHT_FIELDS[] = {
     {"position_m", FIELD_POINT, offsetof(eaves_light_def, position_m), 1},
     {"direction", FIELD_VECTOR, offsetof(eaves_light_def, direction), 1},
@@ -147,35 +137,11 @@ bool add_listed_film(run *state, json_t *entry)
     if (plane && !json_is_number(plane))
         return refuse("a film's 'plane_y_m' must be a number");
     request.film.plane_y_m = plane ? json_number_value(plane) : NAN;
+    /* A patch is no part of the world, and a bake would write it as one more solid mesh. An object
+     * that becomes a film leaves the world, and so must for every command. */
+    if (spline && !(state->asked->command & COMMANDS_THAT_DRAW))
+        return true;
     return (!spline || (read_spline(spline, &request) && place_patch(state, &request))) &&
            has_worked(state, "films",
                       eaves_scene_add_film(state->scene, &request.film, &state->error));
-}
-
-typedef struct shower_request {
-    eaves_shower_def def;
-    float delay_s, duration_s;
-} shower_request;
-
-const field SHOWER_FIELDS[] = {
-    {"cloud_m", FIELD_POINT, offsetof(shower_request, def.cloud_m), 1},
-    {"mm_h", FIELD_NUMBER, offsetof(shower_request, def.flux_kg_m2_s), 1.0 / 3600},
-    {"radius_m", FIELD_NUMBER, offsetof(shower_request, def.radius_m), 1},
-    {"edge_m", FIELD_NUMBER, offsetof(shower_request, def.edge_m), 1},
-    {"delay_s", FIELD_NUMBER, offsetof(shower_request, delay_s), 1},
-    {"duration_s", FIELD_NUMBER, offsetof(shower_request, duration_s), 1},
-    {"snow", FIELD_SWITCH, offsetof(shower_request, def.is_snow), 0},
-    {0}};
-
-bool add_listed_shower(run *state, json_t *entry)
-{
-    shower_request asked = {eaves_shower_def_default(), 0, NAN};
-    if (!read_fields("showers", entry, SHOWER_FIELDS, &asked) ||
-        !is_in_range("showers", entry, "mm_h", 1e-6, 36000))
-        return false;
-    asked.def.delay_s = asked.delay_s;
-    asked.def.duration_s = is_given(asked.duration_s) ? asked.duration_s : asked.def.duration_s;
-    return (json_object_get(entry, "mm_h") || refuse("a shower needs its 'mm_h'")) &&
-           has_worked(state, "showers",
-                      eaves_world_add_shower(state->world, &asked.def, &state->error));
 }

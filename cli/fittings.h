@@ -1,4 +1,4 @@
-/* A config's lights, films and showers. */
+/* A config's lights and films. */
 #ifndef CLI_FITTINGS_H
 #define CLI_FITTINGS_H
 
@@ -7,6 +7,5 @@
 /* Each takes one entry of its list, and complains and returns false if it fails. */
 bool add_listed_light(run *state, json_t *entry);
 bool add_listed_film(run *state, json_t *entry);
-bool add_listed_shower(run *state, json_t *entry);
 
 #endif

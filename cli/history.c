@@ -1,8 +1,6 @@
 /* Writes the ledger and the probes over time, as CSV. */
 #include "report.h"
 
-#include "builder.h"
-
 #include <eaves/io.h>
 
 #include <stdlib.h>
@@ -67,7 +65,7 @@ eaves_status advance_with_history(run *state)
     FILE *stream = open_memstream(&text, &size);
     eaves_status status = stream ? print_history(state, stream) : EAVES_OK;
     if (!stream || fclose(stream) != 0)
-        status = report_no_memory(&state->error);
+        status = fail_for_memory(&state->error);
     if (!status)
         status = eaves_write_whole_file(state->asked->csv_path, text, size, &state->error);
     free(text);

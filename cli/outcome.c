@@ -49,3 +49,9 @@ bool succeeded(eaves_status status, const eaves_error *error)
 {
     return status == EAVES_OK || refuse("%s", error->message);
 }
+
+eaves_status fail_for_memory(eaves_error *error)
+{
+    snprintf(error->message, sizeof error->message, "out of memory");
+    return EAVES_ERROR_MEMORY;
+}

@@ -25,4 +25,7 @@ void set_complaint_subject(const char *path);
 /* Complains unless status is EAVES_OK. */
 bool succeeded(eaves_status status, const eaves_error *error);
 
+/* For code that hands back a status, and leaves the complaint to its caller. */
+eaves_status fail_for_memory(eaves_error *error);
+
 #endif

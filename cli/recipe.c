@@ -235,15 +235,10 @@ bool apply_recipe_chemistry(run *state)
            for_each_listed(state, "guides", add_guide);
 }
 
-/* A bake would write a patch as one more solid mesh, so only pictures get films. */
 bool apply_recipe_fittings(run *state)
 {
     const bool is_drawn = state->asked->command & COMMANDS_THAT_DRAW;
-    return !is_drawn || (for_each_listed(state, "lights", add_listed_light) &&
-                         for_each_listed(state, "films", add_listed_film));
-}
-
-bool apply_recipe_showers(run *state)
-{
-    return for_each_listed(state, "showers", add_listed_shower);
+    return (!is_drawn || for_each_listed(state, "lights", add_listed_light)) &&
+           (state->asked->command == COMMAND_INFO ||
+            for_each_listed(state, "films", add_listed_film));
 }

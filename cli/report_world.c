@@ -146,12 +146,12 @@ json_t *describe_world(run *state)
     json_t *ageing =
         json_pack("{s:I,s:I,s:I}", "tons", (json_int_t)info.ton_count, "interactions",
                   (json_int_t)info.interaction_count, "rays", (json_int_t)info.ray_count);
-    json_t *report =
-        json_pack("{s:i,s:I,s:f,s:s,s:o,s:o,s:o,s:o,s:O*,s:O*,s:o}", "format", 1, "cells",
-                  (json_int_t)info.cell_count, "area_m2", info.area_m2, "state_hash", hash,
-                  "ledger", with_figures(json_object(), ledger_figures(&ledger).at), "ageing",
-                  ageing, "substances", describe_substances(state), "probes", probes, "stages",
-                  state->stages, "baked", state->choices, "seconds", describe_seconds(state));
+    json_t *report = json_pack(
+        "{s:i,s:I,s:f,s:f,s:s,s:o,s:o,s:o,s:o,s:O*,s:O*,s:o}", "format", 1, "cells",
+        (json_int_t)info.cell_count, "area_m2", info.area_m2, "time_s", info.time_s, "state_hash",
+        hash, "ledger", with_figures(json_object(), ledger_figures(&ledger).at), "ageing", ageing,
+        "substances", describe_substances(state), "probes", probes, "stages", state->stages,
+        "baked", state->choices, "seconds", describe_seconds(state));
     if (!report)
         complain("out of memory");
     return report;

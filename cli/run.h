@@ -57,6 +57,7 @@ bool weather_world(run *state, bool (*write)(run *state, const char *path));
 
 /* These leave their message in state->error. */
 eaves_status age_by_stage(run *state);
+eaves_status add_plumbing(run *state);
 eaves_status plan_weather(run *state);
 eaves_status advance_with_history(run *state);
 eaves_status advance_to(run *state, double elapsed_s);
@@ -81,6 +82,12 @@ double step_s(const options *asked);
 static inline bool has_worked(run *state, const char *list, eaves_status status)
 {
     return status == EAVES_OK || refuse("in '%s': %s", list, state->error.message);
+}
+
+/* To a micrometre, since a config's numbers pass through text. */
+static inline bool is_same_point(const double one_m[3], const double other_m[3])
+{
+    return hypot(hypot(one_m[0] - other_m[0], one_m[1] - other_m[1]), one_m[2] - other_m[2]) < 1e-6;
 }
 
 static inline void override(float *target, double value)

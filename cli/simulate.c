@@ -15,9 +15,11 @@ double duration_s(const options *asked)
     if (is_given(asked->duration_s))
         return asked->duration_s;
     const bool is_clear = !asked->weather || strcmp(asked->weather, "clear") == 0;
-    return is_clear && !(asked->rain_mm_h > 0) && !(asked->snow_mm_h > 0) &&
-                   asked->source_count == 0 &&
-                   !json_array_size(json_object_get(asked->config.root, "showers"))
+    /* A restored state has stood under its sources and showers already. */
+    const bool pours = !asked->restore_path &&
+                       (asked->source_count > 0 ||
+                        json_array_size(json_object_get(asked->config.root, "showers")) > 0);
+    return is_clear && !(asked->rain_mm_h > 0) && !(asked->snow_mm_h > 0) && !pours
                ? 0
                : DEFAULT_DURATION_S;
 }
@@ -43,9 +45,14 @@ static eaves_status build(run *state)
     if (is_given(asked->cell_budget))
         def.cell_budget = (uint32_t)asked->cell_budget;
     def.step_s = step_s(asked);
-    if (asked->surface_path && access(asked->surface_path, F_OK) == 0)
-        return eaves_world_read_surface(state->scene, &def, asked->surface_path, &state->job,
-                                        &state->world, &state->error);
+    if (asked->surface_path && access(asked->surface_path, F_OK) == 0) {
+        const eaves_status status = eaves_world_read_surface(
+            state->scene, &def, asked->surface_path, &state->job, &state->world, &state->error);
+        /* Only a file that begins as our surfaces do is of another version. */
+        if (status != EAVES_ERROR_VERSION)
+            return status;
+        complain("warning: %s; building it again", state->error.message);
+    }
     const eaves_status status =
         eaves_world_create(state->scene, &def, &state->job, &state->world, &state->error);
     return status || !asked->surface_path
@@ -68,25 +75,7 @@ static eaves_status prepare(run *state)
                                          &state->error);
     if (!status)
         status = place_cast(state, -duration_s(asked));
-    for (size_t i = 0; !status && state->example && i < state->example->drain_count; i++) {
-        eaves_drain_def def = eaves_drain_def_default();
-        place_point(state, state->example->drains_m[i], def.position_m);
-        def.radius_m *= (float)state->scale;
-        status = eaves_world_add_drain(state->world, &def, &state->job, &state->error);
-    }
-    for (size_t i = 0; !status && i < asked->drain_count; i++) {
-        eaves_drain_def def = eaves_drain_def_default();
-        memcpy(def.position_m, asked->drains[i].position_m, sizeof def.position_m);
-        override(&def.radius_m, asked->drains[i].amount);
-        status = eaves_world_add_drain(state->world, &def, &state->job, &state->error);
-    }
-    for (size_t i = 0; !status && i < asked->source_count; i++) {
-        eaves_source_def def = eaves_source_def_default();
-        memcpy(def.position_m, asked->sources[i].position_m, sizeof def.position_m);
-        override(&def.flow_kg_s, asked->sources[i].amount);
-        status = eaves_world_add_source(state->world, &def, NULL, &state->error);
-    }
-    return status;
+    return status ? status : add_plumbing(state);
 }
 
 static eaves_status stand_in_weather(run *state)

@@ -40,15 +40,28 @@ static void apply_options(const options *asked, eaves_weather_def *def)
         def->cloud_cover = 1;
 }
 
-static bool sets_weather(const options *asked)
+static bool changes_weather(const options *asked)
 {
     const double numbers[] = {asked->rain_mm_h,     asked->snow_mm_h,  asked->wind_m_s,
                               asked->wind_from_deg, asked->gust_share, asked->celsius,
                               asked->humidity_pct};
-    bool is_any = asked->weather != NULL;
+    bool is_any = false;
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         is_any |= is_given(numbers[i]);
     return is_any;
+}
+
+/* The options change what they name of the restored weather, and leave the rest. */
+static eaves_status plan_change(run *state)
+{
+    const options *asked = state->asked;
+    eaves_weather_def def = eaves_weather_def_default();
+    const eaves_status status = eaves_world_get_weather(state->world, &def, &state->error);
+    const float saved_cloud_cover = def.cloud_cover;
+    apply_options(asked, &def);
+    if (!is_given(asked->rain_mm_h) && !is_given(asked->snow_mm_h))
+        def.cloud_cover = saved_cloud_cover;
+    return status ? status : eaves_world_set_weather(state->world, &def, &state->error);
 }
 
 static eaves_status plan_preset(run *state)
@@ -106,6 +119,11 @@ eaves_status plan_weather(run *state)
 {
     const options *asked = state->asked;
     eaves_calendar_def calendar = eaves_calendar_def_default();
+    eaves_status status = asked->restore_path
+                              ? eaves_world_get_calendar(state->world, &calendar, &state->error)
+                              : EAVES_OK;
+    if (status)
+        return status;
     const double end_of_day_s = is_given(asked->hour) ? asked->hour * 3600 : calendar.time_of_day_s;
     bool has_date = asked->start.month != 0;
     if (has_date) {
@@ -115,11 +133,12 @@ eaves_status plan_weather(run *state)
         calendar.day_of_year = (uint32_t)day.tm_yday;
         calendar.time_of_day_s = asked->start.time_of_day_s;
     }
-    eaves_status status = EAVES_OK;
     if (state->record)
         status = plan_record(state, &calendar, &has_date);
-    else if (!asked->restore_path || sets_weather(asked))
+    else if (asked->weather || !asked->restore_path)
         status = plan_preset(state);
+    else if (changes_weather(asked))
+        status = plan_change(state);
 
     if (is_given(asked->hour) || !has_date)
         calendar.time_of_day_s = fmod(end_of_day_s + 86400 - fmod(duration_s(asked), 86400), 86400);

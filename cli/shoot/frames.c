@@ -5,8 +5,6 @@
 #include "report.h"
 #include "writers.h"
 
-#include "builder.h"
-
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,7 +113,7 @@ static eaves_status draw_with_truth(crew *team, take *own)
     eaves_truth_def def = own->pixels;
     double *transforms = calloc((size_t)16 * state->cast->moving_count + 1, sizeof *transforms);
     if (!transforms)
-        return report_no_memory(&state->error);
+        return fail_for_memory(&state->error);
     for (size_t i = 0; i < state->cast->moving_count; i++) {
         const eaves_instance_info pose = pose_at(state, state->cast->moving[i].index1 - 1, next_s);
         memcpy(transforms + 16 * i, pose.transform, sizeof pose.transform);

@@ -1,8 +1,6 @@
 /* A frame's pixels, and the files that they go to. */
 #include "shoot.h"
 
-#include "builder.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -126,7 +124,7 @@ static eaves_status write_truth(const take *own, eaves_error *error)
     char *text = json_dumps(described, JSON_COMPACT | JSON_REAL_PRECISION(12));
     name_layer(own->plan, own->from, ANNOTATIONS, own->frame, ".json", path);
     status =
-        text ? eaves_write_whole_file(path, text, strlen(text), error) : report_no_memory(error);
+        text ? eaves_write_whole_file(path, text, strlen(text), error) : fail_for_memory(error);
     free(text);
     json_decref(described);
     return status;

@@ -39,7 +39,7 @@
 typedef enum eaves_status {
     EAVES_OK = 0,
     EAVES_ERROR_ARGUMENT = 1,    /* The caller passed something invalid. */
-    EAVES_ERROR_VERSION = 2,     /* The header is newer than the library. */
+    EAVES_ERROR_VERSION = 2,     /* A newer header, or bytes that another release saved. */
     EAVES_ERROR_MEMORY = 3,      /* An allocation failed. */
     EAVES_ERROR_CANCELLED = 4,   /* The progress callback returned false. */
     EAVES_ERROR_FILE = 5,        /* A file could not be read or written. */

@@ -16,7 +16,8 @@ typedef struct eaves_world_def {
     float cell_size_m;       /* Default 0.05. */
     uint64_t seed;           /* Default 1. */
     double step_s;           /* The grid that steps fall on. Default 1. */
-    /* From eaves_world_save_surface, in place of the build; or NULL. It is copied. */
+    /* From eaves_world_save_surface, in place of the build; or NULL. It is copied. One that another
+     * release saved gives EAVES_ERROR_VERSION. */
     const void *saved_surface;
     uint64_t saved_surface_size;
 } eaves_world_def;

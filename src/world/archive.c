@@ -71,6 +71,9 @@ bool ea_load(ea_job *job, ea_heap *heap, const ea_archive_kind *kind, uint64_t f
         memcpy(&head, bytes, sizeof head);
     if (memcmp(head.magic, kind->magic, sizeof head.magic) != 0)
         return ea_fail(job, EAVES_ERROR_FORMAT, "it is not a %s of Eaves", kind->name);
+    if (head.version != kind->version && kind->is_by_release)
+        return ea_fail(job, EAVES_ERROR_VERSION, "it is a %s of another release of Eaves",
+                       kind->name);
     if (head.version != kind->version)
         return ea_fail(job, EAVES_ERROR_VERSION,
                        "it is a %s of format %llu, and this release reads format %llu", kind->name,

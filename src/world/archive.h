@@ -9,6 +9,7 @@ typedef struct ea_archive_kind {
     char magic[8];
     uint64_t version;
     const char *name, *mismatch;
+    bool is_by_release; /* The version is a release's hash, and no format's number. */
 } ea_archive_kind;
 
 typedef struct ea_archive {

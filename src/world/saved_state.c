@@ -4,7 +4,7 @@
 
 /* The fingerprint is the seed, on which the planned gusts depend. */
 static const ea_archive_kind kind = {
-    {'E', 'A', 'V', 'E', 'S', 'T', 'A', 'T'}, 1, "saved state", "another seed"};
+    {'E', 'A', 'V', 'E', 'S', 'T', 'A', 'T'}, 1, "saved state", "another seed", false};
 
 /* All that it takes to build a mover again, just as it is. */
 typedef struct mover_recipe {

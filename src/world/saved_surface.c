@@ -3,45 +3,15 @@
 #include "world/archive.h"
 #include "world/saved_checks.h"
 
-static const ea_archive_kind kind = {{'E', 'A', 'V', 'E', 'S', 'U', 'R', 'F'},
-                                     1,
-                                     "saved surface",
-                                     "another scene, or of other cell options, materials or seed"};
-
-static uint64_t hash_instance(uint64_t hash, const eaves_scene *scene, const ea_instance *instance)
+/* Any release may build other cells, so the release is the version. */
+static ea_archive_kind kind_of_file(void)
 {
-    const ea_mesh *mesh = &scene->meshes.at[instance->mesh];
-    hash = ea_hash_bytes(hash, mesh->positions, mesh->vertex_count * sizeof(ea_vec3));
-    hash = ea_hash_bytes(hash, mesh->indices, (size_t)mesh->triangle_count * 3 * sizeof(uint32_t));
-    hash =
-        ea_hash_bytes(ea_hash64(hash, instance->role), &instance->node.to_world, sizeof(ea_matrix));
-    for (uint32_t part = 0; part < mesh->part_count && ea_is_simulated(instance->role); part++) {
-        const ea_material *material = &scene->materials.at[instance->part_materials[part]];
-        const ea_kind *row = &scene->kinds.at[material->kind];
-        const uint32_t words[] = {mesh->parts[part].first_triangle, instance->part_materials[part],
-                                  material->kind, ea_float_bits(row->relief_m),
-                                  ea_float_bits(row->manning_n)};
-        hash = ea_hash_bytes(hash, words, sizeof words);
-        if (material->id_map)
-            hash = ea_hash_bytes(hash, material->id_map, sizeof *material->id_map);
-    }
-    return hash;
-}
-
-/* Of all that the build reads, but for textures. Scenery, such as woods round a camera, may differ.
- */
-static uint64_t fingerprint_scene(const eaves_world *world)
-{
-    const eaves_scene *scene = world->placement.scene;
-    uint64_t hash = ea_hash64(ea_hash64(world->seed, world->options.cell_budget),
-                              ea_float_bits(world->options.even_cell_size_m));
-    for (uint32_t index = 0; index < world->placement.instance_count; index++) {
-        const ea_instance *instance = &scene->instances.at[index];
-        if (instance->role != EAVES_ROLE_SCENERY)
-            hash = hash_instance(ea_hash64(hash, ea_is_simulated(instance->role) ? index : 0),
-                                 scene, instance);
-    }
-    return hash;
+    return (ea_archive_kind){
+        .magic = {'E', 'A', 'V', 'E', 'S', 'U', 'R', 'F'},
+        .version = ea_hash_bytes(0, eaves_version(), strlen(eaves_version())),
+        .name = "saved surface",
+        .mismatch = "another scene, or of other cell options, materials, textures or seed",
+        .is_by_release = true};
 }
 
 /* The instances after these have no cells. */
@@ -53,14 +23,30 @@ static uint32_t simulated_end(const ea_placement *placement)
     return end;
 }
 
+/* Nor have the triangles after these, which are not saved, so that they may come and go. */
+static uint32_t charted_end(const ea_placement *placement)
+{
+    const uint32_t end = simulated_end(placement);
+    return end < placement->instance_count ? placement->instances[end].first_triangle
+                                           : placement->triangle_count;
+}
+
+static void list_by_triangle(ea_archive *archive, const ea_placement *placement, uint32_t **items)
+{
+    if (archive->from &&
+        (*items = EA_NEW(archive->job, archive->heap, uint32_t, placement->triangle_count)))
+        memset(*items, 0xFF, placement->triangle_count * sizeof **items);
+    ea_archive_bytes(archive, *items, charted_end(placement) * sizeof **items);
+}
+
 static void list_atlas(ea_archive *archive, ea_surface *surface)
 {
     EA_ARCHIVE(archive, surface->tile_count);
     EA_ARCHIVE(archive, surface->texel_count);
     EA_ARCHIVE(archive, surface->detail_bounds);
     EA_ARCHIVE_LIST(archive, surface->patches);
-    EA_ARCHIVE_ARRAY(archive, surface->members, surface->placement->triangle_count);
-    EA_ARCHIVE_ARRAY(archive, surface->triangle_charts, surface->placement->triangle_count);
+    list_by_triangle(archive, surface->placement, &surface->members);
+    list_by_triangle(archive, surface->placement, &surface->triangle_charts);
     EA_ARCHIVE_ARRAY(archive, surface->charts, surface->patches.count);
     EA_ARCHIVE_ARRAY(archive, surface->tiles, surface->tile_count);
     EA_ARCHIVE_ARRAY(archive, surface->texels, surface->texel_count);
@@ -129,8 +115,10 @@ eaves_status eaves_world_save_surface(const eaves_world *world, void *buffer, si
     if (world->is_drain)
         return ea_refuse(&job, "save the surface before adding drains, which belong to the state");
     ea_surface copy = world->surface;
-    ea_save(&job, &kind, buffer ? fingerprint_scene(world) : 0, list_parts, &copy, buffer, capacity,
-            size);
+    const ea_archive_kind kind = kind_of_file();
+    uint64_t key = 0;
+    if (!buffer || ea_find_surface_key(&job, world, &key))
+        ea_save(&job, &kind, key, list_parts, &copy, buffer, capacity, size);
     return job.status;
 }
 
@@ -143,9 +131,10 @@ bool ea_load_surface(ea_job *job, eaves_world *world, const void *bytes, size_t 
     const uint32_t count = world->placement.instance_count + 1;
     const uint32_t end = simulated_end(&world->placement);
     uint32_t *first_cells = EA_NEW(job, &world->heap, uint32_t, count);
-    if (!first_cells ||
-        !ea_load(job, &world->heap, &kind, fingerprint_scene(world), list_parts, surface, bytes,
-                 size) ||
+    const ea_archive_kind kind = kind_of_file();
+    uint64_t key;
+    if (!first_cells || !ea_find_surface_key(job, world, &key) ||
+        !ea_load(job, &world->heap, &kind, key, list_parts, surface, bytes, size) ||
         !ea_check_saved_surface(job, surface, end))
         return false;
     for (uint32_t index = 0; index < count; index++)

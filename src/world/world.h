@@ -112,6 +112,8 @@ void ea_commit_ages(const ea_job *job, eaves_world *world, ea_age *ages);
 
 uint32_t ea_shower_count(const eaves_world *world);
 
+/* A hash of all that the build of its surface reads. */
+bool ea_find_surface_key(ea_job *job, const eaves_world *world, uint64_t *key);
 bool ea_load_surface(ea_job *job, eaves_world *world, const void *bytes, size_t size);
 
 #endif
