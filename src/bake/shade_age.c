@@ -7,23 +7,17 @@
 typedef struct grains {
     float patches[EA_BATCH], tones[EA_BATCH], runs[EA_BATCH], other_runs[EA_BATCH];
     float chips[EA_BATCH], tails[EA_BATCH], scales[EA_BATCH], pits[EA_BATCH];
-    float hues[EA_BATCH], lownesses[EA_BATCH];
+    float hues[EA_BATCH], lownesses[EA_BATCH], unseens[EA_BATCH];
     ea_vectors pit_slopes;
 } grains;
 
 static inline ea_grain grain_at(const grains *all, uint32_t lane)
 {
-    return (ea_grain){all->patches[lane],
-                      all->tones[lane],
-                      all->runs[lane],
-                      all->other_runs[lane],
-                      all->chips[lane],
-                      all->tails[lane],
-                      all->scales[lane],
-                      all->pits[lane],
-                      all->hues[lane],
-                      all->lownesses[lane],
-                      ea_vector_at(&all->pit_slopes, lane)};
+    return (ea_grain){
+        all->patches[lane],    all->tones[lane],   all->runs[lane],
+        all->other_runs[lane], all->chips[lane],   all->tails[lane],
+        all->scales[lane],     all->pits[lane],    all->hues[lane],
+        all->lownesses[lane],  all->unseens[lane], ea_vector_at(&all->pit_slopes, lane)};
 }
 
 EA_WIDEST static void find_grains(const ea_batch *restrict batch, float scale, grains *restrict all)
@@ -42,6 +36,7 @@ EA_WIDEST static void find_grains(const ea_batch *restrict batch, float scale, g
         all->pits[lane] = grain.pits;
         all->hues[lane] = grain.hue;
         all->lownesses[lane] = grain.lowness;
+        all->unseens[lane] = grain.unseen;
         ea_set_vector(&all->pit_slopes, lane, grain.pit_slope);
     }
 }

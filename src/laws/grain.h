@@ -15,6 +15,7 @@ EA_STRUCT(ea_grain)
     float pits;             /* 0 to 1, and mostly 0. */
     float hue;              /* Warm above 0, and cool below. */
     float lowness;          /* Joints and cracks hold more than the faces between them. */
+    float unseen;           /* The spread of what is too fine for the footprint. */
     ea_vec3 pit_slope;
 };
 
@@ -146,6 +147,7 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
     grain.pits = ea_smoothstep(0.25f, 0.75f, -specks);
     grain.hue = ea_mix(middle.value, wide, running) * 0.6f - 0.7f * sheaf + 0.4f * broad.value;
     grain.lowness = ea_min(4.0f * ea_length(ea_sub(bumped_normal, normal)), 1.2f) * 0.8f - 0.1f;
+    grain.unseen = 0.3f * ea_smoothstep(0.01f, 0.08f, footprint_m);
     /* The skew is its own inverse. */
     grain.pit_slope = ea_skew(ea_madd(ea_madd(ea_scale(small.gradient, 0.4f), fine.gradient, 0.7f),
                                       finest.gradient, 0.8f));

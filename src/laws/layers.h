@@ -24,6 +24,7 @@ EA_LAW float ea_break_up(ea_layer layer, float cover, ea_grain grain)
     float pattern = (first * ea_mix(grain.patches, grain.runs, drawn) +
                      second * ea_mix(grain.tone, grain.other_runs, drawn)) /
                     sqrtf(first * first + second * second);
+    pattern *= 1.0f - 1.6f * grain.unseen * ea_crustiness(layer);
     pattern = layer.mottling * (pattern + grain.lowness * (1.0f - 0.6f * layer.streaking));
     /* Where there is little of a crust, it is all in a few chips, and in what runs from them. */
     float seeded = ea_crustiness(layer) * ea_min(layer.mottling, 1.0f) * drawn *
@@ -55,8 +56,10 @@ EA_LAW ea_vec3 ea_layer_color(ea_layer layer, float mask, ea_grain grain)
 
 EA_LAW ea_look ea_apply_layer(ea_look look, ea_layer layer, float mask, ea_grain grain)
 {
-    float crust =
-        ea_smoothstep(ea_max(0.42f - layer.edge_width, 0.0f), 0.42f + layer.edge_width, mask);
+    /* From afar a rim is many specks to a pixel, and a sharp one would make blots of them. */
+    float rim = layer.edge_width + 1.3f * ea_crustiness(layer) * layer.mottling * grain.unseen;
+    float crust = ea_smoothstep(ea_max(0.42f - rim, 0.0f),
+                                ea_min(0.42f + rim, ea_max(0.42f + layer.edge_width, 1.0f)), mask);
     /* A crust that stains hides what is within its rim, and bleeds into what is round it. */
     float bleeding = ea_crustiness(layer) * layer.staining;
     float staining = layer.staining - bleeding * crust;
