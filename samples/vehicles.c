@@ -162,11 +162,17 @@ void fit_out_car(builder *build)
         def.hub_m[2] = hub.z;
         build->status = eaves_scene_add_wheel(build->scene, &def, build->error);
     }
-    for (int side = -1; side <= 1; side += 2)
-        add_light(build, &(lamp){.position = {0.6f * (float)side, 0.66f, 2.14f},
-                                 .direction = {0, -0.06f, 1},
-                                 .color = {1, 0.92f, 0.8f},
-                                 .intensity_cd = 900,
-                                 .cone_rad = 0.4f,
-                                 .rides_on = build->last_object});
+    for (int side = -1; side <= 1; side += 2) {
+        lamp beam = {.position = {0.6f * (float)side, 0.66f, 2.14f},
+                     .direction = {0, -0.06f, 1},
+                     .color = {1, 0.92f, 0.8f},
+                     .intensity_cd = 850,
+                     .cone_rad = 0.24f,
+                     .rides_on = build->last_object};
+        add_light(build, &beam);
+        /* Its glass spills light all round, so a wet road's streak begins at the bumper. */
+        beam.intensity_cd = 45;
+        beam.cone_rad = 1.3f;
+        add_light(build, &beam);
+    }
 }
