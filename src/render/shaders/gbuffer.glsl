@@ -12,7 +12,7 @@ layout(binding = EA_BIND_AMBIENT, rgba16f) uniform image2D ambient_image;
  * coverage, or below 0 the dampness. */
 layout(binding = EA_BIND_LIT, rgba16f) uniform image2D lit_image;
 /* Dampness, or below 0 how far water is not there; leafiness; 1 on a terrain or broken water; and
- * the glint of snow. Then a guess at the mirrored surroundings, and the light that falls on the pixel. */
+ * the glint of snow or of broken water. Then a guess at the mirrored surroundings, and the light that falls on the pixel. */
 layout(binding = EA_BIND_GLOSS, rgba16f) uniform image2D gloss_image;
 layout(binding = EA_BIND_LIT_SUM, rgba32f) uniform image2D lit_sum_image;
 /* Weighted reflections, and the sum of their weights. */

@@ -87,12 +87,12 @@ void main()
         float glitter = pass.count != 0u ? glitter_share(shape.w, normal, normalize(eyeward + frame.sunward), 0.01) : 1.0;
         vec3 highlight = sun * glitter * specular(f0, shape.w, normal, eyeward, frame.sunward, 0.01);
         /* Glitter too fine to see is sparks with dark water between, which no eye takes for a white sheet. */
-        float brightest = pass.count != 0u || marks.z > 0.0 ? mix(24.0, 1.1, ea_smoothstep(0.08, 0.24, shape.w)) * (1.0 - 0.6 * marks.z) : 24.0;
+        float brightest = pass.count != 0u || marks.z > 0.0 ? mix(24.0, 1.1, ea_smoothstep(0.08, 0.24, shape.w)) * mix(1.0, pass.count != 0u ? marks.w : 0.1, marks.z) : 24.0;
         radiance += highlight * inversesqrt(1.0 + square(luminance(highlight) / brightest)) * (1.0 + min(marks.x, 0.0)) * shine;
     }
     lamplight lamps = lamps_on(point, normal, face_normal, eyeward, f0, shape.w, noise);
     arriving += lamps.diffuse * (0.5 + 0.5 * openness);
-    radiance += lamps.specular * (0.5 + 0.5 * openness) + marks.w * (on_crystals + lamps.diffuse);
+    radiance += lamps.specular * (0.5 + 0.5 * openness) + (pass.count != 0u ? 0.0 : marks.w) * (on_crystals + lamps.diffuse);
     radiance += color.rgb * (1.0 - max(color.a, 0.0)) * (1.0 - mirrored) * arriving;
 
     vec3 direction = normalize(mix(reflect(-eyeward, normal), normal, square(square(shape.w))));

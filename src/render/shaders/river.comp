@@ -16,7 +16,7 @@ layout(binding = EA_BIND_UNDER, rgba32f) uniform readonly image2D under_image;
 const vec3 ABSORPTION_PER_M = vec3(0.35, 0.06, 0.01) + vec3(0.2, 0.3, 0.42);
 const vec3 DEEP_COLOR = vec3(0.007, 0.021, 0.02);
 const vec3 BUBBLE_COLOR = vec3(0.09, 0.15, 0.15);
-const vec3 FOAM_COLOR = vec3(0.38, 0.42, 0.43);
+const vec3 FOAM_COLOR = vec3(0.5, 0.54, 0.55);
 
 struct water {
     vec3 point, normal, downstream;
@@ -46,6 +46,19 @@ water read_water(uint draw, uint triangle, vec3 ray)
 float depth_over(vec4 under, vec3 ray, water own)
 {
     return min(under.a - dot(own.point - frame.eye, frame.forward), 1e4) * max(abs(dot(ray, own.normal)), 0.02);
+}
+
+/* Broken water glitters in sparks of a few pixels, carried downstream, with dark water between. */
+float sparks_on(water own, float footprint_m)
+{
+    float size_m = exp2(ceil(log2(1.2 * footprint_m)));
+    float sum = 0.0;
+    for (int which = 0; which < 2 && own.foam > 0.0; which++) {
+        vec3 phase = ea_flow_phase(own.uv_m, which);
+        vec2 slid_m = vec2(own.uv_m.x - own.speed_m_s * phase.x, own.uv_m.y);
+        sum += phase.y * (ea_wavelets(slid_m / size_m, ~0u, uint(phase.z)).z + 0.5 * ea_wavelets(slid_m / vec2(9.0, 1.7), ~0u, uint(phase.z)).z);
+    }
+    return 0.025 + 1.6 * square(ea_smoothstep(0.35, 1.5, sum));
 }
 
 void main()
@@ -112,5 +125,5 @@ void main()
     imageStore(normal_image, pixel, vec4(normal, roughness));
     imageStore(ambient_image, pixel, vec4(under.a < SKY_DISTANCE_M && !is_in_bed ? imageLoad(ambient_image, pixel).xy : vec2(0.9, 0.08), ea_fold(own.normal).xy));
     imageStore(lit_image, pixel, vec4(from_bed, 1.0));
-    imageStore(gloss_image, pixel, vec4(cover - 1.0, 0.0, ea_saturate(2.0 * own.foam), 0.0));
+    imageStore(gloss_image, pixel, vec4(cover - 1.0, 0.0, ea_saturate(4.0 * own.foam), (ea_weather.shown_effects & EA_SHOWS_FLOW) != 0u ? sparks_on(own, footprint_m) : 0.1));
 }

@@ -71,9 +71,9 @@ float eaves_flow_foam(vec2 uv_m, float speed_m_s, float foam, float footprint_m)
     for (int which = 0; which < 2 && foam > 0.0; which++) {
         vec3 phase = ea_flow_phase(uv_m, which);
         vec2 slid_m = vec2(uv_m.x - speed_m_s * phase.x, uv_m.y);
-        vec2 size_m = vec2(3.3, 1.1);
+        vec2 size_m = vec2(7.0, 1.3);
         float weight = 0.4;
-        for (uint octave = 0u; octave < 4u; octave++, size_m *= vec2(0.3, 0.38), weight *= 0.92) {
+        for (uint octave = 0u; octave < 4u; octave++, size_m *= vec2(0.27, 0.38), weight *= 0.92) {
             float seen = ea_octave_weight(size_m.y, 0.7 * footprint_m);
             vec3 wave = ea_wavelets(slid_m / size_m, ~0u, ea_hash32(4u * uint(phase.z) + octave + 77u));
             slid_m += 0.12 * size_m.y * wave.yx;
@@ -82,8 +82,8 @@ float eaves_flow_foam(vec2 uv_m, float speed_m_s, float foam, float footprint_m)
         }
     }
     /* It breaks over rocks, which stay where they are. */
-    float rocks = ea_wavelets(uv_m / vec2(5.0, 2.6), ~0u, 9u).z * ea_octave_weight(2.6, footprint_m);
-    float whiteness = 0.7 * lace + 0.45 * rocks + 1.35 * foam - 0.85;
+    float rocks = ea_wavelets(uv_m / vec2(11.0, 3.1), ~0u, 9u).z * ea_octave_weight(2.6, footprint_m);
+    float whiteness = 0.7 * lace + 0.6 * rocks + 1.2 * foam - 0.75;
     return min(8.0 * foam, 1.0) * pow(ea_smoothstep(-0.35 - blur, 0.75 + blur, whiteness), 1.5);
 }
 
