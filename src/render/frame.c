@@ -178,9 +178,10 @@ static void describe_surfaces(const eaves_view_def *view, ea_frame *frame)
     const eaves_world *world = renderer->world;
     ea_gpu_frame *constants = &frame->constants;
     const bool shows_snow = frame->weather.shown_effects & EA_SHOWS_SNOW;
+    constants->snow_cover = shows_snow ? snow_cover(world) : 0;
     /* Lying snow is what most light bounces off. */
-    constants->mean_albedo = ea_mix3(renderer->mean_albedo, ea_v3(0.6f, 0.62f, 0.66f),
-                                     shows_snow ? snow_cover(world) : 0);
+    constants->mean_albedo =
+        ea_mix3(renderer->mean_albedo, ea_v3(0.6f, 0.62f, 0.66f), constants->snow_cover);
     constants->cover_words = ea_cover_words(world);
     constants->grain_scale = ea_grain_scale(world);
     for (uint32_t substance = 0; substance < world->age.chemistry->substance_count; substance++)
