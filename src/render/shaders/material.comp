@@ -95,6 +95,11 @@ void dress_ground(fragment at, float footprint_m, inout source original, inout e
     /* A coarse cell knows how much it holds, and the finer shape says where that can lie. */
     float held = ea_smoothstep(0.0, 0.15, above_m.x) * ea_smoothstep(0.6, 0.8, 0.5 * (ground.normal.y + original.smooth_normal.y));
     surface.snow_m *= held;
+    /* Water that laps a bank eats its snow back unevenly. */
+    if (HAS_SNOW && above_m.x < 1.0) {
+        float lapped_m = 0.2 + 0.1 * ea_ground_octave(at.mesh_point, 1.9, footprint_m).value + 0.09 * ea_ground_octave(at.mesh_point, 0.45, footprint_m).value;
+        surface.snow_m = min(surface.snow_m, 0.003 * exp(16.0 * (above_m.x - lapped_m)));
+    }
     surface.ice_m *= held;
     surface.film_cover *= 0.45;
     surface.flow_kg_m_s = 0.0;
