@@ -49,25 +49,23 @@ bool apply_recipe_classes(run *state)
     return for_each_listed(state, "classes", assign_class);
 }
 
-uint8_t water_class(void)
+static void add_category(json_t *categories, size_t id, const char *name)
 {
-    uint8_t count = 0;
-    while (eaves_kind_name(count))
-        count++;
-    return count + 1;
+    json_array_append_new(categories, json_pack("{sIss}", "id", (json_int_t)id, "name", name));
 }
 
 json_t *describe_categories(const options *asked)
 {
     const json_t *classes = listed_classes(asked);
     json_t *categories = json_array();
-    for (uint32_t id = 1; id <= (classes ? json_array_size(classes) : water_class()); id++) {
-        const json_t *entry = json_array_get(classes, id - 1);
-        const char *name =
-            classes ? json_string_value(json_object_get(entry, "name")) : eaves_kind_name(id - 1);
-        if (!classes || class_id(classes, entry) == id)
-            json_array_append_new(categories, json_pack("{sIss}", "id", (json_int_t)id, "name",
-                                                        name ? name : "water"));
+    for (size_t i = 0; i < json_array_size(classes); i++) {
+        const json_t *entry = json_array_get(classes, i);
+        if (class_id(classes, entry) == i + 1)
+            add_category(categories, i + 1, json_string_value(json_object_get(entry, "name")));
     }
+    for (uint32_t kind = 0; !classes && eaves_kind_name(kind); kind++)
+        add_category(categories, kind + 1, eaves_kind_name(kind));
+    if (!classes)
+        add_category(categories, WATER_CLASS, "water");
     return categories;
 }

@@ -296,6 +296,35 @@ TEST(a_name_from_a_model_stays_text_and_steers_no_path)
     free(found);
 }
 
+/* Data sets hold these numbers. A new kind goes at the end of this list, and of the library's. */
+TEST(the_default_classes_keep_their_ids)
+{
+    static const char *const kinds[] = {
+        "glass", "bronze",   "copper",  "zinc",  "painted-steel", "steel", "painted-wood", "wood",
+        "brick", "concrete", "asphalt", "stone", "foliage",       "soil",  "plastic"};
+    enum { WOOD = 8, WATER = 100 };
+    write_text("pond.json", "{\"format\": 1, \"lakes\": [{\"id\": 0, \"level_m\": 0.1, "
+                            "\"outline\": [[0, -5], [5, -5], [5, 5], [0, 5]]}]}");
+    run_well(EAVES("render", "yard.obj", "--material", "yard=wood", "--water", "pond.json",
+                   "--cell", "1", "--size", "160x120", "--samples", "1", "--camera", "0,6,1,0,0,0",
+                   "--frames", "3", "--truth", "pond", "-o", "pond.png"));
+    json_t *described = annotations_in("pond");
+    const json_t *categories = json_object_get(described, "categories");
+    assert_int_equal(json_array_size(categories), COUNT_OF(kinds) + 1);
+    for (size_t i = 0; i <= COUNT_OF(kinds); i++) {
+        const json_t *category = json_array_get(categories, i);
+        const bool is_kind = i < COUNT_OF(kinds);
+        assert_string_equal(json_string_value(json_object_get(category, "name")),
+                            is_kind ? kinds[i] : "water");
+        assert_int_equal(number_at(category, "id"), is_kind ? i + 1 : WATER);
+    }
+    json_decref(described);
+    uint8_t *classes = decode("pond", "classes", "png", "gray");
+    assert_int_equal(classes[HEIGHT / 2 * WIDTH + WIDTH / 4], WOOD);
+    assert_int_equal(classes[HEIGHT / 2 * WIDTH + 3 * WIDTH / 4], WATER);
+    free(classes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -307,7 +336,8 @@ int main(void)
         cmocka_unit_test(streaks_and_lens_drops_are_told_apart),
         cmocka_unit_test(a_name_from_a_model_stays_text_and_steers_no_path),
         cmocka_unit_test(
-            the_clear_twin_has_no_snow_and_the_same_exposure_and_labels_change_no_picture)};
+            the_clear_twin_has_no_snow_and_the_same_exposure_and_labels_change_no_picture),
+        cmocka_unit_test(the_default_classes_keep_their_ids)};
     const int failure_count = cmocka_run_group_tests(tests, shoot_in_rain, NULL);
     json_decref(report);
     return failure_count;

@@ -10,12 +10,11 @@ void settle_identities(const take *own)
 {
     const eaves_truth_def *def = &own->pixels;
     const bool has_classes = listed_classes(own->plan->state->asked) != NULL;
-    const uint8_t water = water_class();
     for (size_t i = 0; i < (size_t)own->view.width * own->view.height; i++) {
         const actor *whole = actor_of(own->plan->state, def->instances[i] - 1);
         def->instances[i] = whole ? whole->first + 1 : def->instances[i];
         def->classes[i] = has_classes                              ? def->classes[i]
-                          : def->masks[i] & EAVES_LABEL_OPEN_WATER ? water
+                          : def->masks[i] & EAVES_LABEL_OPEN_WATER ? WATER_CLASS
                                                                    : def->kinds[i];
     }
 }

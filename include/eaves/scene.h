@@ -243,7 +243,7 @@ EAVES_API eaves_status eaves_scene_assign_texture(eaves_scene *scene, const char
                                                   eaves_map map, eaves_texture_id texture,
                                                   eaves_error *error);
 
-/* The built-in kinds, from index 0; NULL past the last. */
+/* The built-in kinds, from index 0; NULL past the last. Later releases add only at the end. */
 EAVES_API const char *eaves_kind_name(uint32_t index);
 
 EAVES_API eaves_status eaves_scene_get_info(const eaves_scene *scene, eaves_scene_info *info,
