@@ -117,6 +117,7 @@ bool as_strength(const option_row *row, argument given, options *asked)
 bool as_climate_wind(const option_row *row, argument given, options *asked)
 {
     (void)row;
+    asked->climate_wind_deg = NAN;
     asked->has_wind_from_all = strcmp(given.text, "all") == 0;
     return asked->has_wind_from_all || read_number(given, -720, 720, &asked->climate_wind_deg);
 }
@@ -209,6 +210,7 @@ bool as_lapse(const option_row *row, argument given, options *asked)
 {
     char number[64];
     snprintf(number, sizeof number, "%.*s", (int)strlen(given.text) - 1, given.text);
+    asked->lapse_s = asked->lapse_years = NAN;
     return has_suffix(given.text, "y")
                ? read_number((argument){given.option, number}, 1e-6, 1000, &asked->lapse_years)
                : as_time(row, given, asked);

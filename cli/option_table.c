@@ -111,7 +111,7 @@ const option_row OPTIONS[] = {
     {"--plane", "Y", PICTURES, as_number, AT(plane_y_m), -1e7, 1e7, "its level, in metres"},
     {"--sway-reach", "M", PICTURES, as_number, AT(sway_reach_m), 0, 1e9, "foliage is still from this far away"},
     {"--hide", "EFFECT", PICTURES | WORD | LISTS, as_hidden_effect, 0, 0, 0, "precipitation, splashes, haze, water, ripples, snow, films, flow or sway; repeatable"},
-    {"--no-weather", NULL, COMMAND_RENDER, as_switch, AT(hides_weather), 0, 0, "the dry scene under a clear sky"},
+    {"--no-weather", NULL, PICTURES, as_switch, AT(hides_weather), 0, 0, "the dry scene under a clear sky"},
     {"--lens-drops", "F", PICTURES, as_number, AT(lens_drops), 0, 1, "how far the lens is open to the rain"},
     {"--frames", "A:B", COMMAND_RENDER | UNDIGESTED | UNSAVED, as_frames, 0, 0, 0, "frames A to B; frame k is k/fps after the duration"},
     {"--fps", "N", COMMAND_RENDER, as_number, AT(fps), 1e-4, 1000, "frames a second; default 30"},

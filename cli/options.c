@@ -137,7 +137,7 @@ outcome read_options(command chosen, const char *name, int count, char **argumen
         return OUTCOME_FAILED;
 
     const options configured = *asked;
-    asked->scale = asked->height_m = NAN;
+    asked->scale = asked->height_m = asked->cell_m = asked->cell_budget = NAN;
     bool is_valid = true;
     for (char **next = arguments, **end = arguments + count; is_valid && next < end;) {
         if (**next == '-')
@@ -147,10 +147,14 @@ outcome read_options(command chosen, const char *name, int count, char **argumen
         else
             asked->scene = *next++;
     }
-    /* Either flag wins over both keys. */
+    /* Of two ways to say one thing, either flag wins over both keys. */
     if (!is_given(asked->scale) && !is_given(asked->height_m)) {
         asked->scale = configured.scale;
         asked->height_m = configured.height_m;
+    }
+    if (!is_given(asked->cell_m) && !is_given(asked->cell_budget)) {
+        asked->cell_m = configured.cell_m;
+        asked->cell_budget = configured.cell_budget;
     }
     imply_page_stages(asked);
     return is_valid && check_options(asked) ? OUTCOME_DONE : OUTCOME_BAD_USAGE;

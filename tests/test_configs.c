@@ -115,6 +115,22 @@ TEST(a_config_allows_folders_beside_it_and_chooses_a_scene)
     }
 }
 
+TEST(a_flag_wins_over_a_key_that_says_the_same_another_way_and_a_repeatable_one_adds)
+{
+    write_json("even.json", "{'cell': 0.5, 'lapse': '3y', 'probes': [[0, 0, 0]], 'tons': 100}");
+    ASSERT_NEAR(
+        figure_of(EAVES("sim", "floor.obj", "--config", "even.json", "--cells", "2000", "--json"),
+                  "cells"),
+        figure_of(EAVES("sim", "floor.obj", "--cells", "2000", "--json"), "cells"), 0);
+    json_t *report = report_of(EAVES("render", "floor.obj", "--config", "even.json", "--lapse",
+                                     "2h", "--frames", "1", "--probe", "1,0,1", "--size", "32x18",
+                                     "--samples", "1", "-o", "a.png", "--json"));
+    ASSERT_NEAR(number_at(report, "cells"), 2 * 2 * 2, 0);
+    ASSERT_NEAR(number_at(report, "ageing/tons"), 0, 0);
+    assert_int_equal(json_array_size(json_object_get(report, "probes")), 2);
+    json_decref(report);
+}
+
 int main(void)
 {
     write_text("floor.obj", "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n");
@@ -123,5 +139,7 @@ int main(void)
             an_unknown_key_at_any_depth_is_named_with_the_nearest_even_if_the_command_has_no_use_for_it),
         cmocka_unit_test(a_config_may_be_utf16_and_in_any_letter_case),
         cmocka_unit_test(a_config_settles_a_weather_table_that_lies_beside_it),
-        cmocka_unit_test(a_config_allows_folders_beside_it_and_chooses_a_scene));
+        cmocka_unit_test(a_config_allows_folders_beside_it_and_chooses_a_scene),
+        cmocka_unit_test(
+            a_flag_wins_over_a_key_that_says_the_same_another_way_and_a_repeatable_one_adds));
 }

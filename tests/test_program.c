@@ -303,6 +303,14 @@ TEST(only_render_needs_a_vulkan_driver)
                                 "floor.baked.glb", "--json")));
 }
 
+TEST(bench_takes_no_weather_as_render_does)
+{
+    json_t *report = report_of(EAVES("bench", "floor.obj", "--weather", "storm", "--cell", "1",
+                                     "--no-weather", "--size", "64x48", "--pairs", "1", "--json"));
+    ASSERT_BETWEEN(number_at(report, "on/overdraw"), 0, 0);
+    json_decref(report);
+}
+
 int main(void)
 {
     write_scenes();
@@ -320,5 +328,6 @@ int main(void)
         cmocka_unit_test(a_configs_film_is_the_same_100_km_from_the_origin),
         cmocka_unit_test(a_configs_shower_wets_only_its_own_place),
         cmocka_unit_test(bench_pairs_frames_of_the_street_with_and_without_weather),
+        cmocka_unit_test(bench_takes_no_weather_as_render_does),
         cmocka_unit_test(only_render_needs_a_vulkan_driver));
 }

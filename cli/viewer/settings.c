@@ -59,6 +59,9 @@ static void add_typed(json_t *settings, const options *typed)
         if (!(traits_of_key(key) & OPTION_UNSAVED))
             add_flag(settings, key, text);
     }
+    /* --cells has won over the config's key. */
+    if (!is_given(typed->cell_m))
+        json_object_del(settings, "cell");
 }
 
 static json_t *history_keys(const order *shown, double hour)
