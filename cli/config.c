@@ -62,14 +62,14 @@ static bool print_material(FILE *stream, json_t *entry)
 const char *amount_key_of(const char *name)
 {
     return strcmp(name, "source") == 0                                ? "litres_s"
-           : strcmp(name, "drain") == 0 || strcmp(name, "probe") == 0 ? "radius"
+           : strcmp(name, "drain") == 0 || strcmp(name, "probe") == 0 ? "radius_m"
                                                                       : NULL;
 }
 
 static bool print_point(FILE *stream, const json_t *entry, const char *amount_key)
 {
     const json_t *amount = json_object_get(entry, amount_key);
-    return print_value(stream, json_object_get(entry, "at")) &&
+    return print_value(stream, json_object_get(entry, "position_m")) &&
            (!amount || (fputc(',', stream) != EOF && print_value(stream, amount)));
 }
 
@@ -101,7 +101,7 @@ static bool print_option(const reader *read, FILE *stream, const char *name, jso
 static bool check_entry(const char *name, json_t *entry)
 {
     const bool is_material = strcmp(name, "material") == 0;
-    field known[MOST_KIND_KEYS] = {{.key = is_material ? "match" : "at"},
+    field known[MOST_KIND_KEYS] = {{.key = is_material ? "match" : "position_m"},
                                    {.key = is_material ? "kind" : amount_key_of(name)}};
     for (uint32_t i = 0; is_material && kind_property_name(i); i++)
         known[2 + i].key = kind_property_name(i);

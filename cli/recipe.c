@@ -167,12 +167,12 @@ static bool add_rule(run *state, json_t *entry)
 }
 
 const field EMITTER_FIELDS[] = {
-    {"at", FIELD_POINT, offsetof(eaves_emitter_def, position_m), 0},
-    {"across", FIELD_VECTOR, offsetof(eaves_emitter_def, sides_m[0]), 0},
-    {"along", FIELD_VECTOR, offsetof(eaves_emitter_def, sides_m[1]), 0},
+    {"position_m", FIELD_POINT, offsetof(eaves_emitter_def, position_m), 0},
+    {"across_m", FIELD_VECTOR, offsetof(eaves_emitter_def, sides_m[0]), 0},
+    {"along_m", FIELD_VECTOR, offsetof(eaves_emitter_def, sides_m[1]), 0},
     {"match", FIELD_TEXT, offsetof(eaves_emitter_def, objects), 0},
-    {"velocity", FIELD_VECTOR, offsetof(eaves_emitter_def, velocity_m_s), 0},
-    {"spread", FIELD_NUMBER, offsetof(eaves_emitter_def, spread_m_s), 1},
+    {"velocity_m_s", FIELD_VECTOR, offsetof(eaves_emitter_def, velocity_m_s), 0},
+    {"spread_m_s", FIELD_NUMBER, offsetof(eaves_emitter_def, spread_m_s), 1},
     {"airborne", FIELD_SWITCH, offsetof(eaves_emitter_def, is_airborne), 0},
     {"litres_day", FIELD_NUMBER, offsetof(eaves_emitter_def, water_kg_s), 1 / 86400.0},
     TEXT(eaves_emitter_def, substance),
@@ -183,8 +183,8 @@ static bool add_emitter(run *state, json_t *entry)
 {
     eaves_emitter_def def = eaves_emitter_def_default();
     return read_fields("emitters", entry, EMITTER_FIELDS, &def) &&
-           (!json_object_get(entry, "at") != !def.objects ||
-            refuse("an emitter needs either 'at' or 'match'")) &&
+           (!json_object_get(entry, "position_m") != !def.objects ||
+            refuse("an emitter needs either 'position_m' or 'match'")) &&
            has_worked(state, "emitters",
                       eaves_scene_add_emitter(state->scene, &def, &state->error));
 }

@@ -222,7 +222,7 @@ TEST(a_fault_in_a_recipe_is_named)
         {"{'substances':[{'name':'ink','opacity':7}]}", "opacity"},
         {"{'rules':[{'substance':'ink','cause':'time','yield':1}]}", "ink"},
         {"{'rules':[{'substance':'soot','cause':'time','on':'cheese','yield':1}]}", "cheese"},
-        {"{'emitters':[{'litres_day':1}]}", "'at' or 'match'"},
+        {"{'emitters':[{'litres_day':1}]}", "'position_m' or 'match'"},
         {"{'guides':[{'image':'lost.png'}]}", "lost.png"},
         {"{'textures':[{'normal':'lost.png'}]}", "lost.png"},
         {"{'id_maps':[{'kinds':{'red':'steel'}}]}", "red"},

@@ -34,7 +34,10 @@ TEST(an_unknown_key_at_any_depth_is_named_with_the_nearest_even_if_the_command_h
         {"{'materials': [{'match': '*', 'kind': 'brick', 'relief': 1}]}",
          "the nearest is 'relief_mm'"},
         {"{'materials': [{'match': '*', 'kind': 'brik'}]}", "the nearest is 'brick'"},
-        {"{'sources': [{'at': [0, 0, 0], 'liters_s': 1}]}", "the nearest is 'litres_s'"},
+        {"{'sources': [{'position_m': [0, 0, 0], 'liters_s': 1}]}", "the nearest is 'litres_s'"},
+        {"{'drains': [{'position_m': [0, 0, 0], 'radius': 1}]}", "the nearest is 'radius_m'"},
+        {"{'emitters': [{'velocity': [0, 0, 0]}]}", "the nearest is 'velocity_m_s'"},
+        {"{'emitters': [{'across': [0, 0, 0]}]}", "the nearest is 'across_m'"},
         {"{'lights': [{'colour': '#ffffff'}]}",
          "'lights' has no key 'colour'; the nearest is 'color'"},
         {"{'cameras': [{'path': [{'time': 0}]}]}",
@@ -59,7 +62,7 @@ TEST(a_config_may_be_utf16_and_in_any_letter_case)
     write_utf16("wide.json",
                 "{\"Weather\": \"Still\",\r\n \"DURATION\": \"10Min\", \"Wind-From\": null, "
                 "\"Cell\": 0.5,\r\n"
-                "\"Sources\": [{\"At\": [0.2, 1, 0.2], \"Litres-S\": 0.01}]}\r\n",
+                "\"Sources\": [{\"Position-M\": [0.2, 1, 0.2], \"Litres-S\": 0.01}]}\r\n",
                 false);
     ASSERT_NEAR(figure_of(EAVES("sim", "floor.obj", "--config", "wide.json", "--json"),
                           "ledger/sourced_kg"),

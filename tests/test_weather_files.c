@@ -135,12 +135,13 @@ TEST(rain_or_snow_fixes_the_phase)
 
 TEST(a_config_gives_options_materials_and_sources_and_flags_win)
 {
-    write_text("yard.json",
-               "{\"format\": 1, \"weather\": \"still\", \"duration\": \"10min\", \"rain\": 99, "
-               "\"size\": \"64x64\","
-               "\"materials\": [{\"match\": \"*\", \"kind\": \"brick\", \"absorption_mm\": 0.25}],"
-               "\"sources\": [{\"at\": [0.2, 1, 0.2], \"litres_s\": 0.01}], \"probes\": [[0.5, "
-               "0.1, 0.5]]}");
+    write_text(
+        "yard.json",
+        "{\"format\": 1, \"weather\": \"still\", \"duration\": \"10min\", \"rain\": 99, "
+        "\"size\": \"64x64\","
+        "\"materials\": [{\"match\": \"*\", \"kind\": \"brick\", \"absorption_mm\": 0.25}],"
+        "\"sources\": [{\"position_m\": [0.2, 1, 0.2], \"litres_s\": 0.01}], \"probes\": [[0.5, "
+        "0.1, 0.5]]}");
     json_t *report = report_of(EAVES(ON_FLOOR, "--rain", "6", "--config", "yard.json"));
     ASSERT_NEAR(number_at(report, "ledger/sourced_kg"), 6, 1e-6);
     ASSERT_NEAR(number_at(report, "probes/0/received_kg_m2"), 1, 1e-5);

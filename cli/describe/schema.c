@@ -80,7 +80,7 @@ static json_t *form_of_value(const char *key)
     json_t *properties = NULL;
     if (amount_key_of(key))
         properties =
-            json_pack("{s:o,s:o}", "at", numbers(3), amount_key_of(key), of_type("number"));
+            json_pack("{s:o,s:o}", "position_m", numbers(3), amount_key_of(key), of_type("number"));
     if (strcmp(key, "material") == 0) {
         properties = json_pack("{s:o,s:o}", "match", of_type("string"), "kind", of_type("string"));
         for (uint32_t i = 0; kind_property_name(i); i++)
