@@ -120,6 +120,34 @@ TEST(a_kind_given_to_one_object_leaves_others_of_its_material_and_the_last_word_
     end_stage(&set);
 }
 
+TEST(a_struct_smaller_than_any_released_or_with_a_reserved_field_set_is_refused)
+{
+    stage set = begin_shelter("glass");
+    make_world(&set, 1, NULL);
+    const eaves_status bad = EAVES_ERROR_ARGUMENT;
+    eaves_weather_def weather = eaves_weather_def_default();
+    eaves_ledger ledger = eaves_ledger_default();
+    weather.struct_size = offsetof(eaves_weather_def, blend_s);
+    ledger.struct_size = 8;
+    ASSERT_REFUSED(eaves_world_set_weather(set.world, &weather, &last_error), bad, "_default()");
+    ASSERT_REFUSED(eaves_world_get_ledger(set.world, &ledger, &last_error), bad, "_default()");
+
+    eaves_shower_def shower = eaves_shower_def_default();
+    shower.flux_kg_m2_s = 0.01f;
+    shower.reserved = 77;
+    ASSERT_REFUSED(eaves_world_add_shower(set.world, &shower, &last_error), bad, "reserved");
+    const eaves_lake lake = {.outlet = EAVES_NO_ID,
+                             .outline_count = 3,
+                             .reserved = 77,
+                             .outline_m = (double[]){0, 0, 1, 0, 0, 1}};
+    eaves_rivers_def waters = eaves_rivers_def_default();
+    waters.lake_count = 1;
+    waters.lakes = &lake;
+    eaves_rivers *rivers;
+    ASSERT_REFUSED(eaves_rivers_create(&waters, NULL, &rivers, &last_error), bad, "reserved");
+    end_stage(&set);
+}
+
 int main(void)
 {
     RUN_TESTS(cmocka_unit_test(a_struct_from_a_newer_header_or_from_nowhere_is_refused),
@@ -127,5 +155,7 @@ int main(void)
               cmocka_unit_test(bad_requests_of_a_world_are_refused_by_name_and_change_nothing),
               cmocka_unit_test(kinds_are_guessed_from_words_and_then_from_looks),
               cmocka_unit_test(
-                  a_kind_given_to_one_object_leaves_others_of_its_material_and_the_last_word_wins));
+                  a_kind_given_to_one_object_leaves_others_of_its_material_and_the_last_word_wins),
+              cmocka_unit_test(
+                  a_struct_smaller_than_any_released_or_with_a_reserved_field_set_is_refused));
 }

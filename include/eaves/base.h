@@ -23,8 +23,9 @@
 #endif
 
 /* A struct that starts with struct_size may grow at its end in later releases. Always start
- * from NAME_default(): it is inline, so the size is the one the caller compiled with. Leave
- * `reserved` at 0. Any other struct is an element of arrays or a plain value, and never changes. */
+ * from NAME_default(): it is inline, so the size is the one the caller compiled with. A smaller
+ * size than its first release's is refused, and so is a `reserved` that is not 0. Any other struct
+ * is an element of arrays or a plain value, and never changes. */
 #define EAVES_DECLARE_DEF(name)                                                                    \
     EAVES_API void name##_init(struct name *def, size_t size);                                     \
     static inline struct name name##_default(void)                                                 \
@@ -60,7 +61,8 @@ typedef void eaves_task_fn(void *task_data, uint32_t task_index);
  * accepts NULL for the defaults. Results never depend on anything here.
  *
  * An object keeps the allocator (and user pointer) of the call that created it until it is
- * destroyed. Embree, Vulkan and the file format libraries allocate for themselves. */
+ * destroyed. Embree, Vulkan, the file format libraries and the PNG and EXR encoders, which run on
+ * any thread, allocate for themselves. */
 typedef struct eaves_job_def {
     uint32_t struct_size;
     uint32_t thread_count; /* Default: the processors available. */

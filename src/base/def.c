@@ -15,30 +15,36 @@ void ea_init_def(void *def, size_t size, const void *defaults, size_t defaults_s
 }
 
 /* The bytes that follow struct_size in the caller's struct; 0 on failure. */
-static size_t shared_bytes(ea_job *job, const char *type, size_t our_size, const void *theirs)
+static size_t shared_bytes(ea_job *job, ea_def_shape shape, const void *theirs)
 {
     uint32_t their_size = 0;
     if (theirs)
         memcpy(&their_size, theirs, SIZE_FIELD_BYTES);
-    if (their_size <= SIZE_FIELD_BYTES || their_size % SIZE_FIELD_BYTES != 0)
-        return ea_fail(job, EAVES_ERROR_ARGUMENT, "need a struct from %s_default()", type);
-    if (their_size > our_size)
+    if (their_size < shape.first_size || their_size % SIZE_FIELD_BYTES != 0)
+        return ea_fail(job, EAVES_ERROR_ARGUMENT, "need a struct from %s_default()", shape.type);
+    if (their_size > shape.size)
         return ea_fail(job, EAVES_ERROR_VERSION, "%s comes from a header newer than the library",
-                       type);
+                       shape.type);
     return their_size - SIZE_FIELD_BYTES;
 }
 
-bool ea_read_def(ea_job *job, const char *type, void *ours, size_t our_size, const void *theirs)
+bool ea_read_def(ea_job *job, ea_def_shape shape, void *ours, const void *theirs)
 {
-    const size_t bytes = shared_bytes(job, type, our_size, theirs);
+    const size_t bytes = shared_bytes(job, shape, theirs);
+    uint32_t reserved = 0;
+    if (bytes && shape.reserved_offset)
+        memcpy(&reserved, (const char *)theirs + shape.reserved_offset, sizeof reserved);
+    /* If it were ignored, it could never be given a use. */
+    if (reserved)
+        return ea_fail(job, EAVES_ERROR_ARGUMENT, "the reserved field of %s must be 0", shape.type);
     if (bytes)
         memcpy((char *)ours + SIZE_FIELD_BYTES, (const char *)theirs + SIZE_FIELD_BYTES, bytes);
     return bytes > 0;
 }
 
-bool ea_write_def(ea_job *job, const char *type, const void *ours, size_t our_size, void *theirs)
+bool ea_write_def(ea_job *job, ea_def_shape shape, const void *ours, void *theirs)
 {
-    const size_t bytes = shared_bytes(job, type, our_size, theirs);
+    const size_t bytes = shared_bytes(job, shape, theirs);
     if (bytes)
         memcpy((char *)theirs + SIZE_FIELD_BYTES, (const char *)ours + SIZE_FIELD_BYTES, bytes);
     return bytes > 0;

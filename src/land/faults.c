@@ -117,7 +117,8 @@ bool ea_check_waters(ea_job *job, ea_heap *scratch, const eaves_rivers_def *def)
             return false;
     for (uint32_t i = 0; i < def->lake_count; i++) {
         const eaves_lake *lake = &def->lakes[i];
-        if (ea_check_range(job, "level_m", lake->level_m, -FARTHEST_M, FARTHEST_M) &&
+        if (ea_check_range(job, "reserved", lake->reserved, 0, 0) &&
+            ea_check_range(job, "level_m", lake->level_m, -FARTHEST_M, FARTHEST_M) &&
             ea_check_range(job, "area_m2", lake->area_m2, 0, 1e24) &&
             ea_check_range(job, "volume_m3", lake->volume_m3, 0, 1e30) &&
             check_outline(job, scratch, lake))
