@@ -5,6 +5,8 @@
 #include "kinds.h"
 #include "option_table.h"
 
+#include <internal/utilities.h>
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -153,18 +155,19 @@ static bool is_plural(const char *key, char singular[KEY_BYTES])
 static bool refuse_key(const char *key)
 {
     char nearest[KEY_BYTES];
-    const char *listed = eaves_nearer_name(key, "format", "strengths");
+    const char *listed = eaves_internal_nearer_name(key, "format", "strengths");
     for (const config_list *list = CONFIG_LISTS; list->key; list++)
-        listed = eaves_nearer_name(key, listed, list->key);
+        listed = eaves_internal_nearer_name(key, listed, list->key);
     respell_key(listed, nearest);
     for (const option_row *option = OPTIONS; option->name; option++) {
         char own[KEY_BYTES];
         char plural[KEY_BYTES + 1];
         respell_key(long_name(option) + 2, own);
         snprintf(plural, sizeof plural, "%ss", own);
-        const char *form =
-            traits_of_key(own) & OPTION_HAS_PLURAL ? eaves_nearer_name(key, plural, own) : own;
-        if (eaves_nearer_name(key, nearest, form) == form)
+        const char *form = traits_of_key(own) & OPTION_HAS_PLURAL
+                               ? eaves_internal_nearer_name(key, plural, own)
+                               : own;
+        if (eaves_internal_nearer_name(key, nearest, form) == form)
             respell_key(form, nearest);
     }
     return refuse("unknown key '%s'; the nearest is '%s'", key, nearest);

@@ -2,7 +2,7 @@
 
 #include "outcome.h"
 
-#include <eaves/io.h>
+#include <internal/utilities.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static char *read_text(FILE *file)
         is_read = refuse("out of memory");
     char *text = is_read ? malloc(2 * size + 1) : NULL;
     is_read = is_read && (text || refuse("out of memory")) &&
-              succeeded(eaves_decode_text(bytes, size, text, &error), &error);
+              succeeded(eaves_internal_decode_text(bytes, size, text, &error), &error);
     free(bytes);
     if (!is_read)
         free(text);

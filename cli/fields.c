@@ -2,6 +2,8 @@
 
 #include "outcome.h"
 
+#include <internal/utilities.h>
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -136,7 +138,7 @@ bool check_keys(const char *what, json_t *object, const field *fields)
         char known[512] = "";
         const char *nearest = NULL;
         for (const field *row = fields; row->key; row++) {
-            nearest = eaves_nearer_name(key, nearest, row->key);
+            nearest = eaves_internal_nearer_name(key, nearest, row->key);
             snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s",
                      *known ? ", " : "", row->key);
         }

@@ -6,6 +6,8 @@
 #include "picture.h"
 #include "report.h"
 
+#include <internal/utilities.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,11 +104,11 @@ static bool passes(const options *asked, const json_t *saved, const json_t *time
 static bool save_run(run *state, const json_t *timed)
 {
     char *text = json_dumps(timed, JSON_INDENT(2) | JSON_REAL_PRECISION(5));
-    const bool is_saved = text
-                              ? succeeded(eaves_write_whole_file(state->asked->saved_gate_path,
-                                                                 text, strlen(text), &state->error),
-                                          &state->error)
-                              : refuse("out of memory");
+    const bool is_saved =
+        text ? succeeded(eaves_internal_write_whole_file(state->asked->saved_gate_path, text,
+                                                         strlen(text), &state->error),
+                         &state->error)
+             : refuse("out of memory");
     free(text);
     return is_saved;
 }

@@ -1,7 +1,7 @@
 /* Writes the ledger and the probes over time, as CSV. */
 #include "report.h"
 
-#include <eaves/io.h>
+#include <internal/utilities.h>
 
 #include <stdlib.h>
 
@@ -67,7 +67,7 @@ eaves_status advance_with_history(run *state)
     if (!stream || fclose(stream) != 0)
         status = fail_for_memory(&state->error);
     if (!status)
-        status = eaves_write_whole_file(state->asked->csv_path, text, size, &state->error);
+        status = eaves_internal_write_whole_file(state->asked->csv_path, text, size, &state->error);
     free(text);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "option_readers.h"
 
 #include <eaves/world.h>
+#include <internal/utilities.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +31,7 @@ static const option_row *find_option(const options *asked, const char *name)
             return row;
         is_known |= strcmp(row->name, name) == 0;
         if (row->flags & asked->command)
-            nearest = eaves_nearer_name(name, nearest, long_name(row));
+            nearest = eaves_internal_nearer_name(name, nearest, long_name(row));
     }
     if (is_known)
         complain("'%s' does not take %s", asked->command_name, name);

@@ -2,9 +2,11 @@
 
 #include "cast.h"
 
+#include <internal/utilities.h>
+
 bool can_write(run *state, const char *path)
 {
-    return !path || succeeded(eaves_check_writable(path, &state->error), &state->error);
+    return !path || succeeded(eaves_internal_check_writable(path, &state->error), &state->error);
 }
 
 void free_run(run *state)

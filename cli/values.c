@@ -2,6 +2,8 @@
 
 #include "outcome.h"
 
+#include <internal/utilities.h>
+
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -122,7 +124,7 @@ bool read_choice(argument given, const char *(*name_at)(uint32_t index), uint32_
             *chosen = i;
             return true;
         }
-        nearest = eaves_nearer_name(given.text, nearest, name_at(i));
+        nearest = eaves_internal_nearer_name(given.text, nearest, name_at(i));
         const size_t length = strlen(known);
         snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", name_at(i));
     }

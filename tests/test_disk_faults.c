@@ -4,6 +4,8 @@
 #include "support/files.h"
 #include "support/program.h"
 
+#include <internal/utilities.h>
+
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
@@ -68,7 +70,7 @@ static eaves_status write_output(const subjects *all, output which)
     case LAYER:
         return eaves_layer_write(&layer, path, &job, &last_error);
     default:
-        return eaves_write_whole_file(path, "time_s\n0\n", 9, &last_error);
+        return eaves_internal_write_whole_file(path, "time_s\n0\n", 9, &last_error);
     }
 }
 
@@ -120,7 +122,7 @@ static void end_subjects(subjects *all)
 /* They differ from what is written next. */
 static void write_earlier_outputs(const subjects *all, output which)
 {
-    ASSERT_OK(eaves_make_folder("out", &last_error));
+    ASSERT_OK(eaves_internal_make_folder("out", &last_error));
     remove_files("out/*");
     remove_files("out/.eaves*");
     if (which == MODEL_WITH_MAPS) {
@@ -200,11 +202,11 @@ TEST(an_output_keeps_the_mode_of_the_file_that_it_replaces_and_a_long_name_is_re
     char name[300] = "";
     write_text("private.txt", "earlier");
     assert_int_equal(chmod("private.txt", 0600), 0);
-    ASSERT_OK(eaves_write_whole_file("private.txt", "later", 5, &last_error));
+    ASSERT_OK(eaves_internal_write_whole_file("private.txt", "later", 5, &last_error));
     assert_int_equal(stat("private.txt", &found), 0);
     assert_int_equal(found.st_mode & 0777, 0600);
     memset(name, 'a', sizeof name - 1);
-    ASSERT_REFUSED(eaves_check_writable(name, &last_error), EAVES_ERROR_FILE, "too long");
+    ASSERT_REFUSED(eaves_internal_check_writable(name, &last_error), EAVES_ERROR_FILE, "too long");
 }
 
 #define CRATE "out/crate.glb", "--cell", "0.5", "--threads", "1"

@@ -3,6 +3,8 @@
 #include "support/plates.h"
 #include "support/program.h"
 
+#include <internal/utilities.h>
+
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -286,7 +288,7 @@ static void make_three(const char *version)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         snprintf(text, sizeof text, "three/%s", names[i]);
         *strrchr(text, '/') = '\0';
-        ASSERT_OK(eaves_make_folder(text, &last_error));
+        ASSERT_OK(eaves_internal_make_folder(text, &last_error));
         snprintf(text, sizeof text, "three/%s", names[i]);
         write_text(text, "// given");
     }

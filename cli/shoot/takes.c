@@ -1,6 +1,8 @@
 /* A frame's pixels, and the files that they go to. */
 #include "shoot.h"
 
+#include <internal/utilities.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,8 +125,8 @@ static eaves_status write_truth(const take *own, eaves_error *error)
     json_t *described = describe_take(own);
     char *text = json_dumps(described, JSON_COMPACT | JSON_REAL_PRECISION(12));
     name_layer(own->plan, own->from, ANNOTATIONS, own->frame, ".json", path);
-    status =
-        text ? eaves_write_whole_file(path, text, strlen(text), error) : fail_for_memory(error);
+    status = text ? eaves_internal_write_whole_file(path, text, strlen(text), error)
+                  : fail_for_memory(error);
     free(text);
     json_decref(described);
     return status;
@@ -152,7 +154,7 @@ bool is_take_written(const shoot *plan, const camera *from, uint32_t frame)
 {
     char path[PATH_MAX];
     name_picture(plan, from, frame, path);
-    bool is_written = eaves_layer_has_note(path, plan->stamp);
+    bool is_written = eaves_internal_layer_has_note(path, plan->stamp);
     if (!is_written || !plan->state->asked->truth_path)
         return is_written;
     name_layer(plan, from, ANNOTATIONS, frame, ".json", path);
@@ -162,7 +164,7 @@ bool is_take_written(const shoot *plan, const camera *from, uint32_t frame)
     json_decref(described);
     for (const struct layer *row = layers; is_written && row < layers + LAYER_COUNT; row++) {
         name_layer(plan, from, row->name, frame, is_exr(plan, row) ? ".exr" : ".png", path);
-        is_written = eaves_layer_has_note(path, plan->stamp);
+        is_written = eaves_internal_layer_has_note(path, plan->stamp);
     }
     return is_written;
 }
@@ -175,7 +177,7 @@ eaves_status make_truth_folders(const shoot *plan, eaves_error *error)
         const size_t layer = i % (LAYER_COUNT + 1);
         name_layer(plan, &plan->cameras.at[i / (LAYER_COUNT + 1)],
                    layer < LAYER_COUNT ? layers[layer].name : ANNOTATIONS, 0, NULL, path);
-        status = eaves_make_folder(path, error);
+        status = eaves_internal_make_folder(path, error);
     }
     return status;
 }

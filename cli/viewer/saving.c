@@ -2,6 +2,8 @@
 
 #include "settings.h"
 
+#include <internal/utilities.h>
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -46,7 +48,7 @@ static bool write_settings(json_t *settings, const char *path)
         return refuse("out of memory");
     const size_t length = strlen(text);
     text[length] = '\n';
-    const eaves_status status = eaves_write_whole_file(path, text, length + 1, &error);
+    const eaves_status status = eaves_internal_write_whole_file(path, text, length + 1, &error);
     free(text);
     return succeeded(status, &error);
 }

@@ -78,10 +78,6 @@ typedef struct eaves_job_def {
 } eaves_job_def;
 EAVES_DECLARE_DEF(eaves_job_def)
 
-/* For suggesting what was meant: whichever of two known names is nearer to a mistyped one. On a
- * tie it is the first, unless that is NULL. */
-EAVES_API const char *eaves_nearer_name(const char *typed, const char *first, const char *second);
-
 /* "major.minor.patch" */
 EAVES_API const char *eaves_version(void);
 

@@ -193,8 +193,6 @@ EAVES_DECLARE_DEF(eaves_layer_def)
 /* Any number of threads may call it at once. */
 EAVES_API eaves_status eaves_layer_write(const eaves_layer_def *def, const char *path,
                                          const eaves_job_def *job, eaves_error *error);
-/* Whether the file is there, runs to its end, and was written with this note. */
-EAVES_API bool eaves_layer_has_note(const char *path, const char *note);
 
 /* The file forms of eaves_world_save_state and its kin. */
 EAVES_API eaves_status eaves_world_write_state(const eaves_world *world, const char *path,
@@ -276,14 +274,6 @@ EAVES_API eaves_status eaves_weather_record_get_calendar(const eaves_weather_rec
 EAVES_API eaves_status eaves_weather_record_get_climate(const eaves_weather_record *record,
                                                         eaves_climate_def *def, eaves_error *error);
 
-/* Turns a text file's bytes into a string, as the readers here do: UTF-16 with a byte-order mark
- * becomes UTF-8, and the mark is dropped. text needs room for 2 * size + 1 bytes. */
-EAVES_API eaves_status eaves_decode_text(const void *bytes, size_t size, char *text,
-                                         eaves_error *error);
-
-EAVES_API eaves_status eaves_write_whole_file(const char *path, const void *bytes, size_t size,
-                                              eaves_error *error);
-
 /* An output that the host, or a program that it starts, writes through a file descriptor. Opaque.
  * Keeping it puts it in the path's place; destroying it before that leaves nothing. */
 typedef struct eaves_draft eaves_draft;
@@ -293,11 +283,5 @@ EAVES_API eaves_status eaves_draft_create(const char *path, const eaves_job_def 
 EAVES_API int eaves_draft_descriptor(const eaves_draft *draft);
 EAVES_API eaves_status eaves_draft_keep(eaves_draft *draft, eaves_error *error);
 EAVES_API void eaves_draft_destroy(eaves_draft *draft);
-
-/* With any above it that are missing. */
-EAVES_API eaves_status eaves_make_folder(const char *path, eaves_error *error);
-
-/* Fails as a write to path would, so that a long run can fail before it starts. */
-EAVES_API eaves_status eaves_check_writable(const char *path, eaves_error *error);
 
 #endif

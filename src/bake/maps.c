@@ -5,6 +5,8 @@
 #include "base/parallel.h"
 #include "io/mask_files.h"
 
+#include <internal/utilities.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -106,7 +108,7 @@ bool ea_open_maps(ea_bake *bake)
                                ea_layout_key(bake), "strengths", "checksums", "images");
     return ea_ok(bake->job) &&
            (bake->manifest || ea_fail(bake->job, EAVES_ERROR_MEMORY, "out of memory")) &&
-           ea_adopt(bake->job, eaves_make_folder(def->maps_path, bake->job->error));
+           ea_adopt(bake->job, eaves_internal_make_folder(def->maps_path, bake->job->error));
 }
 
 void ea_describe_image(ea_bake *bake, const char *name, bool is_srgb, const char *const *channels,

@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "io/base64.h"
 
+#include <internal/utilities.h>
+
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -197,7 +199,7 @@ static void write_file(ea_job *job, const eaves_page *page, const ea_page_file *
         return;
     char *slash = strrchr(path, '/');
     *slash = '\0';
-    ea_adopt(job, eaves_make_folder(path, job->error));
+    ea_adopt(job, eaves_internal_make_folder(path, job->error));
     *slash = '/';
     ea_write_file(job, path, &file->bytes, 1);
 }

@@ -4,6 +4,7 @@
 #include "io/files.h"
 
 #include <eaves/io.h>
+#include <internal/utilities.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -230,7 +231,7 @@ void eaves_draft_destroy(eaves_draft *draft)
     ea_heap_clear(&draft->heap);
 }
 
-eaves_status eaves_check_writable(const char *path, eaves_error *error)
+eaves_status eaves_internal_check_writable(const char *path, eaves_error *error)
 {
     eaves_draft *draft = NULL;
     const eaves_status status = eaves_draft_create(path, NULL, &draft, error);

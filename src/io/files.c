@@ -1,7 +1,7 @@
 #include "io/files.h"
 #include "base/limits.h"
 
-#include <eaves/io.h>
+#include <internal/utilities.h>
 
 #include <errno.h>
 #include <limits.h>
@@ -52,7 +52,7 @@ bool ea_read_file(ea_job *job, ea_heap *heap, const char *path, ea_bytes *bytes)
     return ea_ok(job);
 }
 
-eaves_status eaves_make_folder(const char *path, eaves_error *error)
+eaves_status eaves_internal_make_folder(const char *path, eaves_error *error)
 {
     ea_job job = ea_quick_job(error);
     char partial[PATH_MAX];

@@ -4,6 +4,7 @@
 #include "io/images.h"
 
 #include <eaves/io.h>
+#include <internal/utilities.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,7 +109,7 @@ static bool is_whole_png_with(ea_bytes file, const char *note)
     return has_note;
 }
 
-bool eaves_layer_has_note(const char *path, const char *note)
+bool eaves_internal_layer_has_note(const char *path, const char *note)
 {
     ea_job job;
     ea_job_begin(&job, NULL, NULL);

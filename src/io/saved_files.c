@@ -3,6 +3,7 @@
 #include "io/files.h"
 
 #include <eaves/io.h>
+#include <internal/utilities.h>
 
 typedef eaves_status saver(const eaves_world *, void *, size_t, size_t *, eaves_error *);
 
@@ -77,8 +78,8 @@ eaves_status eaves_world_read_surface(const eaves_scene *scene, const eaves_worl
     return job.status;
 }
 
-eaves_status eaves_write_whole_file(const char *path, const void *bytes, size_t size,
-                                    eaves_error *error)
+eaves_status eaves_internal_write_whole_file(const char *path, const void *bytes, size_t size,
+                                             eaves_error *error)
 {
     ea_job job = ea_quick_job(error);
     if (!path || !bytes)

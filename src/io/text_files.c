@@ -1,6 +1,6 @@
 #include "io/text_files.h"
 
-#include <eaves/io.h>
+#include <internal/utilities.h>
 
 #include <iconv.h>
 #include <limits.h>
@@ -114,7 +114,8 @@ char *ea_read_text(ea_job *job, ea_heap *heap, const char *path)
     return text;
 }
 
-eaves_status eaves_decode_text(const void *bytes, size_t size, char *text, eaves_error *error)
+eaves_status eaves_internal_decode_text(const void *bytes, size_t size, char *text,
+                                        eaves_error *error)
 {
     ea_job job = ea_quick_job(error);
     if (!bytes || !text)

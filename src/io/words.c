@@ -1,7 +1,7 @@
 #include "io/words.h"
 #include "base/hash.h"
 
-#include <eaves/io.h>
+#include <internal/utilities.h>
 
 #include <math.h>
 
@@ -13,7 +13,8 @@ bool ea_decode_text(ea_job *job, ea_heap *heap, ea_bytes content, ea_span *text)
         return true;
     }
     char *narrow = ea_allocate(job, heap, content.count + 1, 2);
-    if (!narrow || !ea_adopt(job, eaves_decode_text(content.at, content.count, narrow, job->error)))
+    if (!narrow ||
+        !ea_adopt(job, eaves_internal_decode_text(content.at, content.count, narrow, job->error)))
         return false;
     *text = (ea_span){narrow, strlen(narrow)};
     return true;
