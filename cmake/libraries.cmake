@@ -1,6 +1,15 @@
 # The three libraries, each shared and static from the same objects.
 include(cmake/shaders.cmake)
 
+# It changes only if include/abi.txt is broken, and not with the release's number.
+set(eaves_abi 0)
+configure_file(cmake/exports.map.in exports.map @ONLY)
+
+function(eaves_limit_exports target)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map)
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.map)
+endfunction()
+
 function(eaves_glob_sources variable)
     list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE c_globs)
     list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE cpp_globs)
@@ -39,10 +48,8 @@ function(eaves_add_library name)
     set(objects $<TARGET_OBJECTS:${name}-objects> $<TARGET_OBJECTS:eaves-base>)
 
     add_library(${name} SHARED ${objects})
-    target_link_options(${name} PRIVATE
-        LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-    set_target_properties(${name} PROPERTIES
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    eaves_limit_exports(${name})
+    set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${eaves_abi})
     eaves_add_archive(${name} "${objects}")
 
     set(needs ${given_NEEDS} ${OpenMP_C_LIBRARIES} m)

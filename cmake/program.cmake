@@ -26,8 +26,7 @@ add_library(eaves-window MODULE cli/viewer/toolkit/window.c cli/viewer/toolkit/w
 set_target_properties(eaves-window PROPERTIES PREFIX "")
 target_include_directories(eaves-window PRIVATE cli include)
 target_link_libraries(eaves-window PRIVATE PkgConfig::window Vulkan::Vulkan)
-target_link_options(eaves-window PRIVATE
-    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+eaves_limit_exports(eaves-window)
 add_dependencies(eaves-cli eaves-window)
 
 eaves_glob_sources(describe_sources cli/describe)
