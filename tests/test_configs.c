@@ -134,6 +134,16 @@ TEST(a_flag_wins_over_a_key_that_says_the_same_another_way_and_a_repeatable_one_
     json_decref(report);
 }
 
+TEST(wind_from_all_sides_leaves_nothing_of_a_configs_bearing)
+{
+    write_json("east.json", "{'climate_wind': 90}");
+    run_well(EAVES("sim", "floor.obj", "--cell", "0.25", "--years", "5", "--tons", "500",
+                   "--climate-wind", "all", "--save", "flag.state"));
+    run_well(EAVES("sim", "floor.obj", "--cell", "0.25", "--years", "5", "--tons", "500",
+                   "--climate-wind", "all", "--save", "both.state", "--config", "east.json"));
+    assert_true(are_same_files("flag.state", "both.state"));
+}
+
 int main(void)
 {
     write_text("floor.obj", "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n");
@@ -144,5 +154,6 @@ int main(void)
         cmocka_unit_test(a_config_settles_a_weather_table_that_lies_beside_it),
         cmocka_unit_test(a_config_allows_folders_beside_it_and_chooses_a_scene),
         cmocka_unit_test(
-            a_flag_wins_over_a_key_that_says_the_same_another_way_and_a_repeatable_one_adds));
+            a_flag_wins_over_a_key_that_says_the_same_another_way_and_a_repeatable_one_adds),
+        cmocka_unit_test(wind_from_all_sides_leaves_nothing_of_a_configs_bearing));
 }
