@@ -53,21 +53,24 @@ static void add_trunk(builder *build, float radius, float height, int level)
     }
 }
 
-/* Upright pictures of the whole tree, which cross on its axis. */
+/* Upright pictures of the whole tree. They stand round its axis, since a line on which all three
+ * met would be shaded by none, and show as a bright stripe. */
 static void add_outlines(builder *build, cutout picture, float half_width, bool is_pointed,
                          int seed)
 {
     for (int i = 0; i < 3; i++) {
         const vec side = outward_at(TURN_RAD * ((float)i / 3 + chance(seed, 0, 0)));
-        const vec foot = {0, -0.02f, 0};
+        const vec foot =
+            plus(v3(0, -0.02f, 0), cross(side, UP), (is_pointed ? 0.4f : 0.2f) * half_width);
+        const vec top = is_pointed ? UP : plus(foot, UP, 1.02f - 0.09f * (float)i);
         const vertex corners[] = {
             corner_of(picture, 0, 1, plus(foot, side, -half_width),
                       plus(times(UP, 0.4f), side, -1)),
             corner_of(picture, 1, 1, plus(foot, side, half_width), plus(times(UP, 0.4f), side, 1)),
             corner_of(picture, is_pointed ? 0.5f : 1, 0,
-                      plus(UP, side, is_pointed ? 0 : half_width),
+                      plus(top, side, is_pointed ? 0 : half_width),
                       plus(UP, side, is_pointed ? 0 : 0.5f)),
-            corner_of(picture, 0, 0, plus(UP, side, -half_width), plus(UP, side, -0.5f))};
+            corner_of(picture, 0, 0, plus(top, side, -half_width), plus(UP, side, -0.5f))};
         add_polygon(build, corners, is_pointed ? 3 : 4);
     }
 }
@@ -262,7 +265,7 @@ eaves_mesh_id add_spruce(builder *build, int seed)
 
 eaves_mesh_id add_beech(builder *build, int seed)
 {
-    return add_levels(build, "beech", shape_beech, seed, 1);
+    return add_levels(build, "beech", shape_beech, seed, 1.7f);
 }
 
 eaves_mesh_id add_snag(builder *build, int seed)

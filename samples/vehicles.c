@@ -96,6 +96,70 @@ static void add_skin(builder *build, const street_palette *colors, vec paint, fl
     add_end(build, last, side);
 }
 
+/* A dark line round the body, from one point of its sections to another, `along` the way to the
+ * next. */
+static void add_panel_gap(builder *build, int index, float along, int from, int to, float side)
+{
+    for (int point = from; point < to; point++) {
+        vec ends[2];
+        for (int end = 0; end < 2; end++)
+            ends[end] = blend(skin_point(index, point + end, side),
+                              skin_point(index + 1, point + end, side), along);
+        add_rod(build, ends[0], ends[1], 0.005f, 4);
+    }
+}
+
+static void add_panel_gaps(builder *build, const street_palette *colors, float side)
+{
+    use_material(build, colors->rubber);
+    add_panel_gap(build, 4, 0.05f, 2, 4, side);
+    add_panel_gap(build, 6, 0.5f, 2, 6, side);
+    add_panel_gap(build, 8, 0.1f, 3, 6, side);
+    add_panel_gap(build, 1, 0.25f, 4, 8, side);
+    add_panel_gap(build, 10, 0.97f, 4, 8, side);
+    /* The seals under and over the side windows, and the bonnet's edge. */
+    for (int index = 1; index < 8; index++) {
+        add_rod(build, skin_point(index, index < 4 ? 6 : 4, side),
+                skin_point(index + 1, index < 4 ? 6 : 4, side), index < 4 ? 0.004f : 0.011f, 4);
+        if (index >= 4)
+            add_rod(build, skin_point(index, 5, side), skin_point(index + 1, 5, side), 0.009f, 4);
+    }
+}
+
+/* Seven characters of seven strokes each. facing is 1 at the nose and -1 at the tail. */
+static void add_plate(builder *build, const street_palette *colors, vec middle, float facing,
+                      int seed)
+{
+    static const uint8_t glyphs[] = {0x77, 0x79, 0x76, 0x73, 0x38, 0x3E,
+                                     0x5B, 0x4F, 0x66, 0x6D, 0x07};
+    static const float strokes[7][4] = {{0, 2, 1, 2}, {1, 1, 1, 2}, {1, 0, 1, 1}, {0, 0, 1, 0},
+                                        {0, 0, 0, 1}, {0, 1, 0, 2}, {0, 1, 1, 1}};
+    use_material(build, colors->common.white_paint);
+    add_box(build, plus(middle, v3(0.26f, 0.055f, 0.03f), -1),
+            plus(middle, v3(0.26f, 0.055f, 0.03f), 1), 0.004f);
+    use_material(build, colors->rubber);
+    for (int place = 0; place < 7; place++) {
+        const bool is_digit = place == 2 || place == 3;
+        const uint8_t glyph =
+            glyphs[(is_digit ? 6 : 0) + (int)(chance(seed, place, 0) * (is_digit ? 4.99f : 5.99f))];
+        const vec foot =
+            plus(middle,
+                 v3(facing * (-0.222f + 0.063f * (float)place + (place > 3 ? 0.03f : 0)), -0.034f,
+                    0.031f * facing),
+                 1);
+        for (int i = 0; i < 7; i++) {
+            if (!(glyph >> i & 1))
+                continue;
+            const float *at = strokes[i];
+            add_sheet(
+                build,
+                plus(foot, v3(facing * (0.034f * at[0] - 0.006f), 0.034f * at[1] - 0.006f, 0), 1),
+                v3(facing * (0.034f * (at[2] - at[0]) + 0.012f), 0, 0),
+                v3(0, 0.034f * (at[3] - at[1]) + 0.012f, 0));
+        }
+    }
+}
+
 static void add_wheel(builder *build, const street_palette *colors, vec hub)
 {
     const vec out = {hub.x > 0 ? 1.0f : -1.0f, 0, 0};
@@ -103,14 +167,19 @@ static void add_wheel(builder *build, const street_palette *colors, vec hub)
     const station tyre[] = {{0, -0.1f},      {0.28f, -0.1f}, {0.31f, -0.06f}, {0.31f, 0.08f},
                             {0.285f, 0.12f}, {0.2f, 0.125f}, {0.19f, 0.108f}, {0, 0.108f}};
     use_material(build, colors->rubber);
-    add_lathe(build, plus(hub, v3(0, 1, 0), 0.07f), out, arch, COUNT_OF(arch), 20);
-    add_lathe(build, hub, out, tyre, COUNT_OF(tyre), 20);
+    add_lathe(build, plus(hub, v3(0, 1, 0), 0.07f), out, arch, COUNT_OF(arch), 32);
+    add_lathe(build, hub, out, tyre, COUNT_OF(tyre), 32);
     use_material(build, colors->common.zinc);
     const vec face = plus(hub, out, 0.118f);
-    add_band(build, face, out, 0.195f, 0.025f, 0.02f);
-    for (int spoke = 0; spoke < 5; spoke++) {
-        const float angle_rad = TURN_RAD * (float)spoke / 5 + hub.z;
-        add_rod(build, face, plus(face, v3(0, sinf(angle_rad), cosf(angle_rad)), 0.19f), 0.02f, 5);
+    const station cap[] = {{0.205f, -0.01f}, {0.205f, 0.012f}, {0.188f, 0.012f}, {0.178f, 0},
+                           {0.07f, 0.016f},  {0.05f, 0.01f},   {0.04f, 0.02f},   {0, 0.022f}};
+    add_lathe(build, face, out, cap, COUNT_OF(cap), 32);
+    use_material(build, colors->rubber);
+    const station vent[] = {{0.03f, 0}, {0.028f, 0.012f}, {0, 0.012f}};
+    for (int i = 0; i < 7; i++) {
+        const float angle_rad = TURN_RAD * (float)i / 7 + hub.z;
+        add_lathe(build, plus(face, v3(0, sinf(angle_rad), cosf(angle_rad)), 0.135f), out, vent,
+                  COUNT_OF(vent), 8);
     }
 }
 
@@ -121,8 +190,13 @@ static void add_trim(builder *build, const street_palette *colors, bool is_drive
              0.025f);
     use_material(build, is_driven ? colors->tail_lamp : colors->car_paint);
     build->tint = v3(0.12f, 0.002f, 0.002f);
-    add_beam(build, v3(0.46f * side, 0.84f, -1.93f), v3(0.8f * side, 0.86f, -1.86f), 0.1f, 0.15f,
-             0.025f);
+    add_beam(build, v3(0.44f * side, 0.86f, -1.89f), v3(0.78f * side, 0.865f, -1.85f), 0.1f, 0.085f,
+             0.03f);
+    add_beam(build, v3(0.79f * side, 0.865f, -1.87f), v3(0.822f * side, 0.875f, -1.66f), 0.07f,
+             0.075f, 0.025f);
+    use_material(build, colors->common.zinc);
+    add_beam(build, v3(0.5f * side, 0.8f, -1.905f), v3(0.76f * side, 0.803f, -1.875f), 0.1f, 0.035f,
+             0.012f);
     use_material(build, colors->rubber);
     add_beam(build, v3(0.83f * side, 0.99f, 0.62f), v3(1.02f * side, 1.0f, 0.6f), 0.07f, 0.1f,
              0.025f);
@@ -138,6 +212,7 @@ void add_car(builder *build, const street_palette *colors, vec paint, bool is_dr
     for (int side = -1; side <= 1; side += 2) {
         add_skin(build, colors, paint, (float)side);
         add_trim(build, colors, is_driven, (float)side);
+        add_panel_gaps(build, colors, (float)side);
     }
     for (uint32_t i = 0; i < COUNT_OF(HUBS); i++)
         add_wheel(build, colors, HUBS[i]);
@@ -145,9 +220,10 @@ void add_car(builder *build, const street_palette *colors, vec paint, bool is_dr
     add_box(build, v3(-0.36f, 0.53f, 2.0f), v3(0.36f, 0.62f, 2.09f), 0.02f);
     add_box(build, v3(-0.8f, 0.3f, -2.03f), v3(0.8f, 0.48f, -1.8f), 0.05f);
     add_box(build, v3(-0.6f, 0.26f, 1.9f), v3(0.6f, 0.44f, 2.085f), 0.04f);
-    use_material(build, colors->common.white_paint);
-    add_box(build, v3(-0.26f, 0.37f, 2.04f), v3(0.26f, 0.48f, 2.1f), 0);
-    add_box(build, v3(-0.26f, 0.55f, -2.01f), v3(0.26f, 0.66f, -1.95f), 0);
+    add_rod(build, v3(0, 1.09f, -1.835f), v3(0.36f, 1.11f, -1.8f), 0.009f, 4);
+    const int seed = (int)(997 * paint.x + 499 * paint.z);
+    add_plate(build, colors, v3(0, 0.425f, 2.07f), 1, seed);
+    add_plate(build, colors, v3(0, 0.605f, -1.98f), -1, seed);
 }
 
 void fit_out_car(builder *build)
