@@ -105,10 +105,10 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
 
     /* Runs wander. They come in sheaves, between which a wall is nearly even. */
     ea_fall_line line = ea_fall_line_at(point_m, normal);
-    line.across_m += 0.011f * broad.value + 0.0045f * middle.value + 0.0016f * small.value;
+    line.across_m += 0.017f * broad.value + 0.0055f * middle.value + 0.0016f * small.value;
     line.down_m += 0.006f * small.value + 0.002f * fine.value;
     float sheaf =
-        ea_value_noise(ea_skew(ea_mul(point_m, ea_v3(1.0f / 0.19f, 1.0f / 1.5f, 1.0f / 0.19f))))
+        ea_value_noise(ea_skew(ea_mul(point_m, ea_v3(1.0f / 0.27f, 1.0f / 0.95f, 1.0f / 0.27f))))
             .value;
     float wide = ea_run_octave(line, 0.043f, 0.7f, footprint_m);
     float narrow = ea_run_octave(line, 0.013f, 0.27f, footprint_m);
@@ -118,7 +118,7 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
 
     ea_grain grain;
     float running = 1.0f - ea_smoothstep(0.9f, 0.985f, fabsf(normal.y));
-    float gathered = ea_smoothstep(-0.5f, 0.5f, sheaf);
+    float gathered = ea_smoothstep(-0.25f, 0.55f, sheaf);
     float specks = 0.4f * small.value + 0.65f * fine.value + 0.75f * finest.value;
     /* As steep as can be drawn without steps. */
     float steepness = ea_clamp(0.012f / footprint_m, 1.0f, 12.0f);
@@ -133,11 +133,11 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
     float sided = ea_clamp(0.7f * steepness * wetted, -0.5f, 0.5f);
     grain.runs = ea_mix(grain.patches,
                         0.3f * (sheaf + specks) + grain.tails - 0.04f +
-                            ea_mix(0.2f, 0.55f, gathered * gathered) * (0.7f * wetted + sided),
+                            ea_mix(0.07f, 0.55f, gathered * gathered) * (0.7f * wetted + sided),
                         running);
     grain.other_runs =
         ea_mix(grain.tone,
-               ea_mix(0.4f, 1.0f, gathered) * (0.55f * wide - 0.45f * narrow - 0.3f * thread) +
+               ea_mix(0.15f, 1.0f, gathered) * (0.55f * wide - 0.45f * narrow - 0.3f * thread) +
                    0.3f * (sheaf + specks),
                running);
     grain.scales =
@@ -147,7 +147,7 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
     grain.pits = ea_smoothstep(0.25f, 0.75f, -specks);
     grain.hue = ea_mix(middle.value, wide, running) * 0.6f - 0.7f * sheaf + 0.4f * broad.value;
     grain.lowness = ea_min(4.0f * ea_length(ea_sub(bumped_normal, normal)), 1.2f) * 0.8f - 0.1f;
-    grain.unseen = 0.3f * ea_smoothstep(0.01f, 0.08f, footprint_m);
+    grain.unseen = 0.3f * ea_smoothstep(0.008f, 0.05f, footprint_m);
     /* The skew is its own inverse. */
     grain.pit_slope = ea_skew(ea_madd(ea_madd(ea_scale(small.gradient, 0.4f), fine.gradient, 0.7f),
                                       finest.gradient, 0.8f));

@@ -25,7 +25,10 @@ EA_LAW float ea_break_up(ea_layer layer, float cover, ea_grain grain)
                      second * ea_mix(grain.tone, grain.other_runs, drawn)) /
                     sqrtf(first * first + second * second);
     pattern *= 1.0f - 1.6f * grain.unseen * ea_crustiness(layer);
-    pattern = layer.mottling * (pattern + grain.lowness * (1.0f - 0.6f * layer.streaking));
+    /* A pale crust, as lichen is, keeps to the light; all else gathers in the joints. */
+    float sinking = 1.0f - 0.6f * layer.streaking -
+                    2.0f * ea_crustiness(layer) * ea_smoothstep(0.2f, 0.35f, layer.body_color.y);
+    pattern = layer.mottling * (pattern + grain.lowness * sinking);
     /* Where there is little of a crust, it is all in a few chips, and in what runs from them. */
     float seeded = ea_crustiness(layer) * ea_min(layer.mottling, 1.0f) * drawn *
                    ea_min(25.0f * cover, 1.0f - cover);

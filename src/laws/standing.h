@@ -68,9 +68,13 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     float grain_weight = ea_octave_weight(0.011f, footprint_m);
     /* Thin snow lies in patches, of every size that can be seen. */
     float patchiness = 0.9f * ea_octave_weight(0.26f, footprint_m) * dunes.value +
-                       0.7f * lump_weight * lumps.value + 0.7f * grain_weight * grains.value;
+                       0.7f * lump_weight * lumps.value + 0.9f * grain_weight * grains.value +
+                       0.9f * ea_octave_weight(0.003f, footprint_m) *
+                           ea_flat_noise(skewed.x / 0.003f + skewed.z / 0.007f, skewed.y / 0.003f);
     float local_m = height.value * (1.0f + 1.8f * lowness) * expf(patchiness);
-    float cover = 1.0f - expf(-ea_max(local_m, 0.0f) / 0.005f);
+    /* Seen closely, a dusting is separate grains and no veil. */
+    float layers = ea_max(local_m, 0.0f) / 0.005f;
+    float cover = 1.0f - expf(-layers * ea_mix(1.0f, ea_min(layers, 3.0f), lump_weight));
     ea_vec3 fine = ea_skew(ea_madd(ea_madd(ea_scale(lumps.gradient, 0.065f * lump_weight),
                                            dunes.gradient, 0.085f * dune_weight),
                                    grains.gradient, 0.08f * grain_weight));
