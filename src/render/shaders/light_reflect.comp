@@ -27,8 +27,14 @@ float depth_behind(vec3 position)
     return 1.0 - distance_at(ivec2(position.xy)) * position.z;
 }
 
+/* Beside the picture, what a level surface mirrors is taken to go on as it is at the edge. */
+vec3 within_sides(vec3 position)
+{
+    return vec3(clamp(position.x, 0.01, float(frame.width) - 0.01), position.yz);
+}
+
 /* The radiance along a ray, and how far to trust it. */
-vec4 trace(vec3 origin, vec3 direction, float sky_visibility, float noise)
+vec4 trace(vec3 origin, vec3 direction, float sky_visibility, bool is_level, float noise)
 {
     const int steps = 20;
     float ahead_m = dot(origin, frame.forward);
@@ -37,7 +43,7 @@ vec4 trace(vec3 origin, vec3 direction, float sky_visibility, float noise)
     vec3 span = on_screen(origin + direction * ahead_m * 0.9 / max(closing, 0.002)) - start;
     vec2 room = mix(start.xy - 0.01, vec2(frame_size()) - 0.01 - start.xy, step(0.0, span.xy));
     vec2 reach = max(room, 0.0) / max(abs(span.xy), 1e-6);
-    float share = min(min(reach.x, reach.y), 1.0);
+    float share = min(min(is_level ? 1.0 : reach.x, reach.y), 1.0);
     span *= share;
 
     float before = 0.0;
@@ -46,29 +52,30 @@ vec4 trace(vec3 origin, vec3 direction, float sky_visibility, float noise)
     for (int i = 0; i < steps && !has_hit; i++) {
         before = after;
         after = pow((float(i) + noise + 0.2) / (steps + 0.2), 1.8);
-        vec3 position = start + span * after;
+        vec3 position = within_sides(start + span * after);
         float behind = depth_behind(position);
         has_hit = behind > 0.0 && behind < 0.03 + 1.5 * abs(span.z) * (after - before) / position.z;
     }
     if (!has_hit) {
-        bool ends_in_sky = closing < 0.0 && distance_at(ivec2(start.xy + span.xy)) >= SKY_DISTANCE_M;
+        bool ends_in_sky = closing < 0.0 && distance_at(ivec2(within_sides(start + span).xy)) >= SKY_DISTANCE_M;
         /* In the open the guess is already the sky, and holds up to the picture's edge. */
         float trust = ends_in_sky ? 0.9 * ea_saturate(8.0 * (0.98 - sky_visibility)) : 0.0;
         return vec4(textureLod(sky_image, sky_uv(direction), 0.0).rgb, trust);
     }
     for (int i = 0; i < 4; i++) {
         float middle = 0.5 * (before + after);
-        if (depth_behind(start + span * middle) > 0.0)
+        if (depth_behind(within_sides(start + span * middle)) > 0.0)
             after = middle;
         else
             before = middle;
     }
-    vec3 hit = start + span * after;
+    vec3 hit = within_sides(start + span * after);
     ivec2 pixel = ivec2(hit.xy);
     vec2 border = min(hit.xy, vec2(frame_size()) - hit.xy) / float(frame.height);
-    float trust = ea_saturate(25.0 * min(border.x, border.y) + 0.3) * ea_saturate(2.0 - 25.0 * depth_behind(hit)) *
+    float trust = ea_saturate(25.0 * min(is_level ? 1.0 : border.x, border.y) + 0.3) * ea_saturate(2.0 - 25.0 * depth_behind(hit)) *
                   step(dot(face_normal_in(imageLoad(ambient_image, pixel)), direction), 0.1);
-    vec3 radiance = imageLoad(lit_image, pixel).rgb + imageLoad(gloss_image, pixel).rgb;
+    /* Metal that metal mirrors is in a hollow, where its guess at the surroundings is too bright. */
+    vec3 radiance = imageLoad(lit_image, pixel).rgb + imageLoad(gloss_image, pixel).rgb * (1.0 - 0.7 * max(imageLoad(color_image, pixel).a, 0.0) * ea_smoothstep(0.2, 0.05, after * length(span.xy) / float(frame.height)));
     return vec4(radiance * min(5.0 / (luminance(radiance) + 1e-6), 1.0), trust);
 }
 
@@ -90,7 +97,7 @@ vec4 weighted_reflection(ivec2 pixel, vec3 from_eye)
         vec3 direction = reflect(-eyeward, visible_facet(normal, eyeward, shape.w, vec2(0.8 * noise.x, noise.y)));
         direction = normalize(direction + face_normal * max(0.02 - dot(direction, face_normal), 0.0) * 1.5);
         float lift_m = 1.5 * length(frame.right) * length(from_eye);
-        vec4 traced = trace(from_eye + face_normal * lift_m, direction, ambient.x,
+        vec4 traced = trace(from_eye + face_normal * lift_m, direction, ambient.x, face_normal.y > 0.95,
                             fract(noise.x * 7.0 + noise.y * 3.0));
         reflection = mix(reflection, traced.rgb * mirrored, traced.a * glossiness);
     }
