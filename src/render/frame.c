@@ -81,6 +81,10 @@ static void describe_sky(const eaves_world *world, const eaves_view_def *view,
         is_country ? ea_min(COUNTRY_AIR_PER_M,
                             MOST_COUNTRY_DEPTH / ea_largest(ea_box_size(world->placement.bounds)))
                    : density * TOWN_AIR_PER_M;
+    /* From a low eye, all the ground beyond that is too thin a strip to see. */
+    const float eye_height_m = constants->eye.y - world->placement.bounds.min.y;
+    constants->country_m =
+        ea_clamp(80 * eye_height_m, 0, 0.5f * ea_length(ea_box_size(world->placement.bounds)));
     constants->sunward = eaves_internal_sunward(&world->weather, sun_time);
     constants->cloud_cover = weather.cloud_cover;
     /* Wrapped, so that floats keep their precision however long the wind has blown. */

@@ -326,6 +326,7 @@ EA_STRUCT(ea_gpu_frame)
     float thickening_per_m;        /* Of the haze with distance, which hides a scene's edge. */
     float clear_air_per_m, haze_blueness;
     float haze_unevenness; /* 0 to 1. */
+    float country_m;       /* Where the scene ends, and the painted country begins. */
     float snow_cover;      /* Of open ground, from 0 to 1. */
     ea_vec3 mean_albedo;
     ea_vec3 sway_eye; /* The mirror's view sways as the main one does. */
