@@ -25,12 +25,25 @@ static inline bool ea_table_create(ea_job *job, ea_heap *heap, size_t most_keys,
     return table->slots != NULL;
 }
 
-/* The value stored under key; if there is none, stores and returns the one given. */
-static inline uint32_t ea_table_intern(ea_table *table, uint64_t key, uint32_t value)
+/* Where a key is, or would go. */
+static inline size_t ea_table_place(const ea_table *table, uint64_t key)
 {
     size_t index = ea_hash64(0, key) & table->mask;
     while (table->slots[index].is_used && table->slots[index].key != key)
         index = (index + 1) & table->mask;
+    return index;
+}
+
+static inline uint32_t ea_table_find(const ea_table *table, uint64_t key, uint32_t missing)
+{
+    const ea_table_slot *slot = &table->slots[ea_table_place(table, key)];
+    return slot->is_used ? slot->value : missing;
+}
+
+/* The value stored under key; if there is none, stores and returns the one given. */
+static inline uint32_t ea_table_intern(ea_table *table, uint64_t key, uint32_t value)
+{
+    const size_t index = ea_table_place(table, key);
     if (!table->slots[index].is_used)
         table->slots[index] = (ea_table_slot){key, value, true};
     return table->slots[index].value;

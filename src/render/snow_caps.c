@@ -14,14 +14,6 @@ static float width_m(const ea_cap_corner *region)
     return 2 * region->area_m2 / (region->perimeter_m + 1e-3f * sqrtf(region->area_m2) + 1e-12f);
 }
 
-/* The vector of the mesh's own space that is placed along this one, at that length. */
-static ea_vec3 in_mesh(const ea_capper *cap, ea_vec3 placed, float length_m)
-{
-    const ea_vec3 own = ea_affine_pull(&cap->for_normals, ea_normalize(placed));
-    return ea_scale(own,
-                    length_m / ea_max(ea_length(ea_affine_vector(&cap->to_rest, own)), 1e-20f));
-}
-
 /* Against a wall the rim is upright, so its middle rings are its foot. */
 static uint32_t written_vertex(ea_capper *cap, uint32_t index, uint32_t ring)
 {
@@ -42,9 +34,9 @@ static uint32_t written_vertex(ea_capper *cap, uint32_t index, uint32_t ring)
     vertex.upness = ea_max(own->up.y, EA_LEAST_CAP_UPNESS);
     vertex.normal = ea_normalize(ea_affine_pull(&cap->to_rest, own->up));
     if (is_round)
-        vertex.outward = in_mesh(cap, own->outward, own->roundness);
+        vertex.outward = ea_cap_vector_in_mesh(cap, own->outward, own->roundness);
     if (is_joined)
-        vertex.onward = in_mesh(cap, own->onward, own->reach_m);
+        vertex.onward = ea_cap_vector_in_mesh(cap, own->onward, own->reach_m);
     (void)EA_PUSH(cap->job, &cap->heap, cap->vertices, vertex);
     return (own->written[ring] = (uint32_t)cap->vertices.count) - 1;
 }

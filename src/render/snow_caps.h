@@ -54,6 +54,7 @@ typedef struct ea_capper {
 bool ea_cut_cap(ea_capper *cap, const ea_draw *draw);
 bool ea_drape_cap(ea_capper *cap);
 bool ea_survey_cap(ea_capper *cap);
+bool ea_close_cap_seams(ea_capper *cap); /* Part of the survey. */
 
 typedef struct ea_cap_ground {
     eaves_cell_blend blend;
@@ -68,6 +69,14 @@ bool ea_find_cap_ground(const ea_capper *cap, ea_vec3 above, float reach_m, ea_c
 
 /* Makes these the cells whose snow lifts the corner. */
 void ea_feed_cap_corner(const ea_capper *cap, eaves_cell_blend blend, ea_cap_corner *own);
+
+/* The vector of the mesh's own space that is placed along this one, at that length. */
+static inline ea_vec3 ea_cap_vector_in_mesh(const ea_capper *cap, ea_vec3 placed, float length_m)
+{
+    const ea_vec3 own = ea_affine_pull(&cap->for_normals, ea_normalize(placed));
+    return ea_scale(own,
+                    length_m / ea_max(ea_length(ea_affine_vector(&cap->to_rest, own)), 1e-20f));
+}
 
 /* Whether a face is so narrow that snow smooths it over. */
 static inline bool ea_is_relief(const ea_capper *cap, const ea_triangle *placed)

@@ -240,6 +240,8 @@ bool ea_survey_cap(ea_capper *cap)
             bridge_corner(cap, &cap->corners.at[i]);
     for (size_t top = 0; top < cap->tops.count; top++)
         fill_buried_corners(cap, cap->tops.at[top].vertices);
+    if (!ea_close_cap_seams(cap))
+        return false;
     limit_heights(cap);
     return true;
 }
