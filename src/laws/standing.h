@@ -74,7 +74,8 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     float local_m = height.value * (1.0f + 1.8f * lowness) * expf(patchiness);
     /* Seen closely, a dusting is separate grains and no veil. */
     float layers = ea_max(local_m, 0.0f) / 0.005f;
-    float cover = 1.0f - expf(-layers * ea_mix(1.0f, ea_min(layers, 3.0f), lump_weight));
+    float cover =
+        1.0f - expf(-layers * ea_mix(1.0f, ea_min(0.45f + 0.55f * layers, 3.0f), lump_weight));
     ea_vec3 fine = ea_skew(ea_madd(ea_madd(ea_scale(lumps.gradient, 0.065f * lump_weight),
                                            dunes.gradient, 0.085f * dune_weight),
                                    grains.gradient, 0.08f * grain_weight));

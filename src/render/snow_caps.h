@@ -47,6 +47,7 @@ typedef struct ea_capper {
     ea_table welds, edges;
     uint32_t *edge_uses;
     size_t cuts_left;
+    size_t first_undercut; /* Among the tops, until they are draped. */
     EA_LIST(ea_cap_corner) corners;
     EA_LIST(ea_cap_triangle) tops;
 } ea_capper;

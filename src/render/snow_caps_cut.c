@@ -4,7 +4,7 @@
 enum { MOST_CUTS = 52 };
 static const float CELLS_AN_EDGE = 7;
 static const float SHORTEST_EDGE_M = 0.16f;
-static const float LEAST_DRAPED_UPNESS = 0.05f;
+static const float LEAST_DRAPED_UPNESS = 0.05f, FLATTEST_UNDERCUT = 0.8f;
 
 /* A cell counts by the sky that it sees, so that one under a road's paint digs no hollow. */
 void ea_feed_cap_corner(const ea_capper *cap, eaves_cell_blend blend, ea_cap_corner *own)
@@ -24,15 +24,20 @@ void ea_feed_cap_corner(const ea_capper *cap, eaves_cell_blend blend, ea_cap_cor
     }
 }
 
+static uint64_t weld_key(const ea_capper *cap, ea_vec3 placed)
+{
+    const float grid_m = 1e-4f * cap->scale;
+    const float key[] = {rintf(placed.x / grid_m) + 0.0f, rintf(placed.y / grid_m) + 0.0f,
+                         rintf(placed.z / grid_m) + 0.0f};
+    return ea_hash_bytes(0, key, sizeof key);
+}
+
 /* up is the triangle's unit normal, toward its front. */
 static uint32_t corner_at(ea_capper *cap, uint32_t triangle, ea_vec3 up, ea_vec3 mesh_point)
 {
     const ea_vec3 placed = ea_affine_point(&cap->to_rest, mesh_point);
-    const float grid_m = 1e-4f * cap->scale;
-    const float key[] = {rintf(placed.x / grid_m) + 0.0f, rintf(placed.y / grid_m) + 0.0f,
-                         rintf(placed.z / grid_m) + 0.0f};
-    const uint32_t index = ea_table_intern(&cap->welds, ea_hash_bytes(0, key, sizeof key),
-                                           (uint32_t)cap->corners.count);
+    const uint32_t index =
+        ea_table_intern(&cap->welds, weld_key(cap, placed), (uint32_t)cap->corners.count);
     if (index < cap->corners.count)
         return index;
     const uint32_t word = ea_chart_word(cap->surface, cap->instance, triangle);
@@ -106,6 +111,44 @@ static void cut_and_keep(ea_capper *cap, ea_vec3 up, bool is_narrow, ea_cap_tria
     }
 }
 
+/* Faces that hold snow come first. Undercuts in relief only join their corners, or each would be a
+ * hole with straight sides. */
+typedef enum turn { HOLDERS, UNDERCUTS } turn;
+
+static void cut_face(ea_capper *cap, uint32_t triangle, turn now)
+{
+    const uint32_t word = ea_chart_word(cap->surface, cap->instance, triangle);
+    const ea_patch *patch =
+        word == EA_NONE ? NULL : &cap->surface->patches.at[word & ~EA_CHART_FLIPPED];
+    /* A copy lies under its original's cap. */
+    if (!patch || patch->original != EA_NONE)
+        return;
+    const ea_triangle own = ea_mesh_triangle(cap->mesh, triangle);
+    const ea_vec3 up =
+        ea_normalize(ea_affine_vector(&cap->for_normals, ea_triangle_area_vector(&own)));
+    ea_triangle placed;
+    for (int i = 0; i < 3; i++)
+        placed.corners[i] = ea_affine_point(&cap->to_rest, own.corners[i]);
+    const bool is_narrow = ea_is_relief(cap, &placed);
+    const bool holds = fabsf(up.y) >= (is_narrow ? LEAST_DRAPED_UPNESS : EA_LEAST_CAP_UPNESS) &&
+                       !(patch->is_solid && ea_face_of(word, up.y < 0) == 1);
+    if (now == HOLDERS ? !holds : holds || !is_narrow || fabsf(up.y) > FLATTEST_UNDERCUT)
+        return;
+
+    ea_cap_triangle whole = {.source = triangle};
+    for (int i = 0; i < 3; i++) {
+        whole.vertices[i] =
+            now == UNDERCUTS ? ea_table_find(&cap->welds, weld_key(cap, placed.corners[i]), EA_NONE)
+                             : corner_at(cap, triangle, up, own.corners[i]);
+        if (whole.vertices[i] == EA_NONE)
+            return;
+    }
+    if (now == UNDERCUTS)
+        (void)EA_PUSH(cap->job, &cap->scratch, cap->tops, whole);
+    else
+        cut_and_keep(cap, up, is_narrow, whole);
+}
+
 bool ea_cut_cap(ea_capper *cap, const ea_draw *draw)
 {
     const uint32_t *first_cells = cap->surface->first_cells + cap->instance;
@@ -114,28 +157,10 @@ bool ea_cut_cap(ea_capper *cap, const ea_draw *draw)
     if (!EA_RESERVE(cap->job, &cap->scratch, cap->corners, most) ||
         !ea_table_create(cap->job, &cap->scratch, most, &cap->welds))
         return false;
-    for (uint32_t triangle = draw->first_triangle;
-         triangle < draw->first_triangle + draw->triangle_count; triangle++) {
-        const ea_triangle own = ea_mesh_triangle(cap->mesh, triangle);
-        const ea_vec3 up =
-            ea_normalize(ea_affine_vector(&cap->for_normals, ea_triangle_area_vector(&own)));
-
-        const uint32_t word = ea_chart_word(cap->surface, cap->instance, triangle);
-        ea_triangle placed;
-        for (int i = 0; i < 3; i++)
-            placed.corners[i] = ea_affine_point(&cap->to_rest, own.corners[i]);
-        const bool is_narrow = ea_is_relief(cap, &placed);
-        if (fabsf(up.y) < (is_narrow ? LEAST_DRAPED_UPNESS : EA_LEAST_CAP_UPNESS) ||
-            word == EA_NONE)
-            continue;
-        /* A copy lies under its original's cap. */
-        const ea_patch *patch = &cap->surface->patches.at[word & ~EA_CHART_FLIPPED];
-        if (patch->original != EA_NONE || (patch->is_solid && ea_face_of(word, up.y < 0) == 1))
-            continue;
-        ea_cap_triangle whole = {.source = triangle};
-        for (int i = 0; i < 3; i++)
-            whole.vertices[i] = corner_at(cap, triangle, up, own.corners[i]);
-        cut_and_keep(cap, up, is_narrow, whole);
-    }
+    for (uint32_t i = 0; i < draw->triangle_count; i++)
+        cut_face(cap, draw->first_triangle + i, HOLDERS);
+    cap->first_undercut = cap->tops.count;
+    for (uint32_t i = 0; i < draw->triangle_count; i++)
+        cut_face(cap, draw->first_triangle + i, UNDERCUTS);
     return ea_ok(cap->job);
 }

@@ -176,15 +176,18 @@ static void smooth_blanket(ea_capper *cap, hearsay *sums)
 }
 
 /* A steep face is kept only where a blanket that can hold snow passes over it. */
-static bool is_covered(const ea_capper *cap, const ea_cap_triangle *top)
+static bool is_covered(const ea_capper *cap, size_t top)
 {
     const ea_cap_corner *all = cap->corners.at;
-    const uint32_t *v = top->vertices;
-    const ea_triangle placed = {{all[v[0]].placed, all[v[1]].placed, all[v[2]].placed}};
-    bool is_held = fabsf(ea_normalize(ea_triangle_area_vector(&placed)).y) >= EA_LEAST_CAP_UPNESS;
+    const uint32_t *v = cap->tops.at[top].vertices;
+    int draped_count = 0;
     for (int i = 0; i < 3; i++)
-        is_held |= all[v[i]].vertex.draped > 0.5f && all[v[i]].up.y >= EA_LEAST_CAP_UPNESS;
-    return is_held;
+        draped_count += all[v[i]].vertex.draped > 0.5f && all[v[i]].up.y >= EA_LEAST_CAP_UPNESS;
+    if (top >= cap->first_undercut)
+        return draped_count == 3 && v[0] != v[1] && v[1] != v[2] && v[2] != v[0];
+    const ea_triangle placed = {{all[v[0]].placed, all[v[1]].placed, all[v[2]].placed}};
+    return draped_count > 0 ||
+           fabsf(ea_normalize(ea_triangle_area_vector(&placed)).y) >= EA_LEAST_CAP_UPNESS;
 }
 
 bool ea_drape_cap(ea_capper *cap)
@@ -197,7 +200,7 @@ bool ea_drape_cap(ea_capper *cap)
         smooth_blanket(cap, sums);
     size_t kept = 0;
     for (size_t top = 0; top < cap->tops.count; top++)
-        if (is_covered(cap, &cap->tops.at[top]))
+        if (is_covered(cap, top))
             cap->tops.at[kept++] = cap->tops.at[top];
     cap->tops.count = kept;
     return true;

@@ -67,6 +67,14 @@ void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout ve
     normal = ea_normalize(mix(normal, own, thick));
 }
 
+/* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. An open
+ * slope that is far steeper than its normals is a flaw of a coarse mesh, and is as white as the rest. */
+float snow_on_slope_m(eaves_surface surface, float upness, float face_upness, float cap_m)
+{
+    float flawed = ea_smoothstep(0.05, 0.2, upness - face_upness) * ea_smoothstep(0.04, 0.12, face_upness) * ea_smoothstep(0.7, 0.55, face_upness) * ea_smoothstep(0.15, 0.3, surface.sky_view);
+    return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(14.0 * (upness - 0.45)) + 2.0 * cap_m);
+}
+
 /* Scenery has no cells, and looks like the most open cell of its material. */
 eaves_surface surface_of(fragment at, uint triangle)
 {
@@ -210,9 +218,8 @@ void main()
     /* Or a rim's grain would be drawn out into upright lines. */
     place.rest_point_m += cap.off_top_m * turn_from_rest(draw);
     eaves_surface shown = surface;
-    /* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. */
     if (HAS_SNOW && !is_ground)
-        shown.snow_m = min(surface.snow_m, 5e-4 * exp(14.0 * (original.smooth_normal.y - 0.45)) + 2.0 * cap.height_m);
+        shown.snow_m = snow_on_slope_m(surface, original.smooth_normal.y, at.face_normal.y, cap.height_m);
     eaves_mask mask = eaves_weather(look, shown, place, turn_from_rest(draw));
     if (HAS_VISTA && !is_ground)
         look.color *= sodden_tint(place, mask.dampness * look.porosity * (1.0 - mask.snow));

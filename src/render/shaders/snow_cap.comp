@@ -13,7 +13,7 @@ WRITE_BUFFER(EA_BIND_CAP_POINTS, ea_cap_point cap_points[]);
 
 const float STEEPEST_DRIFT = 0.42;
 /* Flakes flutter, so a few land past the edge of a shelter that cells know only by straight paths. */
-const float DUSTING_SHARE = 0.2, DEEPEST_DUSTING_M = 0.012, DUSTING_FADE_M = 0.13;
+const float DUSTING_SHARE = 0.27, DEEPEST_DUSTING_M = 0.012, DUSTING_FADE_M = 0.13;
 
 float gathered_depth_m(uint index)
 {
