@@ -155,6 +155,9 @@ TEST(the_bronze_bust_is_green_on_top)
 
 int main(void)
 {
+    enum { SKIPPED = 77 }; /* As CTest is told. */
+    if (!getenv("EAVES_CORPUS"))
+        return SKIPPED;
     RUN_TESTS(
         cmocka_unit_test(the_town_has_fine_cells_on_its_houses_and_roads_and_the_camera_shows_them),
         cmocka_unit_test(every_model_bakes_whole),

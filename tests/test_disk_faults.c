@@ -221,6 +221,7 @@ static void write_crate(void)
 
 TEST(the_program_names_an_output_that_does_not_fit_and_keeps_the_earlier)
 {
+    enum { LIMIT_BYTES = 1024 }; /* Clang's OpenMP cannot start with less. */
     static const char *const runs[][16] = {
         {"sim", CRATE, "--weather", "rain", "--csv", "out/a.csv"},
         {"sim", CRATE, "--save", "out/a.csv"},
@@ -231,15 +232,16 @@ TEST(the_program_names_an_output_that_does_not_fit_and_keeps_the_earlier)
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
     for (uint32_t i = 0; i < COUNT_OF(runs); i++) {
-        assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max}), 0);
+        assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){LIMIT_BYTES, usual.rlim_max}), 0);
         const program_run finished = run_program(runs[i]);
         assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
         REQUIRE(finished.status == 1, "%s", finished.message);
         ASSERT_CONTAINS(finished.message, "cannot write it: File too large");
         assert_int_equal(hash_files("out/*"), earlier);
     }
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, usual.rlim_max}), 0);
-    const program_run finished = EAVES("sim", CRATE, "--json");
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){LIMIT_BYTES, usual.rlim_max}), 0);
+    const program_run finished =
+        EAVES("sim", CRATE, "--probe", "0,0,0", "--probe", "0,1,0", "--json");
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
     assert_int_equal(finished.status, 1);
     ASSERT_CONTAINS(finished.message, "File too large");
