@@ -196,7 +196,8 @@ TEST(no_ffmpeg_or_no_room_is_one_clear_line_and_the_earlier_film_stays)
 
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max}), 0);
+    /* Clang's OpenMP cannot start with less. */
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1024, usual.rlim_max}), 0);
     finished = EAVES(YARD, "--sound", "none", "-o", "kept.mp4");
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
     assert_int_equal(finished.status, 1);

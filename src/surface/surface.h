@@ -23,6 +23,7 @@ typedef struct ea_patch {
     ea_box bounds;
     bool is_solid; /* Face 1 is the inside of a closed mesh, and has no cells. */
     bool is_sheet; /* Large and plain, so its cells may grow away from detail. */
+    uint16_t zero; /* It is saved, and padding would hold stray bytes. */
 } ea_patch;
 
 typedef struct ea_link {
