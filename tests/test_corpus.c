@@ -155,7 +155,6 @@ TEST(the_bronze_bust_is_green_on_top)
 
 int main(void)
 {
-    enum { SKIPPED = 77 }; /* As CTest is told. */
     if (!getenv("EAVES_CORPUS"))
         return SKIPPED;
     RUN_TESTS(
