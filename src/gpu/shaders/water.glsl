@@ -4,8 +4,8 @@
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 
-#define WATER_BUFFER(slot, declaration) layout(binding = slot, scalar) restrict buffer Block##slot { declaration; }
-#define FIXED_BUFFER(slot, declaration) layout(binding = slot, scalar) restrict readonly buffer Block##slot { declaration; }
+#define WATER_BUFFER(slot, declaration) layout(binding = slot, scalar) buffer Block##slot { declaration; }
+#define FIXED_BUFFER(slot, declaration) layout(binding = slot, scalar) readonly buffer Block##slot { declaration; }
 
 #include "gpu/shaders/water_layout.h"
 

@@ -10,11 +10,11 @@ FIXED_BUFFER(EA_WATER_FEEDERS, ea_feeder feeders[]);
 FIXED_BUFFER(EA_WATER_KINDS, ea_soaking kinds[]);
 WATER_BUFFER(EA_WATER_PICTURED, uvec4 pictured[]);
 
-float gather_kg(uvec2 range)
+float gather_kg(uint index)
 {
     uint read_copy = (1u - written_copy) * forcing.outflow_count;
     float sum_kg = 0.0;
-    for (uint i = range.x; i < range.y; i++)
+    for (uint i = feeder_begin[index], end = feeder_begin[index + 1u]; i < end; i++)
         sum_kg += outflows[read_copy + feeders[i].outflow] * feeders[i].share;
     return sum_kg;
 }
@@ -54,9 +54,6 @@ float trade_with_pool(ea_water_cell cell, bool is_covered, float surplus_kg)
 
 vec3 step_cell(uint index)
 {
-    /* The step waits on memory, so all that it reads is asked for before anything is written. */
-    uvec2 feeder_range = uvec2(feeder_begin[index], feeder_begin[index + 1u]);
-    int64_t received_before = forcing.rain.count > 0u ? received[index] : 0;
     ea_water_cell cell = cells[index];
     ea_soaking kind = kinds[cell.kind_and_flags & 255u];
     ea_stores own = stores[index];
@@ -65,14 +62,13 @@ vec3 step_cell(uint index)
     float sun_w_m2 = ea_sun_on_w_m2(forcing.air, exposure_at(forcing.sun, index, cell.normal), cell.sky_view);
     float pool_level_m = cell.leaf == EA_NONE ? EA_NO_POOL_M : pools[cell.leaf].level_m;
     float pool_depth_m = max(pool_level_m - cell.height_m, 0.0);
-    float gathered_kg = gather_kg(feeder_range);
     uint impacts = 0u;
     if (caught_kg_m2 > 0.0) {
-        int64_t sum = received_before + ea_to_units(caught_kg_m2);
+        int64_t sum = received[index] + ea_to_units(caught_kg_m2);
         received[index] = sum;
         impacts = uint(uint64_t(sum >> 16) * uint64_t(ea_impacts_per_kg_m2(cell.area_m2)) >> 24) + ea_impact_phase(index);
     }
-    own.film += ea_to_units(caught_kg_m2) + ea_to_units(gathered_kg / cell.area_m2);
+    own.film += ea_to_units(caught_kg_m2) + ea_to_units(gather_kg(index) / cell.area_m2);
     ea_snowpack pack = ea_snowpack(0, 0);
     if (forcing.has_snow != 0u) {
         pack = snow[index];

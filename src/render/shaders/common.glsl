@@ -4,9 +4,9 @@
 #include "render/shaders/layout.h"
 
 #define READ_BUFFER(slot, declaration) \
-    layout(binding = slot, scalar) restrict readonly buffer Block##slot { declaration; }
+    layout(binding = slot, scalar) readonly buffer Block##slot { declaration; }
 #define WRITE_BUFFER(slot, declaration) \
-    layout(binding = slot, scalar) restrict buffer Block##slot { declaration; }
+    layout(binding = slot, scalar) buffer Block##slot { declaration; }
 
 layout(binding = EA_BIND_FRAME, scalar) uniform Frame { ea_gpu_frame frame; };
 layout(binding = EA_BIND_WEATHER, scalar) uniform Weather { ea_gpu_weather ea_weather; };
