@@ -93,7 +93,7 @@
 #define EA_SPRAY_DROPS 4096u
 #define EA_MOST_LONG_STREAKS 400000u
 #define EA_MOST_SPLASHES 400000u
-#define EA_LANES_A_STREAK 16u
+#define EA_LANES_A_STREAK 32u
 #define EA_WORDS_A_STROKE 12u
 #define EA_CAP_NEIGHBOURS 8u
 #define EA_CAP_STAGES 8u /* One to gather the depths, one to lift, and those between to settle. */

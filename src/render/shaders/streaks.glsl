@@ -132,7 +132,7 @@ void draw_streak(streak own)
     stroke drawn = stroke(vec4(own.radiance * dimming, 1.0) * peak * STREAK_UNITS, first, run_px, width_px,
                           start.y + (first - start.x) * rise, rise, 1.0 / (span.x < 0.0 ? vec2(to.z, from.z) : vec2(from.z, to.z)),
                           own.key << 2 | uint(IS_FALLING) << 1 | uint(is_steep));
-    if (run_px < 0.4 * float(EA_LANES_A_STREAK) || !enqueue(drawn))
+    if (run_px < 6.0 || !enqueue(drawn))
         draw_columns(drawn, 0u, 1u);
 }
 
