@@ -45,6 +45,9 @@ static double time_submission_s(const eaves_device *device, gpu_work work)
 static double median_ms(const eaves_device *device, gpu_work work)
 {
     double seconds[REPEATS];
+    /* A GPU that has been idle takes up to a second to raise its clocks. */
+    for (const double start_s = clock_s(); clock_s() < start_s + 2;)
+        time_submission_s(device, work);
     for (int i = 0; i < REPEATS; i++)
         seconds[i] = time_submission_s(device, work);
     return 1e3 * median(seconds, REPEATS);
