@@ -190,13 +190,13 @@ static void add_trim(builder *build, const street_palette *colors, bool is_drive
              0.025f);
     use_material(build, is_driven ? colors->tail_lamp : colors->car_paint);
     build->tint = v3(0.12f, 0.002f, 0.002f);
-    add_beam(build, v3(0.44f * side, 0.86f, -1.89f), v3(0.78f * side, 0.865f, -1.85f), 0.1f, 0.085f,
-             0.03f);
-    add_beam(build, v3(0.79f * side, 0.865f, -1.87f), v3(0.822f * side, 0.875f, -1.66f), 0.07f,
-             0.075f, 0.025f);
+    add_beam(build, v3(0.42f * side, 0.87f, -1.905f), v3(0.79f * side, 0.87f, -1.875f), 0.1f, 0.11f,
+             0.025f);
+    add_beam(build, v3(0.775f * side, 0.87f, -1.915f), v3(0.825f * side, 0.88f, -1.64f), 0.08f,
+             0.105f, 0.025f);
     use_material(build, colors->common.zinc);
-    add_beam(build, v3(0.5f * side, 0.8f, -1.905f), v3(0.76f * side, 0.803f, -1.875f), 0.1f, 0.035f,
-             0.012f);
+    add_beam(build, v3(0.46f * side, 0.795f, -1.93f), v3(0.76f * side, 0.795f, -1.905f), 0.1f,
+             0.04f, 0.012f);
     use_material(build, colors->rubber);
     add_beam(build, v3(0.83f * side, 0.99f, 0.62f), v3(1.02f * side, 1.0f, 0.6f), 0.07f, 0.1f,
              0.025f);
