@@ -35,7 +35,8 @@ static bool shares_rim(const ea_capper *cap, const ea_cap_corner *own, const ea_
 /* The corners about one, itself among them. */
 typedef struct seam {
     ea_vec3 outward, middle; /* Sums. */
-    float count, most_inset_m;
+    float count, most_inset_m, sink_m;
+    bool is_joined;
     const ea_cap_corner *flattest, *bank;
 } seam;
 
@@ -44,6 +45,8 @@ static void add_to_seam(seam *sum, const ea_cap_corner *other)
     sum->outward = ea_add(sum->outward, ea_normalize(other->outward));
     sum->middle = ea_add(sum->middle, other->placed);
     sum->count++;
+    sum->sink_m = ea_max(sum->sink_m, other->vertex.sink_m);
+    sum->is_joined |= other->reach_m < FLT_MAX;
     sum->most_inset_m = ea_min(sum->most_inset_m, other->vertex.most_inset_m);
     if (!sum->flattest ||
         other->up.y + other->vertex.sky_view > sum->flattest->up.y + sum->flattest->vertex.sky_view)
@@ -83,6 +86,10 @@ static void close_seam(const ea_capper *cap, const seam *sum, ea_cap_corner *own
     vertex->weights = flattest->vertex.weights;
     vertex->sky_view = flattest->vertex.sky_view;
     vertex->fill_m = flattest->vertex.fill_m + flattest->placed.y - own->placed.y;
+    vertex->sink_m = sum->sink_m;
+    /* Where nothing goes on beyond it, this is no seam but a chamfered corner. */
+    if (!sum->is_joined)
+        own->outward = ea_scale(outward, 2 * powf(ea_length(sum->outward) / sum->count, 4));
     if (!sum->bank)
         return;
     own->onward = outward;

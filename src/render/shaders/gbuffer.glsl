@@ -18,6 +18,9 @@ layout(binding = EA_BIND_LIT_SUM, rgba32f) uniform image2D lit_sum_image;
 /* Weighted reflections, and the sum of their weights. */
 layout(binding = EA_BIND_GLOSS_SUM, rgba32f) uniform image2D gloss_sum_image;
 
+/* All snow has this much glint, too little to see. */
+const float SNOW_MARK = 0.002;
+
 vec3 face_normal_in(vec4 ambient)
 {
     return ea_unfold(ambient.z, ambient.w);

@@ -270,6 +270,8 @@ EA_STRUCT(ea_cap_point)
     float height_m;
     float depths_m[2];   /* Each stage of settling reads one, and writes the other. */
     float dustings_m[2]; /* The same, for the stray flakes past its edge. */
+    float banks[2]; /* And for how far the snow below a step has come up it; -1 where there is no
+                       rim. */
     float slope_x, slope_z;
 };
 

@@ -59,7 +59,10 @@ void main()
     }
 
     vec3 point = frame.eye + from_eye;
-    float openness = min(glow.a, max(crevice_openness(pixel, from_eye, face_normal, noise), 0.0)) * clear_of_movers(point);
+    vec4 marks = imageLoad(gloss_image, pixel);
+    /* The walls of a crevice in snow give back most of what they hide. */
+    float whiteness = pass.count == 0u ? 0.45 * ea_saturate(marks.w / SNOW_MARK) : 0.0;
+    float openness = min(glow.a, mix(max(crevice_openness(pixel, from_eye, face_normal, noise), 0.0), 1.0, whiteness)) * clear_of_movers(point);
     vec3 bounced = daylight.ground * frame.mean_albedo / (1.0 - 0.7 * frame.mean_albedo);
     float sun_openness = veiled_sun_openness(from_eye, face_normal, noise);
     vec3 from_sky = light_from_sky(normal, shape.w, ambient.x, sun_openness);
@@ -70,7 +73,6 @@ void main()
     vec3 mirrored = mirrored_share(f0, shape.w, dot(normal, eyeward));
     vec3 radiance = glow.rgb;
 
-    vec4 marks = imageLoad(gloss_image, pixel);
     vec3 on_crystals = 0.3 * daylight.veiled_share * from_sky;
     /* Leaves, turf and broken water shade their own highlights. */
     float shine = 1.0 - 0.8 * max(marks.y, marks.z * ea_smoothstep(0.3, 0.65, shape.w));

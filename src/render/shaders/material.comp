@@ -9,6 +9,7 @@
 #include "render/shaders/surface.glsl"
 #include "render/shaders/sway.glsl"
 #include "render/shaders/material_source.glsl"
+#include "render/shaders/material_snow.glsl"
 #include "laws/ground.h"
 #include "laws/layers.h"
 #include "render/shaders/material_views.glsl"
@@ -17,63 +18,6 @@ layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;
 READ_BUFFER(EA_BIND_SET_TILES, uint set_tiles[]);
 READ_BUFFER(EA_BIND_COVERS, uint cover_words[]);
 READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
-
-/* A point of the snow's cap is shaded as the point of the scene that it was lifted from. */
-struct cap_hit {
-    vec3 base, face_normal;
-    vec3 off_top_m; /* From the top over its base: down and out, on a rim. */
-    vec3 rim; /* The level part of the normal; 0 on top. */
-    vec3 normal; /* Of the top, in the mesh's own space. */
-    vec3 slope; /* Of its depth. */
-    float height_m, sky_view, draped;
-};
-
-cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
-{
-    mat3x4 points = lifted_corners(vertices);
-    vec3 weights = weights_on(mat3(points), ray);
-    vec3 area = cross(points[1].xyz - points[0].xyz, points[2].xyz - points[0].xyz);
-    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), (points * weights).w, 0.0, 0.0);
-    for (int i = 0; i < 3; i++) {
-        hit.base += weights[i] * cap_vertices[vertices[i]].mesh_point;
-        hit.rim += weights[i] * cap_vertices[vertices[i]].outward * cap_profile(cap_vertices[vertices[i]].ring).w;
-        hit.normal += weights[i] * cap_vertices[vertices[i]].normal;
-        hit.slope += weights[i] * vec3(cap_points[vertices[i]].slope_x, 0.0, cap_points[vertices[i]].slope_z);
-        hit.sky_view += weights[i] * cap_vertices[vertices[i]].sky_view;
-        hit.draped += weights[i] * cap_vertices[vertices[i]].draped;
-    }
-    hit.base = placed_point(draw, hit.base);
-    hit.off_top_m = mat3(points) * weights - hit.base - vec3(0.0, hit.height_m * square(frame.grain_scale), 0.0);
-    hit.rim = linear_part(draw) * hit.rim * ea_saturate(hit.height_m / 0.008);
-    return hit;
-}
-
-/* Thick snow shows nothing of the joints and paint under it. A cell that sees much less sky than
- * the snow does is covered by something thin, and its bareness is no slope. */
-void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout vec3 normal)
-{
-    float thick = ea_smoothstep(0.004, 0.02, cap.height_m);
-    float least_view = 1.0;
-    for (int i = 0; i < 4; i++)
-        least_view = min(least_view, surface.weights[i] > 0.0 ? square(unpackUnorm4x8(ea_cells[surface.cells[i]].x).x) : 1.0);
-    vec3 own = ea_normalize(at.for_normals * cap.normal);
-    own *= own.y < 0.0 ? -1.0 : 1.0;
-    float bridged = thick * (1.0 - ea_smoothstep(0.8, 0.95, least_view / (cap.sky_view + 1e-6)) * ea_smoothstep(0.9, 0.97, dot(own, at.face_normal)));
-    bridged = max(bridged, cap.draped);
-    surface.snow_slope *= (1.0 - bridged) * square(frame.grain_scale);
-    surface.snow_m = mix(surface.snow_m, max(cap.height_m - surface.ice_m, 0.0), bridged);
-    surface.bounce_view *= mix(1.0, min((1.01 - cap.sky_view) / (1.01 - surface.sky_view), 1.0), thick);
-    surface.sky_view = mix(surface.sky_view, max(surface.sky_view, cap.sky_view), thick);
-    normal = ea_normalize(mix(normal, own, thick));
-}
-
-/* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. An open
- * slope that is far steeper than its normals is a flaw of a coarse mesh, and is as white as the rest. */
-float snow_on_slope_m(eaves_surface surface, float upness, float face_upness, float cap_m)
-{
-    float flawed = ea_smoothstep(0.05, 0.2, upness - face_upness) * ea_smoothstep(0.04, 0.12, face_upness) * ea_smoothstep(0.7, 0.55, face_upness) * ea_smoothstep(0.15, 0.3, surface.sky_view);
-    return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(14.0 * (upness - 0.45)) + 2.0 * cap_m);
-}
 
 /* Scenery has no cells, and looks like the most open cell of its material. */
 eaves_surface surface_of(fragment at, uint triangle)
@@ -141,18 +85,6 @@ vec3 sodden_tint(eaves_place at, float wetness)
     return mix(vec3(1.0), vec3(0.56, 0.48, 0.5), wetness * ea_smoothstep(0.3, 0.8, at.normal.y) * ea_smoothstep(-0.7, 0.5, hollowness));
 }
 
-/* A few crystals mirror the light into the eye, and which they are changes as it moves. They are
- * counted in cells of about two pixels, so that they neither vanish nor blur. */
-float glint_of_snow(vec3 rest_point_m, vec3 ray, float pixel_m)
-{
-    float side_m = exp2(ceil(log2(1.1 * pixel_m)));
-    uvec3 cell = uvec3(ivec3(floor(ea_skew(rest_point_m) / side_m)));
-    uint key = ea_hash32(ea_lattice_key(cell.x, cell.y, cell.z));
-    vec4 chance = unpackUnorm4x8(key);
-    float aim = fract(chance.x + dot(normalize(ray), 4.0 * chance.yzw));
-    return 7.0 * square(ea_saturate(1.0 - 90.0 * ea_hash_unit(key)) * 4.0 * aim * (1.0 - aim)) * ea_smoothstep(0.04, 0.004, pixel_m);
-}
-
 void label(ivec2 pixel, fragment at, eaves_surface surface, vec3 normal, eaves_mask mask)
 {
     float water_m = max(surface.pool_level_m - at.point.y + surface.relief_m * ea_hollowness(at.point, ea_weather.relief_seed), 0.0);
@@ -187,6 +119,7 @@ void main()
     fragment at = find_fragment(draw, triangle, ray, is_cap);
     source original = read_source(at);
     bool is_ground = HAS_GROUND && (draws[draw].traits & EA_IS_GROUND) != 0u;
+    bool is_leafy = (draws[draw].traits & EA_IS_LEAFY) != 0u;
     at.is_back = at.is_back && !is_ground;
     eaves_surface surface = surface_of(at, is_ground ? 0u : triangle);
     surface.pool_level_m += draws[draw].pool_shift_m;
@@ -219,22 +152,29 @@ void main()
     place.rest_point_m += cap.off_top_m * turn_from_rest(draw);
     eaves_surface shown = surface;
     if (HAS_SNOW && !is_ground)
-        shown.snow_m = snow_on_slope_m(surface, original.smooth_normal.y, at.face_normal.y, cap.height_m);
+        shown.snow_m = snow_on_slope_m(surface, place, at.face_normal.y, cap.height_m, is_leafy && draws[draw].is_scenery != 0u);
     eaves_mask mask = eaves_weather(look, shown, place, turn_from_rest(draw));
     if (HAS_VISTA && !is_ground)
         look.color *= sodden_tint(place, mask.dampness * look.porosity * (1.0 - mask.snow));
-    if (is_cap)
+    /* A wet leaf mirrors mostly other leaves, and a sharp image of the sky would frost the crown. */
+    if (is_leafy)
+        look.roughness = max(look.roughness, min(original.look.roughness, 0.5));
+    vec3 shape_normal = original.smooth_normal;
+    if (is_cap) {
         look.normal = normalize(look.normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
+        shape_normal = ea_normalize(shape_normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
+    }
     if (HAS_LABELS && keeps_labels())
-        label(pixel, at, surface, is_cap ? ea_normalize(original.smooth_normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim) : original.smooth_normal, mask);
+        label(pixel, at, surface, shape_normal, mask);
     if (HAS_VIEW)
         look.color = diagnostic_color(original, look, surface, mask);
 
     float gain = materials[at.material].is_lit_at_dusk != 0u ? daylight.gains[EA_LIGHT_EMISSIVE_AT_DUSK] : daylight.gains[EA_LIGHT_EMISSIVE];
     imageStore(color_image, pixel, vec4(clamp(look.color, 0.0, 1.0), mask.pool > 0.5 ? -mask.pool : look.metallic));
     imageStore(normal_image, pixel, vec4(look.normal, clamp(look.roughness, 0.03, 1.0)));
-    imageStore(ambient_image, pixel, vec4(surface.sky_view, surface.bounce_view, ea_fold(is_cap ? cap.face_normal : at.face_normal).xy));
+    /* Light spreads inside snow, so it shows no facets. */
+    imageStore(ambient_image, pixel, vec4(surface.sky_view, surface.bounce_view, ea_fold(is_cap ? ea_normalize(mix(cap.face_normal, shape_normal, 0.8)) : at.face_normal).xy));
     imageStore(lit_image, pixel, vec4(min(gain * original.emissive, 1000.0) * (1.0 - 0.9 * mask.snow), mix(original.occlusion, 1.0, mask.snow)));
-    float glint = HAS_SNOW ? mask.snow * glint_of_snow(place.rest_point_m, ray, length(frame.right) * distance_at(pixel)) : 0.0;
-    imageStore(gloss_image, pixel, vec4(vec3(mask.dampness, (draws[draw].traits & EA_IS_LEAFY) != 0u, is_ground) * (1.0 - mask.snow), glint));
+    float glint = HAS_SNOW ? mask.snow * (SNOW_MARK + glint_of_snow(place.rest_point_m, ray, length(frame.right) * distance_at(pixel))) : 0.0;
+    imageStore(gloss_image, pixel, vec4(vec3(mask.dampness, is_leafy, is_ground) * (1.0 - mask.snow), glint));
 }

@@ -32,7 +32,7 @@ float last_depth_m(uint index)
 }
 
 struct drift {
-    float depth_m, dusting_m;
+    float depth_m, dusting_m, bank;
     vec2 slope;
 };
 
@@ -43,6 +43,8 @@ drift settle(uint index)
     float own_m = last_depth_m(index);
     float highest_m = own_m;
     float dusting_m = cap_points[index].dustings_m[pass.index - 1u & 1u];
+    float own_bank = cap_points[index].banks[pass.index - 1u & 1u];
+    vec2 banks = own_bank < 0.0 ? vec2(0.0) : vec2(own_bank, 1.0);
     vec2 mean = vec2(0.0, 50.0);
     vec2 rises = vec2(0.0);
     mat2 spread = mat2(0.05 * square(square(frame.grain_scale)));
@@ -53,18 +55,23 @@ drift settle(uint index)
         float weight = 1.0 / (dot(offset, offset) + 0.01);
         highest_m = min(highest_m, max(own_m + rise_m, 0.05) + STEEPEST_DRIFT * length(offset));
         dusting_m = max(dusting_m, cap_points[other].dustings_m[pass.index - 1u & 1u] * exp(-length(offset) / (DUSTING_FADE_M * square(frame.grain_scale))));
+        float other_bank = cap_points[other].banks[pass.index - 1u & 1u];
+        banks += min(own_bank, other_bank) < 0.0 ? vec2(0.0) : vec2(other_bank, 1.0) * ea_saturate(1.4 - length(offset));
         /* Shallow snow only loses its peaks, so that ruts and shelters stay clear. */
         mean += weight * vec2(rise_m * max(ea_smoothstep(0.14, 0.26, own_m + max(rise_m, 0.0)), max(cap_vertices[index].draped, rise_m < 0.0 ? 0.35 : 0.0)), 1.0);
         rises += weight * rise_m * offset.xz;
         spread += weight * outerProduct(offset.xz, offset.xz);
     }
-    return drift(min(own_m + mean.x / mean.y, highest_m), dusting_m, inverse(spread) * rises);
+    return drift(min(own_m + mean.x / mean.y, highest_m), dusting_m, banks.y > 0.0 ? banks.x / banks.y : -1.0, inverse(spread) * rises);
 }
 
 drift gather(uint index)
 {
     float depth_m = gathered_depth_m(index);
-    return drift(depth_m, min(DUSTING_SHARE * depth_m, DEEPEST_DUSTING_M), vec2(0.0));
+    uint below = cap_vertices[index].sink_cell;
+    float bank = below != EA_NONE ? min(min(depth_m, ea_depths_m(ea_state_of(below)).x) / (cap_vertices[index].sink_m + 1e-6), 1.0)
+                                  : cap_vertices[index].outward != vec3(0.0) ? 0.0 : -1.0;
+    return drift(depth_m, min(DUSTING_SHARE * depth_m, DEEPEST_DUSTING_M), bank, vec2(0.0));
 }
 
 void main()
@@ -80,6 +87,7 @@ void main()
     if (!is_last) {
         cap_points[index].depths_m[pass.index & 1u] = settled.depth_m;
         cap_points[index].dustings_m[pass.index & 1u] = settled.dusting_m;
+        cap_points[index].banks[pass.index & 1u] = settled.bank;
         return;
     }
     float height_m = min(ea_snow_height(max(settled.depth_m, settled.dusting_m * ea_smoothstep(0.02, 0.12, own.sky_view) * ea_smoothstep(0.7, 0.95, own.upness)), rest_point(own.draw, own.mesh_point)).value, own.most_height_m);
@@ -88,8 +96,7 @@ void main()
     float out_m = profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
 
     /* Where other ground goes on, the rim slopes in under its snow: down a step, once that comes most of the way up. */
-    float below_m = own.sink_cell == EA_NONE ? height_m : ea_depths_m(ea_state_of(own.sink_cell)).x;
-    float banked = ea_smoothstep(0.42, 0.68, min(min(settled.depth_m, own.most_height_m), below_m) / (own.sink_m + 1e-6));
+    float banked = ea_smoothstep(0.36, 0.66, own.sink_cell != EA_NONE ? settled.bank : height_m / (own.sink_m + 1e-6));
     float reach_m = length(linear_part(own.draw) * own.onward) + 1e-9;
     float spread = banked * min((2.0 * height_m + 0.5 * own.sink_m) / reach_m, 1.0) * float(own.ring) / 3.0;
     float rise_m = profile.z * (height_m + clamp(own.fill_m, -0.6 * height_m, (0.5 + own.draped) * height_m)) - square(1.0 - profile.z) * banked * own.sink_m;

@@ -1,0 +1,77 @@
+/* How the material pass shades lying snow: its cap, its thinning on slopes and its glints. */
+
+/* A point of the snow's cap is shaded as the point of the scene that it was lifted from. */
+struct cap_hit {
+    vec3 base, face_normal;
+    vec3 off_top_m; /* From the top over its base: down and out, on a rim. */
+    vec3 rim; /* The level part of the normal; 0 on top. */
+    vec3 normal; /* Of the top, in the mesh's own space. */
+    vec3 slope; /* Of its depth. */
+    float height_m, sky_view, draped;
+};
+
+cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
+{
+    mat3x4 points = lifted_corners(vertices);
+    vec3 weights = weights_on(mat3(points), ray);
+    vec3 area = cross(points[1].xyz - points[0].xyz, points[2].xyz - points[0].xyz);
+    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), (points * weights).w, 0.0, 0.0);
+    for (int i = 0; i < 3; i++) {
+        hit.base += weights[i] * cap_vertices[vertices[i]].mesh_point;
+        hit.rim += weights[i] * cap_vertices[vertices[i]].outward * cap_profile(cap_vertices[vertices[i]].ring).w;
+        hit.normal += weights[i] * cap_vertices[vertices[i]].normal;
+        hit.slope += weights[i] * vec3(cap_points[vertices[i]].slope_x, 0.0, cap_points[vertices[i]].slope_z);
+        hit.sky_view += weights[i] * cap_vertices[vertices[i]].sky_view;
+        hit.draped += weights[i] * cap_vertices[vertices[i]].draped;
+    }
+    hit.base = placed_point(draw, hit.base);
+    hit.off_top_m = mat3(points) * weights - hit.base - vec3(0.0, hit.height_m * square(frame.grain_scale), 0.0);
+    hit.rim = linear_part(draw) * hit.rim * ea_saturate(hit.height_m / 0.008);
+    return hit;
+}
+
+/* Thick snow shows nothing of the joints and paint under it. A cell that sees much less sky than
+ * the snow does is covered by something thin, and its bareness is no slope. */
+void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout vec3 normal)
+{
+    float thick = ea_smoothstep(0.004, 0.02, cap.height_m);
+    float least_view = 1.0;
+    for (int i = 0; i < 4; i++)
+        least_view = min(least_view, surface.weights[i] > 0.0 ? square(unpackUnorm4x8(ea_cells[surface.cells[i]].x).x) : 1.0);
+    vec3 own = ea_normalize(at.for_normals * cap.normal);
+    own *= own.y < 0.0 ? -1.0 : 1.0;
+    float bridged = thick * (1.0 - ea_smoothstep(0.8, 0.95, least_view / (cap.sky_view + 1e-6)) * ea_smoothstep(0.9, 0.97, dot(own, at.face_normal)));
+    bridged = max(bridged, cap.draped);
+    surface.snow_slope *= (1.0 - bridged) * square(frame.grain_scale);
+    surface.snow_m = mix(surface.snow_m, max(cap.height_m - surface.ice_m, 0.0), bridged);
+    surface.bounce_view *= mix(1.0, min((1.01 - cap.sky_view) / (1.01 - surface.sky_view), 1.0), thick);
+    surface.sky_view = mix(surface.sky_view, max(surface.sky_view, cap.sky_view), thick);
+    /* A blanket sees what its own slope does, whatever the faces under it see. */
+    surface.sky_view = mix(surface.sky_view, cap.sky_view, thick * cap.draped);
+    surface.bounce_view = mix(surface.bounce_view, max(0.5 - 0.5 * own.y, 0.35 * (1.0 - cap.sky_view)), thick * cap.draped);
+    normal = ea_normalize(mix(normal, own, thick));
+}
+
+/* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. An open
+ * slope that is far steeper than its normals is a flaw of a coarse mesh, and is as white as the rest. */
+float snow_on_slope_m(eaves_surface surface, eaves_place at, float face_upness, float cap_m, bool is_card)
+{
+    float upness = at.normal.y;
+    float flawed = ea_smoothstep(0.05, 0.2, upness - face_upness) * ea_smoothstep(0.04, 0.12, face_upness) * ea_smoothstep(0.7, 0.55, face_upness) * ea_smoothstep(0.15, 0.3, surface.sky_view);
+    /* An upright card stands for tiers of boughs, which are white only on top. */
+    if (is_card)
+        flawed = ea_smoothstep(0.5, 0.3, face_upness) * square(ea_smoothstep(0.0, 0.8, ea_value_noise(ea_skew(at.rest_point_m * vec3(0.9, 2.6, 0.9))).value));
+    return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(14.0 * (upness - 0.45)) + 2.0 * cap_m);
+}
+
+/* A few crystals mirror the light into the eye, and which they are changes as it moves. They are
+ * counted in cells of about two pixels, so that they neither vanish nor blur. */
+float glint_of_snow(vec3 rest_point_m, vec3 ray, float pixel_m)
+{
+    float side_m = exp2(ceil(log2(1.1 * pixel_m)));
+    uvec3 cell = uvec3(ivec3(floor(ea_skew(rest_point_m) / side_m)));
+    uint key = ea_hash32(ea_lattice_key(cell.x, cell.y, cell.z));
+    vec4 chance = unpackUnorm4x8(key);
+    float aim = fract(chance.x + dot(normalize(ray), 4.0 * chance.yzw));
+    return 7.0 * square(ea_saturate(1.0 - 90.0 * ea_hash_unit(key)) * 4.0 * aim * (1.0 - aim)) * ea_smoothstep(0.04, 0.004, pixel_m);
+}
