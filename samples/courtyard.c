@@ -176,6 +176,11 @@ static void add_loggia(builder *build, const palette *colors)
     add_garden_wall(build, colors, SOUTH_M - FRONT_M, 3.95f);
     end_object(build, "east wall");
 
+    /* Pale flags, a step above the yard, on which the line between wet and dry shows. */
+    for (int row = 0; row < 3; row++)
+        add_course(build, colors, v3(0, -0.05f, 0.87f * (float)row),
+                   v3(length_m, 0.04f, 0.87f * (float)(row + 1)), 0.9f + 0.17f * (float)row);
+
     use_material(build, colors->timber);
     add_beam(build, v3(0, plate_m + 0.1f, post_z_m), v3(length_m - 0.1f, plate_m + 0.1f, post_z_m),
              0.17f, 0.2f, 0.012f);

@@ -131,12 +131,15 @@ static void paint_spruce(canvas sheet)
     stroke(&sheet, v3(0.5f, 1, 0), v3(0.5f, 0.03f, 0), 7, false, times(BARK, 0.6f));
     for (int bough = 0; bough < 420; bough++) {
         const float down = 0.03f + 0.82f * sqrtf(1 - (float)bough / 420);
-        const float reach = (2 * roll(&sheet) - 1) * 0.5f * down;
+        /* In tiers, which keep its outline ragged when it is only a few texels tall. */
+        const float in_tier = fmodf(9.5f * powf(down, 0.8f), 1);
+        const float reach = (2 * roll(&sheet) - 1) * 0.5f * down * (0.25f + 0.8f * in_tier);
         const vec root = {0.5f, down, 0};
         const vec tip = {0.5f + reach, down + 0.07f * down * roll(&sheet), 0};
-        stroke(&sheet, root, tip, 2.5f + 5 * down, true,
-               times(blend(NEEDLE, NEW_NEEDLE, 0.5f * roll(&sheet)),
-                     (0.55f + 0.5f * roll(&sheet)) * (1.15f - 0.55f * down)));
+        stroke(&sheet, root, tip, 2 + 3.5f * down, true,
+               times(blend(NEEDLE, NEW_NEEDLE, 0.5f * roll(&sheet)), (0.55f + 0.5f * roll(&sheet)) *
+                                                                         (1.15f - 0.55f * down) *
+                                                                         (0.6f + 0.6f * in_tier)));
     }
 }
 
