@@ -9,7 +9,8 @@ float clearness_over(float path_m, float density)
     return exp(-(frame.extinction_per_m * (density + path_m * frame.thickening_per_m) + frame.clear_air_per_m) * path_m);
 }
 
-/* Rain comes in curtains, which lean with the wind, and cloud hangs in level banks on far slopes. */
+/* Rain comes in curtains, which lean with the wind, and cloud hangs in level banks on far slopes. The
+ * eye is put between curtains, so that what is near keeps its form. */
 float haze_density(vec3 direction, float path_m)
 {
     vec3 drift_m = EA_CLOUD_SCALE_M * vec3(frame.cloud_drift_x, 0.0, frame.cloud_drift_z);
@@ -19,9 +20,10 @@ float haze_density(vec3 direction, float path_m)
         vec3 point = frame.eye + direction * min(0.8 * path_m, 70.0 + 190.0 * float(i));
         curtains += ea_value_noise((point - drift_m - lean * point.y) / vec3(1.0, 9.0, 1.0) / (11.0 + 26.0 * float(i))).value;
     }
-    vec3 place = ea_skew((frame.eye + direction * path_m - drift_m) / vec3(330.0, 85.0, 330.0));
+    /* Not where the ray ends, or a bank would be painted on the slope there. */
+    vec3 place = ea_skew((frame.eye + direction * path_m * inversesqrt(1.0 + square(path_m / 450.0)) - drift_m) / vec3(330.0, 85.0, 330.0));
     float banks = ea_value_noise(place).value + 0.4 * ea_value_noise(3.3 * place).value;
-    return mix(1.0, exp(0.6 * curtains + 0.8 * banks * ea_smoothstep(150.0, 600.0, path_m) - 0.1), frame.haze_unevenness);
+    return mix(1.0, exp(0.6 * curtains + 0.6 * banks * ea_smoothstep(150.0, 600.0, path_m) - 0.1 - 0.5 * ea_smoothstep(700.0, 150.0, path_m)), frame.haze_unevenness);
 }
 
 vec3 haze_along(vec3 ray, float clearness)

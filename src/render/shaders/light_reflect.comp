@@ -76,6 +76,12 @@ vec4 trace(vec3 origin, vec3 direction, float sky_visibility, bool is_level, flo
                   step(dot(face_normal_in(imageLoad(ambient_image, pixel)), direction), 0.1);
     /* Metal that metal mirrors is in a hollow, where its guess at the surroundings is too bright. */
     vec3 radiance = imageLoad(lit_image, pixel).rgb + imageLoad(gloss_image, pixel).rgb * (1.0 - 0.7 * max(imageLoad(color_image, pixel).a, 0.0) * ea_smoothstep(0.2, 0.05, after * length(span.xy) / float(frame.height)));
+    if (HAS_VISTA) {
+        float clearness = clearness_over(abs(distance_at(pixel) - ahead_m), 1.0);
+        radiance = mix(haze_along(direction, clearness), radiance, clearness);
+        /* What a ray over water passes behind is a better guess than the sky. */
+        trust = max(trust, is_level ? 0.85 * ea_saturate(25.0 * border.y) : 0.0);
+    }
     return vec4(radiance * min(5.0 / (luminance(radiance) + 1e-6), 1.0), trust);
 }
 
