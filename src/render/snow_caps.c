@@ -36,7 +36,9 @@ static uint32_t written_vertex(ea_capper *cap, uint32_t index, uint32_t ring)
     if (is_round)
         vertex.outward = ea_cap_vector_in_mesh(cap, own->outward, own->roundness);
     if (is_joined)
-        vertex.onward = ea_cap_vector_in_mesh(cap, own->onward, own->reach_m);
+        vertex.onward = ea_cap_vector_in_mesh(
+            cap, own->onward,
+            ea_min(own->reach_m, 0.5f * sqrtf(ea_cap_region(cap, index)->area_m2)));
     (void)EA_PUSH(cap->job, &cap->heap, cap->vertices, vertex);
     return (own->written[ring] = (uint32_t)cap->vertices.count) - 1;
 }

@@ -94,10 +94,13 @@ static beyond look_beyond(const ea_capper *cap, ea_vec3 middle, ea_vec3 outward,
     if (join.reach_m > riser_m &&
         clear_run_m(cap, before_riser, ea_scale(outward, -1), 3 * step_m) < 3 * step_m)
         return join;
-    /* Over a mere lip, such as a plate's on a plinth, the two caps must meet. */
+    /* Over a mere lip, such as a plate's on a plinth, the upper cap swallows the lower. */
     const bool has_lip =
         find_ground(cap, ea_madd(above, outward, 0.25f * step_m), 3 * step_m, &there);
-    return (beyond){.roundness = 1, .sink_m = has_lip ? ea_max(middle.y - there.level_m, 0) : 0};
+    return has_lip ? (beyond){.roundness = 1,
+                              .reach_m = 0.8f * step_m,
+                              .sink_m = ea_max(middle.y - there.level_m, 0)}
+                   : (beyond){.roundness = 1};
 }
 
 static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge, float area_m2)
@@ -123,8 +126,8 @@ static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge
             own->vertex.most_inset_m = ea_min(own->vertex.most_inset_m, room_m);
         if (there.reach_m > 0) {
             own->onward = ea_add(own->onward, outward);
-            own->vertex.sink_cell =
-                there.roundness > 0 ? cap->first_cell + there.cell : own->vertex.sink_cell;
+            own->vertex.sink_cell = there.roundness == BANK_ROUNDNESS ? cap->first_cell + there.cell
+                                                                      : own->vertex.sink_cell;
             own->reach_m = ea_min(own->reach_m, there.reach_m);
         }
         own->vertex.sink_m = ea_max(own->vertex.sink_m, there.sink_m);

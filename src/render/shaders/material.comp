@@ -152,7 +152,7 @@ void main()
     place.rest_point_m += cap.off_top_m * turn_from_rest(draw);
     eaves_surface shown = surface;
     if (HAS_SNOW && !is_ground)
-        shown.snow_m = snow_on_slope_m(surface, place, at.face_normal.y, cap.height_m, is_leafy && draws[draw].is_scenery != 0u);
+        shown.snow_m = snow_on_slope_m(surface, place, at.face_normal.y, cap.height_m, is_leafy, is_leafy && draws[draw].is_scenery != 0u);
     eaves_mask mask = eaves_weather(look, shown, place, turn_from_rest(draw));
     if (HAS_VISTA && !is_ground)
         look.color *= sodden_tint(place, mask.dampness * look.porosity * (1.0 - mask.snow));
@@ -160,6 +160,11 @@ void main()
     if (is_leafy)
         look.roughness = max(look.roughness, min(original.look.roughness, 0.5));
     vec3 shape_normal = original.smooth_normal;
+    /* Snow follows a terrain's finer shape, and lies in shade where the ground is dark with woods. */
+    if (HAS_SNOW && is_ground) {
+        look.normal = normalize(look.normal + 1.2 * mask.snow * (original.look.normal - original.smooth_normal));
+        look.color *= mix(1.0, mix(0.62, 1.0, ea_smoothstep(0.025, 0.075, luminance(original.look.color))), mask.snow * ea_smoothstep(0.02, 0.15, footprint_m));
+    }
     if (is_cap) {
         look.normal = normalize(look.normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
         shape_normal = ea_normalize(shape_normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);

@@ -54,13 +54,16 @@ void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout ve
 
 /* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. An open
  * slope that is far steeper than its normals is a flaw of a coarse mesh, and is as white as the rest. */
-float snow_on_slope_m(eaves_surface surface, eaves_place at, float face_upness, float cap_m, bool is_card)
+float snow_on_slope_m(eaves_surface surface, eaves_place at, float face_upness, float cap_m, bool is_leafy, bool is_card)
 {
     float upness = at.normal.y;
     float flawed = ea_smoothstep(0.05, 0.2, upness - face_upness) * ea_smoothstep(0.04, 0.12, face_upness) * ea_smoothstep(0.7, 0.55, face_upness) * ea_smoothstep(0.15, 0.3, surface.sky_view);
     /* An upright card stands for tiers of boughs, which are white only on top. */
     if (is_card)
         flawed = ea_smoothstep(0.5, 0.3, face_upness) * square(ea_smoothstep(0.0, 0.8, ea_value_noise(ea_skew(at.rest_point_m * vec3(0.9, 2.6, 0.9))).value));
+    /* It lies in clumps on leaves, and covers no leaf whole. */
+    if (is_leafy && !is_card)
+        surface.snow_m = min(surface.snow_m, 0.006 * exp(ea_octave_weight(0.035, at.footprint_m) * (5.0 * ea_value_noise(ea_skew(at.rest_point_m) / 0.035).value - 0.9)));
     return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(14.0 * (upness - 0.45)) + 2.0 * cap_m);
 }
 
