@@ -8,6 +8,14 @@ typedef enum list { MESHES, MATERIALS, TEXTURES, IMAGES, SAMPLERS, ACCESSORS, VI
 static const char *const list_names[NO_LIST] = {"meshes",   "materials", "textures",   "images",
                                                 "samplers", "accessors", "bufferViews"};
 
+/* The one section that can refer to each, where there is one. A walk waits on memory at every
+ * value. */
+static const char *const referrers[NO_LIST] = {[MESHES] = "nodes",
+                                               [MATERIALS] = "meshes",
+                                               [TEXTURES] = "materials",
+                                               [IMAGES] = "textures",
+                                               [SAMPLERS] = "textures"};
+
 typedef struct place {
     json_t *value;
     const char *section, *parent_key, *key;
@@ -58,6 +66,8 @@ static void find_references(pruner *prune, list wanted)
     push_children(prune, &(place){writer->root, "", "", ""});
     while (prune->stack.count > 0) {
         const place at = prune->stack.at[--prune->stack.count];
+        if (referrers[wanted] && !ea_is(at.section, referrers[wanted]))
+            continue;
         if (json_is_number(at.value) && list_named_by(&at) == wanted)
             (void)EA_PUSH(writer->job, &writer->heap, prune->references, at);
         push_children(prune, &at);
