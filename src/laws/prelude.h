@@ -130,6 +130,7 @@ EA_LAW float ea_floor(float value)
 #endif
 
 #define EA_PI 3.14159265f
+#define EA_GOLDEN_ANGLE_RAD 2.39996f
 #define EA_NONE 0xFFFFFFFFu      /* No index. */
 #define EA_OFF_SCENE 0xFFFFFFFEu /* In place of a cell: water that goes here has left. */
 

@@ -264,10 +264,9 @@ void ea_choose_sample(ea_gpu_frame *constants, uint32_t index)
 {
     const float remaining = (float)(constants->sample_count - 1 - index);
     const float radius_px = 0.68f * sqrtf(remaining / (float)constants->sample_count);
-    const float golden_angle_rad = 2.39996f;
     constants->sample_index = index;
-    constants->jitter_x = radius_px * cosf(golden_angle_rad * remaining);
-    constants->jitter_y = radius_px * sinf(golden_angle_rad * remaining);
+    constants->jitter_x = radius_px * cosf(EA_GOLDEN_ANGLE_RAD * remaining);
+    constants->jitter_y = radius_px * sinf(EA_GOLDEN_ANGLE_RAD * remaining);
 
     const float per_pixel = 1 / ea_dot(constants->right, constants->right);
     const ea_vec3 x =

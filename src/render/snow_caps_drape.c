@@ -9,7 +9,6 @@ enum { PROBE_COUNT = 16, FIT_COUNT = 3, SMOOTHING_COUNT = 6, CORNERS_A_BLOCK = 2
 /* In radii of the blanket: how far probes reach up and down, and what is too far off to be relief.
  */
 static const float PROBE_REACH = 2, STRAY_HEIGHT = 0.3f;
-static const float GOLDEN_ANGLE_RAD = 2.39996f;
 
 typedef struct probe {
     ea_vec3 offset; /* From the corner, in radii. */
@@ -28,7 +27,7 @@ static uint32_t probe_about(const ea_capper *cap, ea_vec3 centre, probe found[PR
     uint32_t count = 0;
     for (uint32_t i = 0; i < PROBE_COUNT; i++) {
         const float outward = sqrtf(((float)i + 0.5f) / PROBE_COUNT);
-        const float turn_rad = GOLDEN_ANGLE_RAD * (float)i;
+        const float turn_rad = EA_GOLDEN_ANGLE_RAD * (float)i;
         probe *own = &found[count];
         own->offset = ea_v3(outward * cosf(turn_rad), PROBE_REACH, outward * sinf(turn_rad));
         if (!ea_find_cap_ground(cap, ea_madd(centre, own->offset, radius_m),

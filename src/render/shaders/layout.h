@@ -152,7 +152,7 @@
 /* Hues a golden angle apart, at three depths. */
 EA_LAW ea_vec3 ea_category_color(uint32_t index)
 {
-    float hue = 2.39996f * EA_FLOAT(index);
+    float hue = EA_GOLDEN_ANGLE_RAD * EA_FLOAT(index);
     ea_vec3 color = ea_v3(0.55f + 0.45f * cosf(hue), 0.55f + 0.45f * cosf(hue - 2.094f),
                           0.55f + 0.45f * cosf(hue + 2.094f));
     return ea_scale(ea_mul(color, color), 1.0f - 0.33f * EA_FLOAT(index % 3u));

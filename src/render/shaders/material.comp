@@ -166,8 +166,8 @@ void main()
         look.color *= mix(1.0, mix(0.62, 1.0, ea_smoothstep(0.025, 0.075, luminance(original.look.color))), mask.snow * ea_smoothstep(0.02, 0.15, footprint_m));
     }
     if (is_cap) {
-        look.normal = normalize(look.normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
-        shape_normal = ea_normalize(shape_normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
+        look.normal = leant_over_rim(cap, look.normal);
+        shape_normal = leant_over_rim(cap, shape_normal);
     }
     if (HAS_LABELS && keeps_labels())
         label(pixel, at, surface, shape_normal, mask);

@@ -30,6 +30,11 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
     return hit;
 }
 
+vec3 leant_over_rim(cap_hit cap, vec3 normal)
+{
+    return ea_normalize(normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
+}
+
 /* Thick snow shows nothing of the joints and paint under it. A cell that sees much less sky than
  * the snow does is covered by something thin, and its bareness is no slope. */
 void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout vec3 normal)
