@@ -153,6 +153,7 @@ static bool add_part(const lister *list, ea_draw draw, uint32_t part)
     if (!draw.sways && !draw.place)
         draw.mesh_bounds = draw.coarser_mesh_bounds = bounds_of(mesh, &mesh->parts[part]);
     draw.traits = (is_like(scene, draw.material, "foliage") ? EA_IS_LEAFY : 0) |
+                  (is_like(scene, draw.material, "soil") ? EA_IS_SOIL : 0) |
                   (draw.place || draw.kind == EA_DRAWS_HOLES ? EA_FLUTTERS : 0);
     if (!draw.sways && draw.kind != EA_DRAWS_FILMS &&
         can_sway(scene, list->instance, draw.material)) {

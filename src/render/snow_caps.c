@@ -108,7 +108,6 @@ static void cap_draw(ea_capper *cap, const eaves_renderer *renderer, uint32_t in
 
 bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
 {
-    const eaves_scene *scene = renderer->world->placement.scene;
     ea_bodies *bodies = &renderer->bodies;
     const float scale = ea_grain_scale(renderer->world);
     const float size_m = ea_length(ea_box_size(renderer->world->surface.detail_bounds));
@@ -124,8 +123,7 @@ bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
          i++) {
         const ea_draw *draw = &bodies->draws.at[i];
         if (draw->kind == EA_DRAWS_SOLIDS && !draw->is_scenery && !draw->sways &&
-            !(draw->traits & EA_IS_GROUND) &&
-            strcmp(scene->kinds.at[scene->materials.at[draw->material].kind].name, "foliage") != 0)
+            !(draw->traits & (EA_IS_GROUND | EA_IS_LEAFY)))
             cap_draw(&cap, renderer, i);
     }
     if (cap.triangles.count > 0 && ea_ok(job)) {

@@ -82,8 +82,8 @@ static ea_gpu_draw describe_draw(const eaves_renderer *renderer, ea_draw *draw)
     own.texture_set = draw->texture_set;
     own.texture_set_end = draw->texture_set_end;
     own.is_scenery = draw->is_scenery;
-    own.stand_in_cell =
-        instance->role == EAVES_ROLE_SCENERY ? stand_in_for(renderer, draw) : EA_NONE;
+    own.stand_in_cell = instance->role == EAVES_ROLE_SCENERY ? stand_in_for(renderer, draw)
+                                                             : renderer->stand_ins[draw->material];
     own.traits = draw->traits;
     own.pool_shift_m = mover ? mover->to_parent.origin.y : 0;
     if (draw->kind == EA_DRAWS_RIVERS) {

@@ -124,6 +124,7 @@
 #define EA_IS_LEAFY 8u
 #define EA_SPRAWLS 16u  /* Foliage that has no one stem. */
 #define EA_FLUTTERS 32u /* Loose leaves, and not a solid crown, which would crumple. */
+#define EA_IS_SOIL 64u
 
 /* As eaves_label has them. */
 #define EA_MASK_PUDDLE 1u

@@ -10,7 +10,7 @@
 #include "render/shaders/sway.glsl"
 #include "render/shaders/material_source.glsl"
 #include "render/shaders/material_snow.glsl"
-#include "laws/ground.h"
+#include "render/shaders/material_ground.glsl"
 #include "laws/layers.h"
 #include "render/shaders/material_views.glsl"
 
@@ -35,29 +35,6 @@ eaves_surface surface_of(fragment at, uint triangle)
     return surface;
 }
 
-/* Its vertex colours are the same law, more coarsely. A picture that was draped on it is kept. */
-void dress_ground(fragment at, float footprint_m, inout source original, inout eaves_surface surface)
-{
-    vec2 above_m = corner_uvs(draws[at.draw].uvs[1], at.vertices) * at.weights;
-    ea_look ground = ea_look_of_ground(ea_ground_place(at.mesh_point, original.smooth_normal, above_m.x, above_m.y, footprint_m));
-    if (draws[at.draw].colors != EA_NONE)
-        original.look.color = ground.color;
-    original.look.normal = ground.normal;
-    original.look.roughness = ground.roughness;
-    /* A coarse cell knows how much it holds, and the finer shape says where that can lie. */
-    float held = ea_smoothstep(0.0, 0.15, above_m.x) * ea_smoothstep(0.6, 0.8, 0.5 * (ground.normal.y + original.smooth_normal.y));
-    surface.snow_m *= held;
-    /* Water that laps a bank eats its snow back unevenly. */
-    if (HAS_SNOW && above_m.x < 1.0) {
-        float lapped_m = 0.2 + 0.1 * ea_ground_octave(at.mesh_point, 1.9, footprint_m).value + 0.09 * ea_ground_octave(at.mesh_point, 0.45, footprint_m).value;
-        surface.snow_m = min(surface.snow_m, 0.003 * exp(16.0 * (above_m.x - lapped_m)));
-    }
-    surface.ice_m *= held;
-    surface.film_cover *= 0.45;
-    surface.flow_kg_m_s = 0.0;
-    surface.pool_level_m = surface.relief_m > 0.0 ? surface.pool_level_m : -1e30;
-}
-
 ea_look age(ea_look look, eaves_surface surface, eaves_place at, mat3 turn)
 {
     ea_grain grain = ea_age_grain(at.rest_point_m, at.normal * turn, look.normal * turn, at.footprint_m, frame.grain_scale);
@@ -75,14 +52,6 @@ ea_look age(ea_look look, eaves_surface surface, eaves_place at, mat3 turn)
     }
     look.normal = normalize(look.normal);
     return look;
-}
-
-/* Over a wide stretch of porous ground, water gathers in patches and darkens them further. */
-vec3 sodden_tint(eaves_place at, float wetness)
-{
-    ea_noise broad = ea_ground_octave(at.rest_point_m, 13.0, at.footprint_m);
-    float hollowness = 0.6 * broad.value + 0.45 * ea_ground_octave(at.rest_point_m + 1.5 * broad.gradient, 3.1, at.footprint_m).value;
-    return mix(vec3(1.0), vec3(0.56, 0.48, 0.5), wetness * ea_smoothstep(0.3, 0.8, at.normal.y) * ea_smoothstep(-0.7, 0.5, hollowness));
 }
 
 void label(ivec2 pixel, fragment at, eaves_surface surface, vec3 normal, eaves_mask mask)
@@ -153,6 +122,8 @@ void main()
     eaves_surface shown = surface;
     if (HAS_SNOW && !is_ground)
         shown.snow_m = snow_on_slope_m(surface, place, at.face_normal.y, cap.height_m, is_leafy, is_leafy && draws[draw].is_scenery != 0u);
+    if ((draws[draw].traits & EA_IS_SOIL) != 0u && EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))
+        dress_soil(at, place, shown, look.color);
     eaves_mask mask = eaves_weather(look, shown, place, turn_from_rest(draw));
     if (HAS_VISTA && !is_ground)
         look.color *= sodden_tint(place, mask.dampness * look.porosity * (1.0 - mask.snow));

@@ -11,7 +11,7 @@
 layout(local_size_x = EA_DROPS_A_GROUP) in;
 WRITE_BUFFER(EA_BIND_CAP_POINTS, ea_cap_point cap_points[]);
 
-const float STEEPEST_DRIFT = 0.42;
+const float STEEPEST_DRIFT = 0.42, BANK_FADE_PER_M = 0.12;
 /* Flakes flutter, so a few land past the edge of a shelter that cells know only by straight paths. */
 const float DUSTING_SHARE = 0.27, DEEPEST_DUSTING_M = 0.012, DUSTING_FADE_M = 0.13;
 
@@ -44,7 +44,7 @@ drift settle(uint index)
     float highest_m = own_m;
     float dusting_m = cap_points[index].dustings_m[pass.index - 1u & 1u];
     float own_bank = cap_points[index].banks[pass.index - 1u & 1u];
-    vec2 banks = own_bank < 0.0 ? vec2(0.0) : vec2(own_bank, 1.0);
+    float bank = own_bank;
     vec2 mean = vec2(0.0, 50.0);
     vec2 rises = vec2(0.0);
     mat2 spread = mat2(0.05 * square(square(frame.grain_scale)));
@@ -56,13 +56,14 @@ drift settle(uint index)
         highest_m = min(highest_m, max(own_m + rise_m, 0.05) + STEEPEST_DRIFT * length(offset));
         dusting_m = max(dusting_m, cap_points[other].dustings_m[pass.index - 1u & 1u] * exp(-length(offset) / (DUSTING_FADE_M * square(frame.grain_scale))));
         float other_bank = cap_points[other].banks[pass.index - 1u & 1u];
-        banks += min(own_bank, other_bank) < 0.0 ? vec2(0.0) : vec2(other_bank, 1.0) * ea_saturate(1.4 - length(offset));
+        /* A bank fades slowly along its step, or the lee of each post would be a hole in it. */
+        bank = own_bank < 0.0 ? own_bank : max(bank, other_bank - BANK_FADE_PER_M * length(offset) / square(frame.grain_scale));
         /* Shallow snow only loses its peaks, so that ruts and shelters stay clear. */
         mean += weight * vec2(rise_m * max(ea_smoothstep(0.14, 0.26, own_m + max(rise_m, 0.0)), max(cap_vertices[index].draped, rise_m < 0.0 ? 0.35 : 0.0)), 1.0);
         rises += weight * rise_m * offset.xz;
         spread += weight * outerProduct(offset.xz, offset.xz);
     }
-    return drift(min(own_m + mean.x / mean.y, highest_m), dusting_m, banks.y > 0.0 ? banks.x / banks.y : -1.0, inverse(spread) * rises);
+    return drift(min(own_m + mean.x / mean.y, highest_m), dusting_m, bank, inverse(spread) * rises);
 }
 
 drift gather(uint index)
@@ -96,7 +97,7 @@ void main()
     float out_m = profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
 
     /* Where other ground goes on, the rim slopes in under its snow: down a step, once that comes most of the way up. */
-    float banked = ea_smoothstep(0.36, 0.66, own.sink_cell != EA_NONE ? settled.bank : height_m / (own.sink_m + 1e-6));
+    float banked = ea_smoothstep(0.5, 0.58, own.sink_cell != EA_NONE ? settled.bank : height_m / (own.sink_m + 1e-6));
     float reach_m = length(linear_part(own.draw) * own.onward) + 1e-9;
     float spread = banked * min((2.0 * height_m + 0.5 * own.sink_m) / reach_m, 1.0) * float(own.ring) / 3.0;
     float rise_m = profile.z * (height_m + clamp(own.fill_m, -0.6 * height_m, (0.5 + own.draped) * height_m)) - square(1.0 - profile.z) * banked * own.sink_m;
