@@ -5,6 +5,10 @@
 static const float REFERENCE_RAIN_KG_M2_YEAR = 800;
 static const float SCOURING_CATCHMENT_M = 4;
 
+/* How many times its own offers a ton may take for the cells that none passed. On a porous face it
+ * soon stops, and would leave them all in one spot. */
+static const double MOST_STAND_IN = 1e4, MOST_POROUS_STAND_IN = 0.5;
+
 enum { MOST_POOLED_CELLS = 512 };
 
 typedef struct block_sums {
@@ -146,9 +150,11 @@ EA_WIDEST static void react_strip(const reactor *react, ea_strip strip, block_su
 }
 
 /* Rain washes cells that no ton happened to pass, too. The tons on the same face take those offers
- * as well, so that few tons move as much as many. With none there, it is lost. */
+ * as well, so that few tons move as much as many. What they cannot take is lost. */
 static void pool_offers(const ea_run *run, uint32_t begin, uint32_t end, block_sums *sums)
 {
+    const double most_stand_in =
+        ea_cell_kind(run->surface, begin)->porosity > 0.6f ? MOST_POROUS_STAND_IN : MOST_STAND_IN;
     for (uint32_t first = 0; first < run->carried_count; first += EA_LOAD_WIDTH) {
         ea_counter *counters = ea_counters(run, first / EA_LOAD_WIDTH);
         double missed_kg[EA_LOAD_WIDTH] = {0}; /* Where none passed, */
@@ -163,12 +169,11 @@ static void pool_offers(const ea_run *run, uint32_t begin, uint32_t end, block_s
         }
         float scales[2][EA_LOAD_WIDTH] = {{0}};
         for (uint32_t i = 0; i < EA_LOAD_WIDTH && first + i < run->carried_count; i++) {
-            const bool is_taken = met_kg[i] > 1e-4 * missed_kg[i];
-            scales[1][i] = is_taken ? (float)(1 + missed_kg[i] / met_kg[i]) : 1;
+            const double taken_kg = fmin(missed_kg[i], most_stand_in * met_kg[i]);
+            scales[1][i] = taken_kg > 0 ? (float)(1 + taken_kg / met_kg[i]) : 1;
             /* Never a difference of sums, which could round to nothing while an offer stands. */
-            sums->offered_kg[first + i] += met_kg[i];
-            sums->offered_kg[first + i] += is_taken ? missed_kg[i] : 0;
-            sums->lost_kg[run->carried[first + i]] += is_taken ? 0 : missed_kg[i];
+            sums->offered_kg[first + i] += met_kg[i] + taken_kg;
+            sums->lost_kg[run->carried[first + i]] += missed_kg[i] - taken_kg;
         }
         for (uint32_t cell = begin; cell < end; cell++)
             for (uint32_t i = 0; i < EA_LOAD_WIDTH; i++)

@@ -149,9 +149,12 @@ EA_WIDEST static void describe_places(const ea_survey *survey, const ea_age *age
         all->qualities[EA_EDGE][lane] = ea_max(survey->bends[cell], 0);
         all->qualities[EA_CREVICE][lane] = ea_max(-survey->bends[cell], 0);
         all->dampnesses[lane] = dampness_for_growth(survey, age->catchments_m[cell]);
+        /* Rain evens out a roof or a yard, whose weak places would be blots. */
+        const float unevenness = 0.6f - 0.45f * ea_saturate(1.5f * all->ups[lane]);
         /* What the air brings does not get into a closed room. */
         all->reaches[lane] =
-            all->guidances[lane] * (1 + 0.6f * survey->weaknesses[cell]) * all->permanences[lane] *
+            all->guidances[lane] * (1 + unevenness * survey->weaknesses[cell]) *
+            all->permanences[lane] *
             ea_saturate(10 * (surface->sky_views[cell] + surface->bounce_views[cell]));
     }
 }

@@ -2,8 +2,8 @@
  * it carries, so that rain washes one place and soils the next. */
 #include "ageing/run.h"
 
-/* Along the last stretch of a trickle that dries out. */
-
+/* For the last stretch of a trickle that dries out. It is spread over the path, since where any one
+ * ton ends is chance, and would be a blot. */
 static const float SETTLING_BOOST = 3;
 
 typedef struct trader {
@@ -17,7 +17,8 @@ static void replay_path(const ea_counter *counters, const uint32_t *words, int64
                         int64_t lost[EA_LOAD_WIDTH])
 {
     const uint32_t length = words[EA_PATH_LENGTH];
-    const uint32_t settling_count = words[EA_PATH_SETTLING];
+    const float boost =
+        ea_mix(1, SETTLING_BOOST, ea_min((float)words[EA_PATH_SETTLING] / (float)length, 1));
     const float water =
         (float)((int64_t)words[EA_PATH_WATER_HIGH] << 32 | words[EA_PATH_WATER_LOW]);
     const uint32_t *path = words + EA_PATH_HEADER_WORDS;
@@ -25,7 +26,6 @@ static void replay_path(const ea_counter *counters, const uint32_t *words, int64
     float loads[EA_LOAD_WIDTH] = {0};
     for (uint32_t i = 0; i < length; i++) {
         const ea_counter counter = counters[path[i]];
-        const float boost = length - i <= settling_count ? SETTLING_BOOST : 1;
         const uint32_t ahead = path[i + 8 < length ? i + 8 : i];
         __builtin_prefetch(&counters[ahead]);
         __builtin_prefetch(&lane[(size_t)ahead * EA_LOAD_WIDTH]);

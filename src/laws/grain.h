@@ -126,8 +126,14 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
                   ea_saturate(0.55f + 1.3f * (specks + 0.5f * small.value));
     grain.tails = running * ea_max(large.tail, gathered * little.tail) *
                   (1.0f + 0.5f * narrow + 0.3f * thread);
-    grain.patches = 0.45f * (broad.value + small.value) + 0.3f * middle.value + 0.55f * specks;
-    grain.tone = 0.45f * (middle.value - broad.value) - 0.3f * small.value + 0.3f * fine.value;
+    /* With nothing finer to break it up, the broadest octave would be blots, so it turns to runs.
+     */
+    float afar = ea_smoothstep(0.008f, 0.05f, footprint_m);
+    float broadest = ea_mix(
+        broad.value,
+        0.25f * broad.value + 0.7f * running * ea_run_octave(line, 0.17f, 2.1f, footprint_m), afar);
+    grain.patches = 0.45f * (broadest + small.value) + 0.3f * middle.value + 0.55f * specks;
+    grain.tone = 0.45f * (middle.value - broadest) - 0.3f * small.value + 0.3f * fine.value;
     /* A run has sharp sides, where its water dried. */
     float wetted = 0.8f * wide + narrow + 0.45f * thread + 0.2f * specks;
     float sided = ea_clamp(0.7f * steepness * wetted, -0.5f, 0.5f);
@@ -147,7 +153,7 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
     grain.pits = ea_smoothstep(0.25f, 0.75f, -specks);
     grain.hue = ea_mix(middle.value, wide, running) * 0.6f - 0.7f * sheaf + 0.4f * broad.value;
     grain.lowness = ea_min(4.0f * ea_length(ea_sub(bumped_normal, normal)), 1.2f) * 0.8f - 0.1f;
-    grain.unseen = 0.3f * ea_smoothstep(0.008f, 0.05f, footprint_m);
+    grain.unseen = 0.3f * afar;
     /* The skew is its own inverse. */
     grain.pit_slope = ea_skew(ea_madd(ea_madd(ea_scale(small.gradient, 0.4f), fine.gradient, 0.7f),
                                       finest.gradient, 0.8f));

@@ -186,6 +186,7 @@ static void describe_surfaces(const eaves_view_def *view, ea_frame *frame)
     /* Lying snow is what most light bounces off. */
     constants->mean_albedo =
         ea_mix3(renderer->mean_albedo, ea_v3(0.6f, 0.62f, 0.66f), constants->snow_cover);
+    constants->ground_albedo = renderer->ground_albedo;
     constants->cover_words = ea_cover_words(world);
     constants->grain_scale = ea_grain_scale(world);
     for (uint32_t substance = 0; substance < world->age.chemistry->substance_count; substance++)

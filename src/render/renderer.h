@@ -139,7 +139,7 @@ struct eaves_renderer {
     ea_texture_sets texture_sets;
     ea_gpu_draw *mesh_draws; /* Each mesh's part of a draw. */
     uint32_t *stand_ins;     /* Each material's most open cell, or EA_NONE. */
-    ea_vec3 mean_albedo;
+    ea_vec3 mean_albedo, ground_albedo;
     ea_buffer indices, frame, weather, tally, tally_copy, nothing, no_labels;
     ea_gpu_image sky, blurred_sky;
     VkImageView depth_map_layers[EA_SHELTER_VIEW + 1];

@@ -74,12 +74,14 @@ static bool upload_streams(ea_job *job, eaves_renderer *renderer, ea_gpu_draw *m
     return ea_ok(job);
 }
 
-/* The colour that bounced light takes on. Empty ground counts for no more than the detail does. */
-static ea_vec3 mean_albedo(const ea_surface *surface)
+/* In the mean, which bounced light takes on, empty ground counts for no more than the detail does.
+ * The ground's is by area alone. */
+static void find_albedos(const ea_surface *surface, eaves_renderer *renderer)
 {
     const eaves_scene *scene = surface->placement->scene;
     ea_vec3 mean = {0, 0, 0};
     float total = 0;
+    float total_m2 = 1e-9f;
     for (size_t index = 0; index < surface->patches.count; index++) {
         const ea_patch *patch = &surface->patches.at[index];
         const uint32_t *members = surface->members + patch->first_member;
@@ -93,8 +95,11 @@ static ea_vec3 mean_albedo(const ea_surface *surface)
             1e-6f;
         total += weight;
         mean = ea_mix3(mean, finish.color, weight / total);
+        total_m2 += patch->area_m2;
+        renderer->ground_albedo =
+            ea_mix3(renderer->ground_albedo, finish.color, patch->area_m2 / total_m2);
     }
-    return ea_mix3(mean, ea_v3(0.2f, 0.19f, 0.17f), 0.5f);
+    renderer->mean_albedo = ea_mix3(mean, ea_v3(0.2f, 0.19f, 0.17f), 0.5f);
 }
 
 static void find_stand_ins(const ea_surface *surface, uint32_t *stand_ins)
@@ -122,7 +127,7 @@ bool ea_upload_meshes(ea_job *job, eaves_renderer *renderer)
     renderer->stand_ins = EA_NEW(job, &renderer->heap, uint32_t, scene->materials.count);
     if (!ea_ok(job))
         return false;
-    renderer->mean_albedo = mean_albedo(surface);
+    find_albedos(surface, renderer);
     find_stand_ins(surface, renderer->stand_ins);
     return upload_streams(job, renderer, renderer->mesh_draws);
 }

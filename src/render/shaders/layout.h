@@ -331,7 +331,7 @@ EA_STRUCT(ea_gpu_frame)
     float haze_unevenness; /* 0 to 1. */
     float country_m;       /* Where the scene ends, and the painted country begins. */
     float snow_cover;      /* Of open ground, from 0 to 1. */
-    ea_vec3 mean_albedo;
+    ea_vec3 mean_albedo, ground_albedo;
     ea_vec3 sway_eye; /* The mirror's view sways as the main one does. */
     float sway_reach_m;
     ea_breeze next_breeze; /* For the labels. */

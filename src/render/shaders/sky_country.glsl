@@ -32,8 +32,9 @@ vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
     float dip = max(-direction.y, 0.0);
     float openness = ea_smoothstep(-0.45, 0.45, billows(vec3(1.5 * bearing.xz, 1.1 * log(dip + 0.012)) * 1.2, 3));
     vec3 land = mix(woods, fields, 0.15 + 0.5 * openness);
-    /* Round a wide scene only a strip shows, and a dark one would outline it. */
-    land = mix(land, fields * mix(vec3(1.5, 1.9, 1.0), vec3(1.0), snowed) * (0.6 + 0.4 * openness), ea_smoothstep(300.0, 900.0, frame.country_m) * ea_smoothstep(0.0, 0.012, dip));
+    /* Round a wide scene only a strip shows. It carries on that ground, or it would outline it. */
+    vec3 carried_on = mix(frame.ground_albedo * daylight.ground, fields, max(snowed, 0.6 * ea_smoothstep(0.016, 0.0, dip) * (1.3 - openness)));
+    land = mix(land, carried_on, ea_smoothstep(300.0, 900.0, frame.country_m));
     land = mix(horizon, land, country_clearness(mix(60.0 + frame.country_m, trees_m, 0.04 / (dip + 0.04))));
     /* Round a terrain it is lost in the air's own blue. */
     land = mix(land, horizon * mix(vec3(0.3, 0.38, 0.5), vec3(0.9), exp(6.0 * min(direction.y, 0.0))), frame.haze_blueness);
