@@ -2,10 +2,11 @@
 #include "palette.h"
 #include "samples.h"
 #include "shapes.h"
+#include "trees.h"
 
 #include <string.h>
 
-eaves_status add_ground(eaves_scene *scene, eaves_error *error)
+eaves_status add_ground(eaves_scene *scene, bool has_trees, eaves_error *error)
 {
     eaves_scene_info info = eaves_scene_info_default();
     builder build = begin_building(scene, error);
@@ -20,11 +21,15 @@ eaves_status add_ground(eaves_scene *scene, eaves_error *error)
     memcpy(build.offset_m, middle_m, sizeof middle_m);
 
     /* Stones of true size would be a blur under a toy, and a haze under a tower. */
-    use_material(&build, add_paving_material(&build, fminf(size_m / 1.2f, fmaxf(size_m / 15, 1))));
+    const float scale = fminf(size_m / 1.2f, fmaxf(size_m / 15, 1));
+    use_material(&build, add_paving_material(&build, scale));
     add_sheet(&build, v3(-half_m, 0, half_m), v3(2 * half_m, 0, 0), v3(0, 0, -2 * half_m));
     end_object(&build, "ground");
     build.role = EAVES_ROLE_SCENERY;
-    add_surround(&build, v3(-half_m, 0, -half_m), v3(half_m, 0, half_m), 60 * half_m);
+    add_surround(&build, v3(-half_m, 0, -half_m), v3(half_m, 0, half_m),
+                 fmaxf(60 * half_m, 300 * scale));
     end_object(&build, "far ground");
+    if (has_trees)
+        plant_groves(&build, v3((float)middle_m[0], (float)middle_m[1], (float)middle_m[2]), scale);
     return end_building(&build);
 }

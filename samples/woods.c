@@ -210,6 +210,29 @@ static void plant_plot(nursery *stock, int column, int row)
           foot, height_m, 1 + 0.25f * chance(column, row, 8), chance(column, row, 9));
 }
 
+/* Rows of bushes, and then of trees, too far off to shade the middle until the sun is very low. */
+void plant_groves(builder *build, vec middle, float scale)
+{
+    enum { ROWS = 4, PLANTS_A_ROW = 120 };
+    eaves_mesh_id beeches[VARIANTS];
+    use_material(build, add_foliage_material(build));
+    for (int i = 0; i < VARIANTS; i++)
+        beeches[i] = add_beech(build, i);
+    for (int i = 0; i < ROWS * PLANTS_A_ROW; i++) {
+        const int row = i / PLANTS_A_ROW;
+        const bool is_bush = row < 2;
+        const float turn_rad = TURN_RAD * ((float)i + chance(i, 0, 0)) / PLANTS_A_ROW;
+        const float grove = 0.6f * sinf(5 * turn_rad) + 0.4f * sinf(13 * turn_rad + 1);
+        const float away_m = scale * (105 - 22 * grove + 5 * ((float)row + chance(i, 0, 1)));
+        const float height_m =
+            scale * (is_bush ? 4.0f : 8.0f + 2.5f * sinf(9 * turn_rad)) * (1 + chance(i, 0, 2));
+        const vec foot = {away_m * cosf(turn_rad), is_bush ? -0.4f * height_m : 0,
+                          away_m * sinf(turn_rad)};
+        stand(build, beeches[i % VARIANTS], plus(middle, foot, 1), height_m, is_bush ? 1.6f : 1.2f,
+              chance(i, 0, 3));
+    }
+}
+
 eaves_status plant_woods(eaves_scene *scene, const eaves_terrain *terrain, planting plan,
                          eaves_error *error)
 {

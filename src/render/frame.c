@@ -3,6 +3,7 @@
 
 /* A street is small, and shows depth only in thicker air than a landscape needs. */
 static const float TOWN_AIR_PER_M = 1.2e-4f, COUNTRY_AIR_PER_M = 1e-4f, MOST_COUNTRY_DEPTH = 1.6f;
+static const float LARGEST_PROP_M = 8;
 /* Seen from farther off than this, a large model would be lost in real air. From far off, it
  * is as hazy as if it were at the second distance. */
 static const double REAL_AIR_M = 60, SEEMING_DISTANCE_M = 20;
@@ -85,6 +86,7 @@ static void describe_sky(const eaves_world *world, const eaves_view_def *view,
     const float eye_height_m = constants->eye.y - world->placement.bounds.min.y;
     constants->country_m =
         ea_clamp(80 * eye_height_m, 0, 0.5f * ea_length(ea_box_size(world->placement.bounds)));
+    constants->has_garden = ea_length(ea_box_size(world->placement.bounds)) < LARGEST_PROP_M;
     constants->sunward = eaves_internal_sunward(&world->weather, sun_time);
     constants->cloud_cover = weather.cloud_cover;
     /* Wrapped, so that floats keep their precision however long the wind has blown. */

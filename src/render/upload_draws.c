@@ -41,17 +41,20 @@ static void describe_sway(const ea_affine *to_placed, ea_draw *draw, ea_gpu_draw
         (ea_box){ea_sub(bounds.min, room_m), ea_add(bounds.max, room_m)};
 }
 
-/* Scenery looks like the most open cell of its material, or else like the terrain under it. */
+/* Scenery looks like the most open cell of its material; or else like the terrain under it, or the
+ * most open cell of all. */
 static uint32_t stand_in_for(const eaves_renderer *renderer, const ea_draw *draw)
 {
     const eaves_world *world = renderer->world;
+    if (renderer->stand_ins[draw->material] != EA_NONE)
+        return renderer->stand_ins[draw->material];
     const ea_vec3 top = {ea_box_centre(draw->bounds).x, world->placement.bounds.max.y + 1,
                          ea_box_centre(draw->bounds).z};
     ea_hit hit;
-    return renderer->stand_ins[draw->material] == EA_NONE && world->placement.has_ground &&
+    return world->placement.has_ground &&
                    eaves_internal_ray_hit(&world->rays, top, ea_v3(0, -1, 0), FLT_MAX, &hit)
                ? ea_cell_at(&world->surface, &hit.point)
-               : renderer->stand_ins[draw->material];
+               : renderer->most_open_cell;
 }
 
 /* Also brings the draw's own bounds up to date. */
@@ -84,7 +87,9 @@ static ea_gpu_draw describe_draw(const eaves_renderer *renderer, ea_draw *draw)
     own.is_scenery = draw->is_scenery;
     own.stand_in_cell = instance->role == EAVES_ROLE_SCENERY ? stand_in_for(renderer, draw)
                                                              : renderer->stand_ins[draw->material];
-    own.traits = draw->traits;
+    own.traits =
+        draw->traits |
+        (draw->is_scenery && renderer->stand_ins[draw->material] == EA_NONE ? EA_IS_AGELESS : 0);
     own.pool_shift_m = mover ? mover->to_parent.origin.y : 0;
     if (draw->kind == EA_DRAWS_RIVERS) {
         draw->plane_m = draw->bounds.max.y;

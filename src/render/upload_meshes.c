@@ -102,8 +102,17 @@ static void find_albedos(const ea_surface *surface, eaves_renderer *renderer)
     renderer->mean_albedo = ea_mix3(mean, ea_v3(0.2f, 0.19f, 0.17f), 0.5f);
 }
 
-static void find_stand_ins(const ea_surface *surface, uint32_t *stand_ins)
+static void keep_more_open(const ea_surface *surface, uint32_t cell, uint32_t *best)
 {
+    if (cell != EA_NONE &&
+        (*best == EA_NONE || surface->sky_views[cell] > surface->sky_views[*best]))
+        *best = cell;
+}
+
+static void find_stand_ins(const ea_surface *surface, eaves_renderer *renderer)
+{
+    uint32_t *stand_ins = renderer->stand_ins;
+    renderer->most_open_cell = EA_NONE;
     memset(stand_ins, 0xFF, surface->placement->scene->materials.count * sizeof *stand_ins);
     for (size_t index = 0; index < surface->patches.count; index++) {
         const ea_chart *chart = &surface->charts[index];
@@ -112,9 +121,8 @@ static void find_stand_ins(const ea_surface *surface, uint32_t *stand_ins)
             const ea_tile tile = surface->tiles[chart->first_tile + i];
             const uint32_t middle = (tile.height / 2 + 1) * (tile.width + 2) + tile.width / 2 + 1;
             const uint32_t cell = tile.width ? surface->texels[tile.first_texel + middle] : EA_NONE;
-            if (cell != EA_NONE &&
-                (*best == EA_NONE || surface->sky_views[cell] > surface->sky_views[*best]))
-                *best = cell;
+            keep_more_open(surface, cell, best);
+            keep_more_open(surface, cell, &renderer->most_open_cell);
         }
     }
 }
@@ -128,6 +136,6 @@ bool ea_upload_meshes(ea_job *job, eaves_renderer *renderer)
     if (!ea_ok(job))
         return false;
     find_albedos(surface, renderer);
-    find_stand_ins(surface, renderer->stand_ins);
+    find_stand_ins(surface, renderer);
     return upload_streams(job, renderer, renderer->mesh_draws);
 }

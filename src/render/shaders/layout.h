@@ -125,6 +125,7 @@
 #define EA_SPRAWLS 16u  /* Foliage that has no one stem. */
 #define EA_FLUTTERS 32u /* Loose leaves, and not a solid crown, which would crumple. */
 #define EA_IS_SOIL 64u
+#define EA_IS_AGELESS 128u /* Scenery whose stand-in is of another material. */
 
 /* As eaves_label has them. */
 #define EA_MASK_PUDDLE 1u
@@ -330,6 +331,7 @@ EA_STRUCT(ea_gpu_frame)
     float clear_air_per_m, haze_blueness;
     float haze_unevenness; /* 0 to 1. */
     float country_m;       /* Where the scene ends, and the painted country begins. */
+    uint32_t has_garden;   /* Behind a prop. */
     float snow_cover;      /* Of open ground, from 0 to 1. */
     ea_vec3 mean_albedo, ground_albedo;
     ea_vec3 sway_eye; /* The mirror's view sways as the main one does. */

@@ -115,7 +115,7 @@ void main()
     place.snow_slope = mix(place.snow_slope, cap.slope, is_cap ? settled : 0.0);
     ea_look look = original.look;
     look.porosity = surface.porosity;
-    if (HAS_AGE)
+    if (HAS_AGE && (draws[draw].traits & EA_IS_AGELESS) == 0u)
         look = age(look, surface, place, turn_from_rest(draw));
     /* Or a rim's grain would be drawn out into upright lines. */
     place.rest_point_m += cap.off_top_m * turn_from_rest(draw);

@@ -23,6 +23,11 @@ float billows(vec3 point, int octaves)
     return sum;
 }
 
+bool is_garden()
+{
+    return pass.index == 1u && frame.has_garden != 0u;
+}
+
 float dullness()
 {
     return ea_smoothstep(0.6, 0.95, frame.cloud_cover);
@@ -32,7 +37,7 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
 {
     vec2 place = 0.55 * direction.xz / (direction.y + 0.16) - vec2(frame.cloud_drift_x, frame.cloud_drift_z);
     vec3 point = vec3(place.x, 0.6 * direction.y, place.y);
-    float shape = billows(point, 7);
+    float shape = billows(point, is_garden() ? 3 : 7);
     float toward_sun = billows(point + 0.09 * normalize(frame.sunward + vec3(0.0, 0.3, 0.0)) -
                                0.05 * vec3(direction.x, 0.0, direction.z), 4);
     float density = shape + 1.1 * (frame.cloud_cover - 0.42);
@@ -41,7 +46,7 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
     float lit = exp(-7.0 * max(above + 0.06, 0.0) - 1.5 * max(density, 0.0)) * ea_saturate(0.75 + 3.5 * (shape - toward_sun));
     float glare = forward_phase(dot(direction, frame.sunward), 0.55);
     vec3 heap = 1.15 * daylight.open_sky + 2.2 * daylight.town_glow + daylight.sun_on_clouds * (0.03 + lit * (0.2 + 0.4 * glare));
-    vec3 fair = mix(air, heap, ea_smoothstep(0.0, 0.13, density));
+    vec3 fair = mix(air, heap, is_garden() ? ea_smoothstep(-0.08, 0.25, density) : ea_smoothstep(0.0, 0.13, density));
 
     float thickness = (0.6 + 1.3 * frame.gloom) * (shape - 1.3 * (shape - toward_sun));
     vec3 blanket = daylight.overcast * (0.36 + 0.66 * direction.y + 2.2 * glare) * exp(-thickness);
@@ -49,6 +54,7 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
 }
 
 #include "render/shaders/sky_country.glsl"
+#include "render/shaders/sky_garden.glsl"
 
 vec3 surroundings(vec3 direction)
 {
@@ -58,7 +64,9 @@ vec3 surroundings(vec3 direction)
     vec3 sky = with_clouds(air, horizon, upward);
     /* Rain and fog lie a few hundred metres deep. */
     sky = mix(horizon, sky, exp(-frame.extinction_per_m * 50.0 / (upward.y + 0.02)));
-    return direction.y < 0.08 ? with_country(sky, horizon, direction) : sky;
+    if (direction.y < 0.08)
+        sky = with_country(sky, horizon, direction);
+    return is_garden() ? with_garden(sky, horizon, direction) : sky;
 }
 
 void main()
