@@ -215,11 +215,12 @@ static eaves_status mark_ford(eaves_scene *scene, const eaves_terrain *terrain, 
         add_plain_material(&build, "posts", "wood", v3(0.2f, 0.16f, 0.12f));
     bool was_wet = false;
     for (int i = -30; i <= 30; i++) {
-        const vec place = plus(v3(FORD_X_M + 0.3f * chance(i, 0, 0), 0, river_z_m(FORD_X_M)),
-                               across, 1.05f * (float)i);
+        const vec place = plus(v3(FORD_X_M + 0.7f * chance(i, 0, 0) + 0.9f * sinf(0.4f * (float)i),
+                                  0, river_z_m(FORD_X_M)),
+                               across, 1.05f * (float)i + 0.45f * chance(i, 0, 4));
         const eaves_ground ground = ground_at(terrain, place.x, place.z);
         const bool is_wet = ground.above_water_m < 0.3f;
-        const float half_m = 0.27f + 0.1f * chance(i, 0, 1);
+        const float half_m = 0.2f + 0.32f * chance(i, 0, 1);
         move_to(&build, v3(place.x, ground.height_m, place.z), chance(i, 0, 2));
         use_material(&build, is_wet == was_wet ? stone : wood);
         if (is_wet != was_wet)
@@ -227,8 +228,8 @@ static eaves_status mark_ford(eaves_scene *scene, const eaves_terrain *terrain, 
         else if (is_wet)
             add_box(
                 &build, v3(-half_m, -0.4f, -0.3f),
-                v3(half_m, fmaxf(-ground.above_water_m, 0) + 0.14f + 0.08f * chance(i, 0, 3), 0.3f),
-                0.08f);
+                v3(half_m, fmaxf(-ground.above_water_m, 0) + 0.1f + 0.22f * chance(i, 0, 3), 0.3f),
+                0.1f + 0.06f * chance(i, 0, 5));
         was_wet = is_wet;
     }
     if (build.triangle_count > 0)

@@ -67,10 +67,12 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     float lump_weight = ea_octave_weight(0.07f, footprint_m);
     float grain_weight = ea_octave_weight(0.011f, footprint_m);
     /* Thin snow lies in patches, of every size that can be seen. */
+    float speck_weight = ea_octave_weight(0.002f, footprint_m);
     float patchiness = 0.9f * ea_octave_weight(0.26f, footprint_m) * dunes.value +
-                       0.7f * lump_weight * lumps.value + 0.9f * grain_weight * grains.value +
-                       0.9f * ea_octave_weight(0.003f, footprint_m) *
-                           ea_flat_noise(skewed.x / 0.003f + skewed.z / 0.007f, skewed.y / 0.003f);
+                       0.7f * lump_weight * lumps.value +
+                       (0.9f - 0.45f * speck_weight) * grain_weight * grains.value;
+    if (speck_weight > 0.0f)
+        patchiness += 1.4f * speck_weight * ea_value_noise(ea_scale(skewed, 1.0f / 0.0014f)).value;
     float local_m = height.value * (1.0f + 1.8f * lowness) * expf(patchiness);
     /* Seen closely, a dusting is separate grains and no veil. */
     float layers = ea_max(local_m, 0.0f) / 0.005f;

@@ -158,12 +158,16 @@ static void bridge_corner(const ea_capper *cap, ea_cap_corner *own)
     const float step_m = STEP_M * cap->scale;
     const bool is_joined = own->reach_m < FLT_MAX;
     const bool is_tilted = ea_length(own->downhill) > LEAST_BEVEL_SINE;
-    const ea_vec3 away = is_joined ? own->onward : is_tilted ? own->downhill : ea_v3(0, 0, 0);
+    const ea_vec3 away = is_tilted ? own->downhill : is_joined ? own->onward : ea_v3(0, 0, 0);
     const ea_vec3 above =
         ea_madd(ea_madd(own->placed, UP, 1.5f * step_m), ea_normalize(away), -2 * step_m);
     ea_cap_ground there;
-    if (!find_ground(cap, above, (is_joined || is_tilted ? 1.6f : 1.48f) * step_m, &there) ||
-        there.up.y < own->up.y - 0.02f)
+    const bool is_found =
+        find_ground(cap, above, (is_joined || is_tilted ? 1.6f : 1.48f) * step_m, &there) ||
+        /* From low on a rounded edge, that probe starts under the top. */
+        (is_tilted && find_ground(cap, ea_madd(above, UP, 1.5f * step_m), 1.6f * step_m, &there) &&
+         there.up.y > 0.97f);
+    if (!is_found || there.up.y < own->up.y - 0.02f)
         return;
     ea_feed_cap_corner(cap, there.blend, own);
     if (there.up.y > own->up.y + 0.05f)

@@ -9,6 +9,7 @@
 #include "render/shaders/surface.glsl"
 #include "render/shaders/sway.glsl"
 #include "render/shaders/material_source.glsl"
+#include "laws/ground.h"
 #include "render/shaders/material_snow.glsl"
 #include "render/shaders/material_ground.glsl"
 #include "laws/layers.h"
@@ -29,7 +30,7 @@ eaves_surface surface_of(fragment at, uint triangle)
     eaves_surface surface = ea_blend_cells(uvec4(cell == EA_NONE ? 0u : cell), vec4(cell != EA_NONE, 0.0, 0.0, 0.0), unused);
     surface.sky_view = 1.0;
     surface.bounce_view = ea_saturate(0.5 - 0.5 * at.face_normal.y);
-    surface.snow_m *= ea_smoothstep(0.5, 0.87, at.face_normal.y);
+    surface.snow_m *= ea_smoothstep(0.5, 0.87, at.face_normal.y + ((draws[at.draw].traits & EA_IS_LEAFY) != 0u ? 0.0 : 0.4));
     surface.ice_m = surface.flow_kg_m_s = 0.0;
     surface.pool_level_m = -1e30;
     return surface;
@@ -89,12 +90,16 @@ void main()
     source original = read_source(at);
     bool is_ground = HAS_GROUND && (draws[draw].traits & EA_IS_GROUND) != 0u;
     bool is_leafy = (draws[draw].traits & EA_IS_LEAFY) != 0u;
+    bool is_solid_scenery = draws[draw].is_scenery != 0u && !is_leafy;
     at.is_back = at.is_back && !is_ground;
     eaves_surface surface = surface_of(at, is_ground ? 0u : triangle);
     surface.pool_level_m += draws[draw].pool_shift_m;
     float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
+    snow_lip lip = snow_lip(cap.rim, vec3(1.0));
     if (is_ground)
-        dress_ground(at, footprint_m, original, surface);
+        lip = dress_ground(at, footprint_m, original, surface);
+    else if (HAS_SNOW && is_solid_scenery)
+        lip = cut_scenery_snow(at.point, original.smooth_normal, footprint_m, surface.snow_m);
     if (is_cap) {
         footprint_m = min(footprint_m, 3.0 * length(frame.right) * distance_at(pixel));
         bridge_over(cap, at, surface, original.smooth_normal);
@@ -120,7 +125,7 @@ void main()
     /* Or a rim's grain would be drawn out into upright lines. */
     place.rest_point_m += cap.off_top_m * turn_from_rest(draw);
     eaves_surface shown = surface;
-    if (HAS_SNOW && !is_ground)
+    if (HAS_SNOW && !is_ground && !is_solid_scenery)
         shown.snow_m = snow_on_slope_m(surface, place, at.face_normal.y, cap.height_m, is_leafy, is_leafy && draws[draw].is_scenery != 0u);
     if ((draws[draw].traits & EA_IS_SOIL) != 0u && EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))
         dress_soil(at, place, shown, look.color);
@@ -136,9 +141,10 @@ void main()
         look.normal = normalize(look.normal + 1.2 * mask.snow * (original.look.normal - original.smooth_normal));
         look.color *= mix(1.0, mix(0.62, 1.0, ea_smoothstep(0.025, 0.075, luminance(original.look.color))), mask.snow * ea_smoothstep(0.02, 0.15, footprint_m));
     }
-    if (is_cap) {
-        look.normal = leant_over_rim(cap, look.normal);
-        shape_normal = leant_over_rim(cap, shape_normal);
+    if (HAS_SNOW && (is_cap || lip != NO_LIP)) {
+        look.normal = leant_over(lip.rim, look.normal);
+        look.color *= lip.tint;
+        shape_normal = leant_over(cap.rim, shape_normal);
     }
     if (HAS_LABELS && keeps_labels())
         label(pixel, at, surface, shape_normal, mask);

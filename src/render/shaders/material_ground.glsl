@@ -1,10 +1,10 @@
 /* How the material pass shades a terrain, and the soil and grass of any other mesh. */
-#include "laws/ground.h"
 
 const float TUFT_HEIGHT_M = 0.03;
 
-/* Its vertex colours are the same law, more coarsely. A picture that was draped on it is kept. */
-void dress_ground(fragment at, float footprint_m, inout source original, inout eaves_surface surface)
+/* Its vertex colours are the same law, more coarsely. A picture that was draped on it is kept. Gives
+ * the lip of its snow. */
+snow_lip dress_ground(fragment at, float footprint_m, inout source original, inout eaves_surface surface)
 {
     vec2 above_m = corner_uvs(draws[at.draw].uvs[1], at.vertices) * at.weights;
     ea_look ground = ea_look_of_ground(ea_ground_place(at.mesh_point, original.smooth_normal, above_m.x, above_m.y, footprint_m));
@@ -16,14 +16,20 @@ void dress_ground(fragment at, float footprint_m, inout source original, inout e
     float held = ea_smoothstep(0.0, 0.15, above_m.x) * ea_smoothstep(0.6, 0.8, 0.5 * (ground.normal.y + original.smooth_normal.y));
     surface.snow_m *= held;
     /* Water that laps a bank eats its snow back unevenly. */
-    if (HAS_SNOW && above_m.x < 1.0) {
-        float lapped_m = 0.2 + 0.1 * ea_ground_octave(at.mesh_point, 1.9, footprint_m).value + 0.09 * ea_ground_octave(at.mesh_point, 0.45, footprint_m).value;
-        surface.snow_m = min(surface.snow_m, 0.003 * exp(16.0 * (above_m.x - lapped_m)));
+    snow_lip lip = NO_LIP;
+    if (HAS_SNOW && above_m.x < 1.2) {
+        ea_noise bites = ea_ground_octave(at.mesh_point, 0.45, footprint_m);
+        float lapped_m = 0.22 + 0.1 * ea_ground_octave(at.mesh_point, 1.9, footprint_m).value + 0.035 * bites.value;
+        vec3 downhill = ea_normalize(original.smooth_normal * vec3(1.0, 0.0, 1.0)) + 0.4 * bites.gradient;
+        lip = cut_snow((above_m.x - lapped_m) / 0.05, downhill, footprint_m, surface.snow_m);
+        /* It buries the pebbles. */
+        original.look.normal = normalize(mix(original.look.normal, original.smooth_normal, ea_smoothstep(0.005, 0.03, surface.snow_m) * ea_smoothstep(1.2, 0.8, above_m.x)));
     }
     surface.ice_m *= held;
     surface.film_cover *= 0.45;
     surface.flow_kg_m_s = 0.0;
     surface.pool_level_m = surface.relief_m > 0.0 ? surface.pool_level_m : -1e30;
+    return lip;
 }
 
 /* Water wicks through soil and flakes lodge in its tufts, so a bank is damp and frosted on every

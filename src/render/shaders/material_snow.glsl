@@ -30,9 +30,9 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
     return hit;
 }
 
-vec3 leant_over_rim(cap_hit cap, vec3 normal)
+vec3 leant_over(vec3 rim, vec3 normal)
 {
-    return ea_normalize(normal * sqrt(max(1.0 - dot(cap.rim, cap.rim), 0.04)) + cap.rim);
+    return ea_normalize(normal * sqrt(max(1.0 - dot(rim, rim), 0.04)) + rim);
 }
 
 /* Thick snow shows nothing of the joints and paint under it. A cell that sees much less sky than
@@ -55,6 +55,31 @@ void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout ve
     surface.sky_view = mix(surface.sky_view, cap.sky_view, thick * cap.draped);
     surface.bounce_view = mix(surface.bounce_view, max(0.5 - 0.5 * own.y, 0.35 * (1.0 - cap.sky_view)), thick * cap.draped);
     normal = ea_normalize(mix(normal, own, thick));
+}
+
+/* Snow that has no cap is shaded as if its edge were rounded, and shadowed what is just beyond. */
+struct snow_lip {
+    vec3 rim;
+    vec3 tint;
+};
+
+const snow_lip NO_LIP = snow_lip(vec3(0.0), vec3(1.0));
+
+/* Ends the snow where `within` is 0. Its lip has risen by 1. */
+snow_lip cut_snow(float within, vec3 outward, float footprint_m, inout float snow_m)
+{
+    float seen = ea_smoothstep(0.015, 0.05, snow_m) * ea_octave_weight(3.0 * snow_m, footprint_m);
+    snow_m = min(snow_m, 0.004 * exp(min(mix(1.0, 9.0, seen) * within, 9.0)));
+    float lean = seen * ea_smoothstep(-0.15, 0.0, within) * ea_smoothstep(1.3, 0.2, within);
+    float shadow = seen * ea_smoothstep(-1.0, -0.1, within) * ea_smoothstep(0.25, -0.1, within);
+    return snow_lip(0.95 * lean * ea_normalize(outward * vec3(1.0, 0.0, 1.0)), mix(vec3(1.0), vec3(0.6, 0.67, 0.78), lean) * (1.0 - 0.65 * shadow));
+}
+
+/* Of scenery such as a boulder, where its side grows too steep. */
+snow_lip cut_scenery_snow(vec3 point_m, vec3 normal, float footprint_m, inout float snow_m)
+{
+    ea_noise bites = ea_ground_octave(point_m, 0.31, footprint_m);
+    return cut_snow((normal.y - 0.56 + 0.14 * bites.value) / 0.12, normal - 0.15 * bites.gradient, footprint_m, snow_m);
 }
 
 /* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. An open

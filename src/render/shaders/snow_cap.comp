@@ -72,7 +72,7 @@ drift gather(uint index)
     uint below = cap_vertices[index].sink_cell;
     float bank = below != EA_NONE ? min(min(depth_m, ea_depths_m(ea_state_of(below)).x) / (cap_vertices[index].sink_m + 1e-6), 1.0)
                                   : cap_vertices[index].outward != vec3(0.0) ? 0.0 : -1.0;
-    return drift(depth_m, min(DUSTING_SHARE * depth_m, DEEPEST_DUSTING_M), bank, vec2(0.0));
+    return drift(depth_m * cap_vertices[index].rim_share, min(DUSTING_SHARE * depth_m, DEEPEST_DUSTING_M), bank, vec2(0.0));
 }
 
 void main()
@@ -92,7 +92,6 @@ void main()
         return;
     }
     float height_m = min(ea_snow_height(max(settled.depth_m, settled.dusting_m * ea_smoothstep(0.02, 0.12, own.sky_view) * ea_smoothstep(0.7, 0.95, own.upness)), rest_point(own.draw, own.mesh_point)).value, own.most_height_m);
-    height_m *= own.corner_share;
     vec4 profile = cap_profile(own.ring);
     float out_m = profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
 
