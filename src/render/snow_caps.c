@@ -94,9 +94,9 @@ static void cap_draw(ea_capper *cap, const eaves_renderer *renderer, uint32_t in
         mover ? mover->rest_to_placed : world->placement.instances[draw->instance].to_placed;
     cap->for_normals = ea_affine_for_normals(&cap->to_rest);
     cap->draw = index;
-    cap->instance = draw->instance;
+    cap->source = draw;
     cap->first_cell = ea_first_cell(world, draw->body);
-    if (ea_cut_cap(cap, draw) && ea_drape_cap(cap) && ea_survey_cap(cap))
+    if (ea_cut_cap(cap) && ea_drape_cap(cap) && ea_survey_cap(cap))
         for (size_t top = 0; top < cap->tops.count && ea_ok(cap->job); top++)
             if (width_m(ea_cap_region(cap, cap->tops.at[top].vertices[0])) >
                 NARROWEST_M * cap->scale)

@@ -43,7 +43,8 @@ typedef struct ea_capper {
     const ea_surface *surface;
     const ea_mesh *mesh;
     ea_affine to_rest, for_normals;
-    uint32_t draw, instance, first_cell;
+    const ea_draw *source;
+    uint32_t draw, first_cell;
     ea_table welds, edges;
     uint32_t *edge_uses;
     size_t cuts_left;
@@ -52,7 +53,7 @@ typedef struct ea_capper {
     EA_LIST(ea_cap_triangle) tops;
 } ea_capper;
 
-bool ea_cut_cap(ea_capper *cap, const ea_draw *draw);
+bool ea_cut_cap(ea_capper *cap);
 bool ea_drape_cap(ea_capper *cap);
 bool ea_survey_cap(ea_capper *cap);
 bool ea_close_cap_seams(ea_capper *cap); /* Part of the survey. */
@@ -63,6 +64,7 @@ typedef struct ea_cap_ground {
     ea_vec3 up;
     float level_m;
     bool is_relief;
+    bool is_own; /* Of the draw that is being capped. */
 } ea_cap_ground;
 
 /* Whether the first thing under a point is open to the sky. */

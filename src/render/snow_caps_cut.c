@@ -40,7 +40,7 @@ static uint32_t corner_at(ea_capper *cap, uint32_t triangle, ea_vec3 up, ea_vec3
         ea_table_intern(&cap->welds, weld_key(cap, placed), (uint32_t)cap->corners.count);
     if (index < cap->corners.count)
         return index;
-    const uint32_t word = ea_chart_word(cap->surface, cap->instance, triangle);
+    const uint32_t word = ea_chart_word(cap->surface, cap->source->instance, triangle);
     const eaves_cell_blend blend = ea_chart_blend(cap->surface, word & ~EA_CHART_FLIPPED,
                                                   mesh_point, ea_face_of(word, up.y < 0));
     ea_cap_corner own = {.vertex = {.mesh_point = mesh_point,
@@ -117,7 +117,7 @@ typedef enum turn { HOLDERS, UNDERCUTS } turn;
 
 static void cut_face(ea_capper *cap, uint32_t triangle, turn now)
 {
-    const uint32_t word = ea_chart_word(cap->surface, cap->instance, triangle);
+    const uint32_t word = ea_chart_word(cap->surface, cap->source->instance, triangle);
     const ea_patch *patch =
         word == EA_NONE ? NULL : &cap->surface->patches.at[word & ~EA_CHART_FLIPPED];
     /* A copy lies under its original's cap. */
@@ -149,9 +149,10 @@ static void cut_face(ea_capper *cap, uint32_t triangle, turn now)
         cut_and_keep(cap, up, is_narrow, whole);
 }
 
-bool ea_cut_cap(ea_capper *cap, const ea_draw *draw)
+bool ea_cut_cap(ea_capper *cap)
 {
-    const uint32_t *first_cells = cap->surface->first_cells + cap->instance;
+    const ea_draw *draw = cap->source;
+    const uint32_t *first_cells = cap->surface->first_cells + cap->source->instance;
     cap->cuts_left = (size_t)(first_cells[1] - first_cells[0]) / 3 + 64;
     const size_t most = (size_t)3 * draw->triangle_count + cap->cuts_left;
     if (!EA_RESERVE(cap->job, &cap->scratch, cap->corners, most) ||

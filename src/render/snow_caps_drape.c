@@ -107,6 +107,16 @@ static eaves_cell_blend cells_like(const probe *probes, uint32_t count, ea_vec3 
     return blend;
 }
 
+/* What hangs well under the relief, as a pipe does under its gutter, is no part of it. */
+static bool is_roofed(const ea_capper *cap, ea_vec3 placed, plane fitted)
+{
+    const float radius_m = EA_BLANKET_RADIUS_M * cap->scale;
+    ea_cap_ground roof;
+    return fitted.level > 0.7f &&
+           ea_find_cap_ground(cap, ea_madd(placed, ea_v3(0, PROBE_REACH, 0), radius_m),
+                              (PROBE_REACH - 0.7f) * radius_m, &roof);
+}
+
 static void drape_corner(const ea_capper *cap, ea_cap_corner *own)
 {
     const float narrowness = ea_smoothstep(0.3f, 0.7f, own->narrow_m2 / (own->faces_m2 + FLT_MIN));
@@ -119,7 +129,7 @@ static void drape_corner(const ea_capper *cap, ea_cap_corner *own)
     plane fitted = {0, 0, 0};
     for (int fit = 0; fit < FIT_COUNT; fit++)
         fitted = fit_plane(probes, count, fitted, fit == 0 ? PROBE_REACH : STRAY_HEIGHT);
-    draped *= evenness_of(probes, count, fitted);
+    draped *= is_roofed(cap, own->placed, fitted) ? 0 : evenness_of(probes, count, fitted);
     const ea_vec3 up = ea_normalize(ea_v3(-fitted.slope_x, 1, -fitted.slope_z));
     own->vertex.draped = draped;
     own->vertex.fill_m = draped * fitted.level * EA_BLANKET_RADIUS_M * cap->scale;

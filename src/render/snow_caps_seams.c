@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { MOST_IN_A_BOX = 64 }; /* So that a dense scan takes no longer a corner. */
-static const float WIDEST_SEAM_M = 0.07f;
+static const float WIDEST_SEAM_M = 0.07f, THINNEST_BEVEL_M = 0.001f;
 
 typedef struct seam_corner {
     uint32_t corner, next; /* In its box; or EA_NONE. */
@@ -99,18 +99,24 @@ static void close_seam(const ea_capper *cap, const seam *sum, ea_cap_corner *own
     vertex->sink_cell = sum->bank->vertex.sink_cell;
 }
 
+/* The slivers of a thin rod face every way, and are no stones. */
+static bool can_be_seam(const ea_capper *cap, const ea_cap_corner *own)
+{
+    return own->roundness > 0 && own->vertex.most_inset_m > THINNEST_BEVEL_M * cap->scale;
+}
+
 bool ea_close_cap_seams(ea_capper *cap)
 {
     uint32_t count = 0;
     for (size_t i = 0; i < cap->corners.count; i++)
-        count += cap->corners.at[i].roundness > 0;
+        count += can_be_seam(cap, &cap->corners.at[i]);
     seam_corner *all = EA_NEW(cap->job, &cap->scratch, seam_corner, count);
     ea_table boxes;
     if (!all || !ea_table_create(cap->job, &cap->scratch, count, &boxes))
         return false;
     count = 0;
     for (uint32_t i = 0; i < cap->corners.count; i++) {
-        if (cap->corners.at[i].roundness == 0)
+        if (!can_be_seam(cap, &cap->corners.at[i]))
             continue;
         const uint32_t first =
             ea_table_intern(&boxes, box_key(cap, cap->corners.at[i].placed, EA_NONE), count);

@@ -27,8 +27,14 @@ bool ea_find_cap_ground(const ea_capper *cap, ea_vec3 above, float reach_m, ea_c
         return false;
     const ea_triangle face =
         ea_placed_triangle(cap->surface->placement, hit.point.instance, hit.point.triangle);
-    *found = (ea_cap_ground){ea_blend_at(cap->surface, &hit.point), 0, ea_normalize(hit.normal),
-                             above.y - hit.distance, ea_is_relief(cap, &face)};
+    *found = (ea_cap_ground){ea_blend_at(cap->surface, &hit.point),
+                             0,
+                             ea_normalize(hit.normal),
+                             above.y - hit.distance,
+                             ea_is_relief(cap, &face),
+                             hit.point.instance == cap->source->instance &&
+                                 hit.point.triangle - cap->source->first_triangle <
+                                     cap->source->triangle_count};
     float heaviest = -1;
     for (uint32_t i = 0; i < found->blend.count; i++) {
         const uint32_t cell = found->blend.cells[i];
@@ -151,6 +157,20 @@ static void survey_top(ea_capper *cap, size_t top)
     }
 }
 
+/* Of the same mesh, behind a bevel. That may be round and high, or meet another at a corner. */
+static bool find_top_behind(const ea_capper *cap, const ea_cap_corner *own, ea_cap_ground *found)
+{
+    const float step_m = STEP_M * cap->scale;
+    const ea_vec3 back = ea_scale(ea_normalize(own->downhill), -2 * step_m);
+    const ea_vec3 above = ea_add(ea_madd(own->placed, UP, 3 * step_m), back);
+    static const float asides[] = {0, 1, -1};
+    for (size_t i = 0; i < EA_COUNT(asides); i++)
+        if (find_ground(cap, ea_madd(above, ea_cross(back, UP), asides[i]), 3.1f * step_m, found) &&
+            found->is_own && found->up.y > 0.97f)
+            return true;
+    return false;
+}
+
 /* Snow bridges what is finer than a step. So a corner under paint takes the snow of the paint, and
  * one at a joint or on a bevel takes the snow, slope and level of the face behind it. */
 static void bridge_corner(const ea_capper *cap, ea_cap_corner *own)
@@ -158,15 +178,13 @@ static void bridge_corner(const ea_capper *cap, ea_cap_corner *own)
     const float step_m = STEP_M * cap->scale;
     const bool is_joined = own->reach_m < FLT_MAX;
     const bool is_tilted = ea_length(own->downhill) > LEAST_BEVEL_SINE;
-    const ea_vec3 away = is_tilted ? own->downhill : is_joined ? own->onward : ea_v3(0, 0, 0);
+    const ea_vec3 away = is_joined ? own->onward : is_tilted ? own->downhill : ea_v3(0, 0, 0);
     const ea_vec3 above =
         ea_madd(ea_madd(own->placed, UP, 1.5f * step_m), ea_normalize(away), -2 * step_m);
     ea_cap_ground there;
     const bool is_found =
-        find_ground(cap, above, (is_joined || is_tilted ? 1.6f : 1.48f) * step_m, &there) ||
-        /* From low on a rounded edge, that probe starts under the top. */
-        (is_tilted && find_ground(cap, ea_madd(above, UP, 1.5f * step_m), 1.6f * step_m, &there) &&
-         there.up.y > 0.97f);
+        (is_tilted && own->narrow_m2 > 0 && find_top_behind(cap, own, &there)) ||
+        find_ground(cap, above, (is_joined || is_tilted ? 1.6f : 1.48f) * step_m, &there);
     if (!is_found || there.up.y < own->up.y - 0.02f)
         return;
     ea_feed_cap_corner(cap, there.blend, own);

@@ -53,7 +53,7 @@ drift settle(uint index)
         vec3 offset = to_placed * (cap_vertices[other].mesh_point - cap_vertices[index].mesh_point);
         float rise_m = last_depth_m(other) - own_m;
         float weight = 1.0 / (dot(offset, offset) + 0.01);
-        highest_m = min(highest_m, max(own_m + rise_m, 0.05) + STEEPEST_DRIFT * length(offset));
+        highest_m = min(highest_m, max(own_m + rise_m, cap_vertices[other].rim_share < 1.0 ? 0.015 : 0.05) + STEEPEST_DRIFT * length(offset));
         dusting_m = max(dusting_m, cap_points[other].dustings_m[pass.index - 1u & 1u] * exp(-length(offset) / (DUSTING_FADE_M * square(frame.grain_scale))));
         float other_bank = cap_points[other].banks[pass.index - 1u & 1u];
         /* A bank fades slowly along its step, or the lee of each post would be a hole in it. */
