@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { MOST_IN_A_BOX = 64 }; /* So that a dense scan takes no longer a corner. */
-static const float WIDEST_SEAM_M = 0.07f, THINNEST_BEVEL_M = 0.001f;
+static const float WIDEST_SEAM_M = 0.07f, THINNEST_BEVEL_M = 0.0004f;
 
 typedef struct seam_corner {
     uint32_t corner, next; /* In its box; or EA_NONE. */
