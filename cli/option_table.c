@@ -44,7 +44,7 @@ const option_row OPTIONS[] = {
     {"--min-catchment", "M2", WATERS, as_number, AT(least_catchment_m2), 0, 1e15, "the area at which a river begins"},
     {"--water", "FILE|none", WATERS | PATH | WORD | UNDIGESTED, as_text, AT(water_path), 0, 0, "these rivers and lakes, in any scene"},
     {"--map", "FILE.png", COMMAND_RIVERS | PATH, as_text, AT(map_path), 0, 0, "draw a map too"},
-    {"--woods", "M", PICTURES, as_number, AT(woods_m), 0, 3000, "the radius of a terrain's trees, round the view; 0 for none"},
+    {"--woods", "M", PICTURES, as_number, AT(woods_m), 0, 3000, "the radius of a terrain's trees, round the view; 0 for none, round --ground too"},
     {"--cell", "M", WORLDS, as_number, AT(cell_m), 1e-5, 1e5, "one cell size everywhere"},
     {"--cells", "N", WORLDS, as_whole, AT(cell_budget), 1e3, 1e8, "the budget for cells of varying size"},
     {"--dry", "GLOB", WORLDS | LISTS, as_one_more, AT(dry), 0, 0, "surfaces that never look wet; repeatable"},

@@ -215,12 +215,71 @@ TEST(a_dusting_thins_out_under_the_edge_of_a_roof)
     end_stage(&set);
 }
 
+/* Of a picture that is filled by what lies round the target. */
+static double share_of_snow(const stage *set, vec eye, vec target)
+{
+    studio room = open_studio(set);
+    eaves_view_def view = plain_view(eye, target, "snow-normals");
+    view.vertical_fov_rad = 0.5f;
+    const radiance drawn = draw_radiance(&room, &view);
+    close_studio(&room);
+    int count = 0;
+    for (int y = 0; y < PICTURE_HEIGHT; y++)
+        for (int x = 0; x < PICTURE_WIDTH; x++)
+            count += is_snow(drawn.rgb[y][x]);
+    return count / (double)(PICTURE_WIDTH * PICTURE_HEIGHT);
+}
+
+/* It leans at 67 degrees, too steep for its cells to hold any. */
+static double share_on_bank(const char *kind)
+{
+    stage set = begin_stage();
+    put_floor(&set, kind, 20);
+    put_sheet(&set, kind, v3(-8, 0, 0), v3(16, 0, 0), v3(0, 12, -5));
+    snow_on(&set, 0.4f);
+    const double share = share_of_snow(&set, v3(0, 9, 8), v3(0, 6, -2.5f));
+    end_stage(&set);
+    return share;
+}
+
+TEST(snow_lodges_on_a_steep_bank_of_soil_but_not_on_concrete_or_under_a_roof)
+{
+    ASSERT_BETWEEN(share_on_bank("soil"), 0.3, 1);
+    ASSERT_BETWEEN(share_on_bank("concrete"), 0, 0);
+    stage set = begin_shelter("soil");
+    snow_on(&set, 0.05f);
+    ASSERT_BETWEEN(share_of_snow(&set, v3(-2, 1.9f, 0.01f), v3(-2, 0, 0)), 0, 0);
+    end_stage(&set);
+}
+
+static double share_on_slab(eaves_role role)
+{
+    stage set = begin_stage();
+    put_floor(&set, "concrete", 4);
+    set.build.role = role;
+    put_box(&set, "wood", v3(10, 0, -2), v3(14, 0.5f, 2));
+    snow_on(&set, 0.2f);
+    const double share = share_of_snow(&set, v3(12, 3, 0.01f), v3(12, 0, 0));
+    end_stage(&set);
+    return share;
+}
+
+TEST(scenery_of_a_material_with_no_cells_is_snowed_on_and_what_is_ignored_is_not)
+{
+    ASSERT_BETWEEN(share_on_slab(EAVES_ROLE_SCENERY), 1, 1);
+    ASSERT_BETWEEN(share_on_slab(EAVES_ROLE_IGNORED), 0, 0);
+}
+
 int main(void)
 {
-    RUN_TESTS(cmocka_unit_test(snow_stands_as_high_as_it_is_deep_and_is_lit_as_its_outline_leans),
-              cmocka_unit_test(deep_snow_coats_a_prop_and_stands_no_higher_than_a_ledge_is_wide),
-              cmocka_unit_test(snow_hides_paint_and_joints_and_banks_up_a_kerb),
-              cmocka_unit_test(deep_snow_lies_level_over_corrugations),
-              cmocka_unit_test(snow_moves_and_turns_with_its_object),
-              cmocka_unit_test(a_dusting_thins_out_under_the_edge_of_a_roof));
+    RUN_TESTS(
+        cmocka_unit_test(snow_stands_as_high_as_it_is_deep_and_is_lit_as_its_outline_leans),
+        cmocka_unit_test(deep_snow_coats_a_prop_and_stands_no_higher_than_a_ledge_is_wide),
+        cmocka_unit_test(snow_hides_paint_and_joints_and_banks_up_a_kerb),
+        cmocka_unit_test(deep_snow_lies_level_over_corrugations),
+        cmocka_unit_test(snow_moves_and_turns_with_its_object),
+        cmocka_unit_test(a_dusting_thins_out_under_the_edge_of_a_roof),
+        cmocka_unit_test(snow_lodges_on_a_steep_bank_of_soil_but_not_on_concrete_or_under_a_roof),
+        cmocka_unit_test(
+            scenery_of_a_material_with_no_cells_is_snowed_on_and_what_is_ignored_is_not));
 }

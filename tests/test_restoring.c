@@ -172,6 +172,17 @@ TEST(a_surface_is_refused_once_a_texture_that_shaped_it_is_repainted)
     }
 }
 
+TEST(the_trees_that_a_picture_puts_round_the_ground_do_not_spoil_a_saved_state)
+{
+    const double fallen_kg =
+        figure_of(EAVES("sim", ON_FLOOR, "--ground", "--weather", "rain", "--save", "paved.state"),
+                  "ledger/fallen_kg");
+    ASSERT_NEAR(figure_of(EAVES("render", ON_FLOOR, "--ground", "--restore", "paved.state",
+                                "--size", "32x32", "--samples", "1", "-o", "paved.png"),
+                          "ledger/fallen_kg"),
+                fallen_kg, 0);
+}
+
 int main(void)
 {
     write_text("floor.obj", "v 0 0 0\nv 0 0 2\nv 2 0 2\nv 2 0 0\nf 1 2 3 4\n");
@@ -181,5 +192,7 @@ int main(void)
         cmocka_unit_test(a_source_takes_a_new_flow_and_other_sources_and_showers_are_added),
         cmocka_unit_test(every_command_builds_one_world_from_a_config_with_films),
         cmocka_unit_test(a_surface_of_another_release_is_built_again_and_no_other_file_is_replaced),
-        cmocka_unit_test(a_surface_is_refused_once_a_texture_that_shaped_it_is_repainted));
+        cmocka_unit_test(a_surface_is_refused_once_a_texture_that_shaped_it_is_repainted),
+        cmocka_unit_test(
+            the_trees_that_a_picture_puts_round_the_ground_do_not_spoil_a_saved_state));
 }

@@ -111,7 +111,9 @@ EAVES_DECLARE_DEF(eaves_node_def)
 typedef enum eaves_role {
     EAVES_ROLE_FIXED,
     /* Only drawn, for what lies beyond the scene. It has no cells, shelters nothing, is not baked
-     * and is left out of eaves_scene_info. It looks like the most open cell of its material. */
+     * and is left out of eaves_scene_info. It looks like the most open cell of its material. If
+     * that has none, it is not aged, and is as wet or white as the terrain under it, or else as the
+     * most open cell of all. */
     EAVES_ROLE_SCENERY,
     /* A world may move or remove it. It buries nothing, and trades water only by drips. */
     EAVES_ROLE_MOVABLE,

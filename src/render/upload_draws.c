@@ -86,6 +86,7 @@ static ea_gpu_draw describe_draw(const eaves_renderer *renderer, ea_draw *draw)
     own.texture_set_end = draw->texture_set_end;
     own.is_scenery = draw->is_scenery;
     own.stand_in_cell = instance->role == EAVES_ROLE_SCENERY ? stand_in_for(renderer, draw)
+                        : draw->is_scenery                   ? EA_NONE
                                                              : renderer->stand_ins[draw->material];
     own.traits =
         draw->traits |
