@@ -122,15 +122,15 @@ static bool set_strength(run *state, const char *text)
 static bool dress_scene(run *state)
 {
     const options *asked = state->asked;
-    const bool has_trees = asked->command & COMMANDS_THAT_DRAW && asked->woods_m != 0;
+    const bool has_park = asked->command & COMMANDS_THAT_DRAW && asked->woods_m != 0;
     /* The ground comes late, so that '*=bronze' leaves it stone. */
-    bool is_valid =
-        apply_recipe_looks(state) && assign_kinds(state) &&
-        assign_role(state, "--context", asked->contexts, EAVES_ROLE_CONTEXT) &&
-        assign_role(state, "--ignore", asked->ignored, EAVES_ROLE_IGNORED) &&
-        (!asked->has_ground ||
-         succeeded(add_ground(state->scene, has_trees, &state->error), &state->error)) &&
-        assign_dry(state) && apply_recipe_chemistry(state) && apply_recipe_fittings(state);
+    bool is_valid = apply_recipe_looks(state) && assign_kinds(state) &&
+                    assign_role(state, "--context", asked->contexts, EAVES_ROLE_CONTEXT) &&
+                    assign_role(state, "--ignore", asked->ignored, EAVES_ROLE_IGNORED) &&
+                    (!asked->has_ground ||
+                     succeeded(add_ground(state->scene, has_park, &state->error), &state->error)) &&
+                    assign_dry(state) && apply_recipe_chemistry(state) &&
+                    apply_recipe_fittings(state);
     for (size_t i = 0; is_valid && i < asked->strengths.count; i++)
         is_valid = set_strength(state, asked->strengths.at[i]);
     return is_valid;

@@ -164,3 +164,25 @@ eaves_material_id add_plain_material(builder *build, const char *name, const cha
         build->status = eaves_scene_add_material(build->scene, &def, &id, build->error);
     return id;
 }
+
+void stand_on(builder *build, eaves_mesh_id mesh, vec foot, vec up, float height_m, float girth,
+              float turn)
+{
+    const double across_m = height_m * girth * cosf(TURN_RAD * turn);
+    const double aslant_m = height_m * girth * sinf(TURN_RAD * turn);
+    eaves_instance_def def = eaves_instance_def_default();
+    def.role = EAVES_ROLE_SCENERY;
+    def.mesh = mesh;
+    memcpy(def.transform,
+           (double[]){across_m, -(across_m * up.x + aslant_m * up.z) / up.y, aslant_m, 0, 0,
+                      height_m, 0, 0, -aslant_m, (aslant_m * up.x - across_m * up.z) / up.y,
+                      across_m, 0, foot.x, foot.y, foot.z, 1},
+           sizeof def.transform);
+    if (!build->status)
+        build->status = eaves_scene_add_instance(build->scene, &def, NULL, build->error);
+}
+
+void stand(builder *build, eaves_mesh_id mesh, vec foot, float height_m, float girth, float turn)
+{
+    stand_on(build, mesh, foot, v3(0, 1, 0), height_m, girth, turn);
+}

@@ -46,6 +46,11 @@ void add_polygon(builder *build, const vertex *corners, uint32_t count);
 eaves_mesh_id end_mesh(builder *build, const char *name);
 void end_object(builder *build, const char *name);
 
+/* An instance of scenery. It is sheared to lie on ground that faces along `up`. */
+void stand_on(builder *build, eaves_mesh_id mesh, vec foot, vec up, float height_m, float girth,
+              float turn);
+void stand(builder *build, eaves_mesh_id mesh, vec foot, float height_m, float girth, float turn);
+
 typedef struct lamp {
     vec position, direction, color;
     float intensity_cd;

@@ -96,16 +96,8 @@ static void add_house_roof(builder *build, const palette *colors)
                  TERRACE_M);
     end_object(build, "roof");
 
-    const station pot[] = {{0.13f, 0},     {0.1f, 0.36f}, {0.12f, 0.37f}, {0.12f, 0.42f},
-                           {0.08f, 0.42f}, {0.08f, 0.1f}, {0, 0.1f}};
     move_to(build, v3(4.6f, ridge.y, ridge.z + 0.9f), 0);
-    use_material(build, colors->brick);
-    add_box(build, v3(-0.55f, -1.3f, -0.3f), v3(0.55f, 0.5f, 0.3f), 0.008f);
-    use_material(build, colors->stone);
-    add_box(build, v3(-0.62f, 0.49f, -0.37f), v3(0.62f, 0.6f, 0.37f), 0.015f);
-    use_material(build, colors->clay);
-    add_lathe(build, v3(-0.25f, 0.59f, 0), v3(0, 1, 0), pot, COUNT_OF(pot), 12);
-    add_lathe(build, v3(0.25f, 0.59f, 0), v3(0, 1, 0), pot, COUNT_OF(pot), 12);
+    add_chimney(build, colors, v3(-0.55f, -1.3f, -0.3f), v3(0.55f, 0.5f, 0.3f));
     end_object(build, "chimney");
 }
 

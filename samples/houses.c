@@ -165,8 +165,13 @@ static void add_top(builder *build, const street_palette *colors, const house *p
     add_box(build, v3(0, eave_m - 0.21f, -0.05f), v3(width_m, eave_m - 0.02f, 0.22f), 0.03f);
     use_material(build, colors->slate);
     add_sheet(build, v3(0, eave_m, 0.33f), v3(width_m, 0, 0), v3(0, rise_m, -DEPTH_M - 0.33f));
-    use_material(build, colors->common.brick);
-    add_box(build, v3(0.1f, eave_m, -2.2f), v3(0.7f, eave_m + 2.3f, -0.9f), 0.01f);
+    use_material(build, colors->common.stone);
+    for (int end = 0; end < 2; end++) {
+        const float x_m = end ? width_m - 0.1f : 0.1f;
+        add_beam(build, v3(x_m, eave_m + 0.14f, 0.12f),
+                 v3(x_m, eave_m + rise_m + 0.05f, -DEPTH_M - 0.05f), 0.34f, 0.13f, 0.015f);
+    }
+    add_chimney(build, &colors->common, v3(0.1f, eave_m, -2.2f), v3(0.7f, eave_m + 2.2f, -0.9f));
 
     /* The gutter falls toward the downpipe, and is open above it. */
     const vec outlet = {width_m - 0.3f, eave_m - 0.16f, 0.3f};

@@ -19,6 +19,8 @@ void add_wall(builder *build, const palette *colors, float length_m, float heigh
 
 /* One slope of pantiles on rafters, with a gutter. Its eave runs along x from the origin. */
 void add_roof(builder *build, const palette *colors, float length_m, float run_m, float rise_m);
+/* A stack from low to high, with a cap and two pots. */
+void add_chimney(builder *build, const palette *colors, vec low, vec high);
 void add_downpipe(builder *build, const palette *colors, vec gutter, float wall_z_m,
                   float foot_y_m);
 

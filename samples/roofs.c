@@ -92,6 +92,23 @@ void add_roof(builder *build, const palette *colors, float length_m, float run_m
     add_gutter(build, length_m);
 }
 
+void add_chimney(builder *build, const palette *colors, vec low, vec high)
+{
+    static const station pot[] = {{0.13f, 0},     {0.1f, 0.36f}, {0.12f, 0.37f}, {0.12f, 0.42f},
+                                  {0.08f, 0.42f}, {0.08f, 0.1f}, {0, 0.1f}};
+    use_material(build, colors->brick);
+    add_box(build, low, high, 0.008f);
+    use_material(build, colors->stone);
+    add_box(build, v3(low.x - 0.07f, high.y - 0.01f, low.z - 0.07f),
+            plus(high, v3(0.07f, 0.1f, 0.07f), 1), 0.015f);
+    const vec middle = {(low.x + high.x) / 2, high.y + 0.09f, (low.z + high.z) / 2};
+    const vec along = high.x - low.x > high.z - low.z ? v3(1, 0, 0) : v3(0, 0, 1);
+    use_material(build, colors->clay);
+    for (int side = -1; side <= 1; side += 2)
+        add_lathe(build, plus(middle, along, 0.25f * (float)side), v3(0, 1, 0), pot, COUNT_OF(pot),
+                  12);
+}
+
 void add_downpipe(builder *build, const palette *colors, vec gutter, float wall_z_m, float foot_y_m)
 {
     const float radius_m = 0.042f;

@@ -53,8 +53,8 @@ typedef struct planting {
 eaves_status plant_woods(eaves_scene *scene, const eaves_terrain *terrain, planting plan,
                          eaves_error *error);
 
-/* Paving under the scene's lowest point, three times its size, with scenery beyond: more paving,
- * and trees round it. */
-eaves_status add_ground(eaves_scene *scene, bool has_trees, eaves_error *error);
+/* Paving under the scene's lowest point, three times its size, with scenery beyond: more paving, or
+ * a park. */
+eaves_status add_ground(eaves_scene *scene, bool has_park, eaves_error *error);
 
 #endif

@@ -23,7 +23,4 @@ eaves_mesh_id add_snag(builder *build, int seed);
 /* A patch of tussocks, 7 m across. */
 eaves_mesh_id add_sedge(builder *build, int seed);
 
-/* A ring of trees on level ground. scale multiplies every length. */
-void plant_groves(builder *build, vec middle, float scale);
-
 #endif

@@ -4,8 +4,6 @@
 #include "shapes.h"
 #include "trees.h"
 
-#include <string.h>
-
 enum { VARIANTS = 3, BOULDERS_A_PLOT = 5, SEDGES_A_PLOT = 4 };
 static const float PLOT_M = 9;
 
@@ -69,30 +67,6 @@ static eaves_mesh_id add_boulder(builder *build, int seed)
                 build->scene, meshes[level - 1], meshes[level], errors[level], build->error);
     }
     return meshes[0];
-}
-
-/* It is sheared to lie on ground that faces along `up`. */
-static void stand_on(builder *build, eaves_mesh_id mesh, vec foot, vec up, float height_m,
-                     float girth, float turn)
-{
-    const double across_m = height_m * girth * cosf(TURN_RAD * turn);
-    const double aslant_m = height_m * girth * sinf(TURN_RAD * turn);
-    eaves_instance_def def = eaves_instance_def_default();
-    def.role = EAVES_ROLE_SCENERY;
-    def.mesh = mesh;
-    memcpy(def.transform,
-           (double[]){across_m, -(across_m * up.x + aslant_m * up.z) / up.y, aslant_m, 0, 0,
-                      height_m, 0, 0, -aslant_m, (aslant_m * up.x - across_m * up.z) / up.y,
-                      across_m, 0, foot.x, foot.y, foot.z, 1},
-           sizeof def.transform);
-    if (!build->status)
-        build->status = eaves_scene_add_instance(build->scene, &def, NULL, build->error);
-}
-
-static void stand(builder *build, eaves_mesh_id mesh, vec foot, float height_m, float girth,
-                  float turn)
-{
-    stand_on(build, mesh, foot, v3(0, 1, 0), height_m, girth, turn);
 }
 
 /* 0 at its middle, and 1 at its rim. */
@@ -208,29 +182,6 @@ static void plant_plot(nursery *stock, int column, int row)
            : is_beech ? stock->beeches
                       : stock->spruces)[variant],
           foot, height_m, 1 + 0.25f * chance(column, row, 8), chance(column, row, 9));
-}
-
-/* Rows of bushes, and then of trees, too far off to shade the middle until the sun is very low. */
-void plant_groves(builder *build, vec middle, float scale)
-{
-    enum { ROWS = 4, PLANTS_A_ROW = 120 };
-    eaves_mesh_id beeches[VARIANTS];
-    use_material(build, add_foliage_material(build));
-    for (int i = 0; i < VARIANTS; i++)
-        beeches[i] = add_beech(build, i);
-    for (int i = 0; i < ROWS * PLANTS_A_ROW; i++) {
-        const int row = i / PLANTS_A_ROW;
-        const bool is_bush = row < 2;
-        const float turn_rad = TURN_RAD * ((float)i + chance(i, 0, 0)) / PLANTS_A_ROW;
-        const float grove = 0.6f * sinf(5 * turn_rad) + 0.4f * sinf(13 * turn_rad + 1);
-        const float away_m = scale * (105 - 22 * grove + 5 * ((float)row + chance(i, 0, 1)));
-        const float height_m =
-            scale * (is_bush ? 4.0f : 8.0f + 2.5f * sinf(9 * turn_rad)) * (1 + chance(i, 0, 2));
-        const vec foot = {away_m * cosf(turn_rad), is_bush ? -0.4f * height_m : 0,
-                          away_m * sinf(turn_rad)};
-        stand(build, beeches[i % VARIANTS], plus(middle, foot, 1), height_m, is_bush ? 1.6f : 1.2f,
-              chance(i, 0, 3));
-    }
 }
 
 eaves_status plant_woods(eaves_scene *scene, const eaves_terrain *terrain, planting plan,

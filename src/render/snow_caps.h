@@ -23,9 +23,10 @@ typedef struct ea_cap_corner {
     float area_m2, perimeter_m; /* Of the region, at its root; along its drops. */
     float border_m;             /* The same, along its drops and walls. */
     ea_vec3 outward, onward;    /* Summed over the edges that round off, and that join. */
-    float roundness;            /* 1 at a drop, less down a step, and 0 on the level. */
-    float reach_m;              /* How far the ground beyond its joins goes on. */
-    uint32_t drop_count;        /* Of its edges. */
+    ea_vec3 to_lip;      /* From the foot of an overhang up to its edge, where the rim belongs. */
+    float roundness;     /* 1 at a drop, less down a step, and 0 on the level. */
+    float reach_m;       /* How far the ground beyond its joins goes on. */
+    uint32_t drop_count; /* Of its edges. */
     bool is_on_rim;
     uint32_t written[EA_FOOT_RING + 1]; /* One more than each ring's index. */
 } ea_cap_corner;

@@ -109,22 +109,33 @@ static beyond look_beyond(const ea_capper *cap, ea_vec3 middle, ea_vec3 outward,
                    : (beyond){.roundness = 1};
 }
 
+/* The end of a tile overhangs its own foot, so in plan its lower edge looks up the roof. */
+static bool is_butt(const ea_cap_corner *own, ea_vec3 away, ea_vec3 inward, ea_vec3 along)
+{
+    const ea_vec3 up_the_face = ea_normalize(ea_flatten(inward, ea_normalize(along)));
+    return own->vertex.draped > 0.5f && ea_dot(away, own->up) < -0.2f && up_the_face.y > 0.5f;
+}
+
 static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge, float area_m2)
 {
     ea_cap_corner *all = cap->corners.at;
     const ea_vec3 from = all[corners[edge]].placed;
     const ea_vec3 along = ea_sub(all[corners[(edge + 1) % 3]].placed, from);
     const ea_vec3 across = ea_normalize(ea_v3(along.z, 0, -along.x));
-    const bool is_inward = ea_dot(across, ea_sub(all[corners[(edge + 2) % 3]].placed, from)) > 0;
-    const ea_vec3 outward = ea_scale(across, is_inward ? -1.0f : 1.0f);
+    const ea_vec3 inward = ea_sub(all[corners[(edge + 2) % 3]].placed, ea_madd(from, along, 0.5f));
+    const ea_vec3 away = ea_scale(across, ea_dot(across, inward) > 0 ? -1.0f : 1.0f);
+    const bool is_eave = is_butt(&all[corners[edge]], away, inward, along);
+    const ea_vec3 outward = ea_scale(away, is_eave ? -1.0f : 1.0f);
     const float room_m = 0.8f * area_m2 / (ea_length(along) + 1e-9f);
-    const beyond there = look_beyond(cap, ea_madd(from, along, 0.5f), outward, room_m);
+    const beyond there = is_eave ? (beyond){.roundness = 1}
+                                 : look_beyond(cap, ea_madd(from, along, 0.5f), outward, room_m);
     ea_cap_corner *region = ea_cap_region(cap, corners[0]);
     region->border_m += there.reach_m == 0 || there.roundness > 0 ? ea_length(along) : 0;
     region->perimeter_m += there.roundness == 1 ? ea_length(along) : 0;
     for (uint32_t end = 0; end < 2; end++) {
         ea_cap_corner *own = &all[corners[(edge + end) % 3]];
         own->is_on_rim = true;
+        own->to_lip = is_eave ? ea_flatten(inward, ea_normalize(along)) : own->to_lip;
         own->drop_count += there.roundness == 1;
         own->outward = ea_madd(own->outward, outward, there.roundness);
         own->roundness = ea_max(own->roundness, there.roundness);

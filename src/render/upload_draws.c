@@ -57,6 +57,15 @@ static uint32_t stand_in_for(const eaves_renderer *renderer, const ea_draw *draw
                : renderer->most_open_cell;
 }
 
+/* A bank may have a material to itself, none of which is level. */
+static uint32_t open_ground_for(const eaves_renderer *renderer, const ea_draw *draw)
+{
+    const uint32_t cell = renderer->stand_ins[draw->material];
+    return cell != EA_NONE && renderer->world->surface.normals[cell].y > 0.9f
+               ? cell
+               : renderer->most_open_cell;
+}
+
 /* Also brings the draw's own bounds up to date. */
 static ea_gpu_draw describe_draw(const eaves_renderer *renderer, ea_draw *draw)
 {
@@ -86,8 +95,9 @@ static ea_gpu_draw describe_draw(const eaves_renderer *renderer, ea_draw *draw)
     own.texture_set_end = draw->texture_set_end;
     own.is_scenery = draw->is_scenery;
     own.stand_in_cell = instance->role == EAVES_ROLE_SCENERY ? stand_in_for(renderer, draw)
-                        : draw->is_scenery                   ? EA_NONE
-                                                             : renderer->stand_ins[draw->material];
+                        : draw->traits & EA_IS_SOIL && !draw->is_scenery
+                            ? open_ground_for(renderer, draw)
+                            : EA_NONE;
     own.traits =
         draw->traits |
         (draw->is_scenery && renderer->stand_ins[draw->material] == EA_NONE ? EA_IS_AGELESS : 0);

@@ -26,7 +26,7 @@ float crevice_openness(ivec2 pixel, vec3 from_eye, vec3 face_normal, vec2 noise)
         float gap_m = length(toward) + 1e-3 * reach_m;
         hidden += max(dot(toward, face_normal) / gap_m - 0.12, 0.0) * ea_saturate(2.0 - gap_m / reach_m);
     }
-    return 1.0 - 1.5 * hidden / taps;
+    return 1.0 - 2.0 * hidden / taps;
 }
 
 /* What a mirror would show, guessed from how much of the sky and of lit things the place sees. */

@@ -79,7 +79,7 @@ void main()
     vec3 ray = sample_ray(pixel);
     uint triangle = ids.y;
     bool is_cap = HAS_SNOW && triangle >= EA_CAP_TRIANGLE;
-    cap_hit cap = cap_hit(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0);
+    cap_hit cap = cap_hit(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, 0.0);
     if (is_cap) {
         uvec4 own = cap_triangles[triangle - EA_CAP_TRIANGLE];
         cap = hit_cap(own.xyz, draw, ray);
@@ -95,7 +95,7 @@ void main()
     eaves_surface surface = surface_of(at, is_ground ? 0u : triangle);
     surface.pool_level_m += draws[draw].pool_shift_m;
     float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
-    snow_lip lip = snow_lip(cap.rim, vec3(1.0));
+    snow_lip lip = is_cap ? lip_of(cap) : NO_LIP;
     if (is_ground)
         lip = dress_ground(at, footprint_m, original, surface);
     else if (HAS_SNOW && is_solid_scenery)
@@ -127,8 +127,11 @@ void main()
     eaves_surface shown = surface;
     if (HAS_SNOW && !is_ground && !is_solid_scenery)
         shown.snow_m = snow_on_slope_m(surface, place, at.face_normal.y, cap.height_m, is_leafy, is_leafy && draws[draw].is_scenery != 0u);
-    if ((draws[draw].traits & EA_IS_SOIL) != 0u && EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))
-        dress_soil(at, place, shown, look.color);
+    if ((draws[draw].traits & EA_IS_SOIL) != 0u) {
+        look.color *= meadow_tint(place);
+        if (EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))
+            dress_soil(at, place, shown, look.color);
+    }
     eaves_mask mask = eaves_weather(look, shown, place, turn_from_rest(draw));
     if (HAS_VISTA && !is_ground)
         look.color *= sodden_tint(place, mask.dampness * look.porosity * (1.0 - mask.snow));

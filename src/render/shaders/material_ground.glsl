@@ -32,6 +32,24 @@ snow_lip dress_ground(fragment at, float footprint_m, inout source original, ino
     return lip;
 }
 
+/* Of the cells round a point. Soil's are coarse, and a pool would end square where they do. */
+float flooded_share(eaves_surface surface)
+{
+    float share = 0.0;
+    for (int corner = 0; corner < 4; corner++)
+        share += surface.weights[corner] * step(surface.pool_level_m - 1e-3, ea_state_of(surface.cells[corner]).pool_level_m);
+    return share;
+}
+
+/* From afar a tiled texture is one flat colour, where real ground is lusher and drier by turns. */
+vec3 meadow_tint(eaves_place at)
+{
+    ea_noise fields = ea_ground_octave(at.rest_point_m, 110.0, 0.25 * at.footprint_m);
+    float patches = ea_ground_octave(at.rest_point_m + 6.0 * fields.gradient, 23.0, 0.25 * at.footprint_m).value;
+    float lushness = 0.7 * fields.value + 0.6 * patches + 0.45 * ea_ground_octave(at.rest_point_m, 5.3, 0.25 * at.footprint_m).value;
+    return mix(vec3(1.0), mix(vec3(1.12, 1.0, 1.0), vec3(0.42, 0.56, 0.55), ea_smoothstep(-0.5, 0.7, lushness)), ea_smoothstep(0.08, 0.5, at.footprint_m));
+}
+
 /* Water wicks through soil and flakes lodge in its tufts, so a bank is damp and frosted on every
  * facet that is open to the sky, however steep and whichever way it faces. */
 void dress_soil(fragment at, eaves_place place, inout eaves_surface surface, inout vec3 color)
@@ -46,6 +64,8 @@ void dress_soil(fragment at, eaves_place place, inout eaves_surface surface, ino
     float tufts = ea_ground_octave(ledges_m, 2.3, place.footprint_m).value + 1.3 * ea_ground_octave(ledges_m, 0.6, place.footprint_m).value;
     surface.flow_kg_m_s = 0.0;
     surface.film_cover *= 0.45;
+    if (surface.pool_level_m > at.point.y)
+        surface.pool_level_m = mix(at.point.y, surface.pool_level_m, square(square(flooded_share(surface))));
     surface.pool_level_m -= TUFT_HEIGHT_M * ea_saturate(0.3 + tufts);
     if (EA_IS_SHOWN(EA_SHOWS_WATER))
         surface.dampness = max(surface.dampness, openness * unpackUnorm4x8(open.water).y);

@@ -8,6 +8,7 @@ struct cap_hit {
     vec3 normal; /* Of the top, in the mesh's own space. */
     vec3 slope; /* Of its depth. */
     float height_m, sky_view, draped;
+    float fill_m; /* Under a blanket: above 0 over a trough. */
 };
 
 cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
@@ -15,7 +16,7 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
     mat3x4 points = lifted_corners(vertices);
     vec3 weights = weights_on(mat3(points), ray);
     vec3 area = cross(points[1].xyz - points[0].xyz, points[2].xyz - points[0].xyz);
-    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), (points * weights).w, 0.0, 0.0);
+    cap_hit hit = cap_hit(vec3(0.0), ea_normalize(dot(area, ray) > 0.0 ? -area : area), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), (points * weights).w, 0.0, 0.0, 0.0);
     for (int i = 0; i < 3; i++) {
         hit.base += weights[i] * cap_vertices[vertices[i]].mesh_point;
         hit.rim += weights[i] * cap_vertices[vertices[i]].outward * cap_profile(cap_vertices[vertices[i]].ring).w;
@@ -23,6 +24,7 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
         hit.slope += weights[i] * vec3(cap_points[vertices[i]].slope_x, 0.0, cap_points[vertices[i]].slope_z);
         hit.sky_view += weights[i] * cap_vertices[vertices[i]].sky_view;
         hit.draped += weights[i] * cap_vertices[vertices[i]].draped;
+        hit.fill_m += weights[i] * cap_vertices[vertices[i]].fill_m;
     }
     hit.base = placed_point(draw, hit.base);
     hit.off_top_m = mat3(points) * weights - hit.base - vec3(0.0, hit.height_m * square(frame.grain_scale), 0.0);
@@ -63,23 +65,32 @@ struct snow_lip {
     vec3 tint;
 };
 
+/* Under cloud a rim has almost the light of the top, and only the blue within it shows its depth. */
+const vec3 DEEP_IN_SNOW = vec3(0.62, 0.69, 0.8);
 const snow_lip NO_LIP = snow_lip(vec3(0.0), vec3(1.0));
+
+/* A blanket that is not much deeper than its relief still hints at it. */
+snow_lip lip_of(cap_hit cap)
+{
+    float trough = cap.draped * ea_smoothstep(-0.03, 0.04, cap.fill_m / square(frame.grain_scale)) * ea_smoothstep(0.25, 0.05, cap.height_m);
+    return snow_lip(cap.rim, mix(vec3(1.0), DEEP_IN_SNOW, min(max(length(cap.rim) * (0.75 + 0.4 * cap.draped), 0.5 * trough), 1.0)));
+}
 
 /* Ends the snow where `within` is 0. Its lip has risen by 1. */
 snow_lip cut_snow(float within, vec3 outward, float footprint_m, inout float snow_m)
 {
     float seen = ea_smoothstep(0.015, 0.05, snow_m) * ea_octave_weight(3.0 * snow_m, footprint_m);
     snow_m = min(snow_m, 0.004 * exp(min(mix(1.0, 9.0, seen) * within, 9.0)));
-    float lean = seen * ea_smoothstep(-0.15, 0.0, within) * ea_smoothstep(1.3, 0.2, within);
+    float lean = seen * ea_smoothstep(-0.15, 0.0, within) * ea_smoothstep(1.0, 0.55, within);
     float shadow = seen * ea_smoothstep(-1.0, -0.1, within) * ea_smoothstep(0.25, -0.1, within);
-    return snow_lip(0.95 * lean * ea_normalize(outward * vec3(1.0, 0.0, 1.0)), mix(vec3(1.0), vec3(0.6, 0.67, 0.78), lean) * (1.0 - 0.65 * shadow));
+    return snow_lip(0.95 * lean * ea_normalize(outward * vec3(1.0, 0.0, 1.0)), mix(vec3(1.0), DEEP_IN_SNOW, lean) * (1.0 - 0.65 * shadow));
 }
 
 /* Of scenery such as a boulder, where its side grows too steep. */
 snow_lip cut_scenery_snow(vec3 point_m, vec3 normal, float footprint_m, inout float snow_m)
 {
     ea_noise bites = ea_ground_octave(point_m, 0.31, footprint_m);
-    return cut_snow((normal.y - 0.56 + 0.14 * bites.value) / 0.12, normal - 0.15 * bites.gradient, footprint_m, snow_m);
+    return cut_snow((normal.y - 0.5 + 0.1 * bites.value) / 0.12, normal - 0.15 * bites.gradient, footprint_m, snow_m);
 }
 
 /* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. An open

@@ -22,9 +22,9 @@ vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
         sky = mix(hill, sky, ea_smoothstep(-0.0012, 0.0012, direction.y - crest));
     }
     float trees_m = 330.0 + 1.3 * frame.country_m;
-    if (abs(direction.y) < 0.025) {
+    if (abs(direction.y) < 0.035) {
         float crowns = billows(48.0 * direction, 3);
-        float crest = 0.011 * ea_smoothstep(-0.3, 0.25, billows(5.0 * bearing, 3)) * (1.0 + 0.8 * crowns) + 0.002 * (1.0 + crowns);
+        float crest = (0.011 + 0.007 * ea_smoothstep(300.0, 900.0, frame.country_m)) * ea_smoothstep(-0.3, 0.25, billows(5.0 * bearing, 3)) * (1.0 + 0.8 * crowns) + 0.002 * (1.0 + crowns);
         vec3 trees = mix(horizon, woods * (1.0 + 1.2 * crowns), country_clearness(trees_m));
         sky = mix(sky, trees, ea_smoothstep(0.001, -0.001, direction.y - crest) * (1.0 - frame.haze_blueness));
     }

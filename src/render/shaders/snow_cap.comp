@@ -53,7 +53,7 @@ drift settle(uint index)
         vec3 offset = to_placed * (cap_vertices[other].mesh_point - cap_vertices[index].mesh_point);
         float rise_m = last_depth_m(other) - own_m;
         float weight = 1.0 / (dot(offset, offset) + 0.01);
-        highest_m = min(highest_m, max(own_m + rise_m, cap_vertices[other].rim_share < 1.0 ? 0.015 : 0.05) + STEEPEST_DRIFT * length(offset));
+        highest_m = min(highest_m, max(own_m + rise_m, 0.05) + STEEPEST_DRIFT * length(offset));
         dusting_m = max(dusting_m, cap_points[other].dustings_m[pass.index - 1u & 1u] * exp(-length(offset) / (DUSTING_FADE_M * square(frame.grain_scale))));
         float other_bank = cap_points[other].banks[pass.index - 1u & 1u];
         /* A bank fades slowly along its step, or the lee of each post would be a hole in it. */
@@ -72,7 +72,7 @@ drift gather(uint index)
     uint below = cap_vertices[index].sink_cell;
     float bank = below != EA_NONE ? min(min(depth_m, ea_depths_m(ea_state_of(below)).x) / (cap_vertices[index].sink_m + 1e-6), 1.0)
                                   : cap_vertices[index].outward != vec3(0.0) ? 0.0 : -1.0;
-    return drift(depth_m * cap_vertices[index].rim_share, min(DUSTING_SHARE * depth_m, DEEPEST_DUSTING_M), bank, vec2(0.0));
+    return drift(depth_m, min(DUSTING_SHARE * depth_m, DEEPEST_DUSTING_M), bank, vec2(0.0));
 }
 
 void main()
@@ -92,8 +92,9 @@ void main()
         return;
     }
     float height_m = min(ea_snow_height(max(settled.depth_m, settled.dusting_m * ea_smoothstep(0.02, 0.12, own.sky_view) * ea_smoothstep(0.7, 0.95, own.upness)), rest_point(own.draw, own.mesh_point)).value, own.most_height_m);
+    height_m *= own.corner_share;
     vec4 profile = cap_profile(own.ring);
-    float out_m = profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
+    float out_m = (1.0 + 1.5 * own.draped) * profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
 
     /* Where other ground goes on, the rim slopes in under its snow: down a step, once that comes most of the way up. */
     float banked = ea_smoothstep(0.5, 0.58, own.sink_cell != EA_NONE ? settled.bank : height_m / (own.sink_m + 1e-6));
