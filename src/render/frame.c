@@ -207,6 +207,7 @@ static void describe_surfaces(const eaves_view_def *view, ea_frame *frame)
                    (world->placement.has_ground ? EA_NEEDS_GROUND : 0) |
                    (breadth_m(world) >= LEAST_VISTA_M ? EA_NEEDS_VISTA : 0) |
                    (world->age.years > 0 ? EA_NEEDS_AGE : 0) |
+                   (renderer->bodies.has_soil ? EA_NEEDS_SOIL : 0) |
                    (constants->diagnostic > EA_VIEW_REFLECTION ? EA_NEEDS_VIEW : 0);
 }
 

@@ -155,6 +155,7 @@ static bool add_part(const lister *list, ea_draw draw, uint32_t part)
     draw.traits = (is_like(scene, draw.material, "foliage") ? EA_IS_LEAFY : 0) |
                   (is_like(scene, draw.material, "soil") ? EA_IS_SOIL : 0) |
                   (draw.place || draw.kind == EA_DRAWS_HOLES ? EA_FLUTTERS : 0);
+    bodies->has_soil |= draw.traits & EA_IS_SOIL;
     if (!draw.sways && draw.kind != EA_DRAWS_FILMS &&
         can_sway(scene, list->instance, draw.material)) {
         draw.sways = true;

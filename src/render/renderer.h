@@ -83,7 +83,7 @@ typedef struct ea_bodies {
     EA_LIST(ea_draw) draws; /* By texture set, and then the films. */
     ea_draw_group *groups, *blocks;
     uint32_t first_film;
-    bool has_rivers;
+    bool has_rivers, has_soil;
     ea_buffer draw_buffer, cells, covers, states, mover_states;
     uint64_t *state_revisions; /* By body: one more than that which the device has. */
     void *described;           /* Room for any one body's states. */

@@ -24,6 +24,7 @@ const bool HAS_VIEW = (NEEDS & EA_NEEDS_VIEW) != 0u;
 const bool HAS_GROUND = (NEEDS & EA_NEEDS_GROUND) != 0u;
 const bool HAS_LABELS = (NEEDS & EA_NEEDS_LABELS) != 0u;
 const bool HAS_SUN = (NEEDS & EA_NEEDS_SUN) != 0u;
+const bool HAS_SOIL = (NEEDS & EA_NEEDS_SOIL) != 0u;
 const bool HAS_VISTA = (NEEDS & EA_NEEDS_VISTA) != 0u;
 const bool HAS_SNOW = (NEEDS & EA_SHOWS_SNOW) != 0u;
 #define EA_POSSIBLE_EFFECTS NEEDS

@@ -108,7 +108,8 @@
 #define EA_NEEDS_LABELS 64u
 #define EA_NEEDS_SUN 128u
 #define EA_NEEDS_VISTA 256u /* So large a scene that the light and the air vary across it. */
-#define EA_NEEDS_COUNT 512u
+#define EA_NEEDS_SOIL 512u
+#define EA_NEEDS_COUNT 1024u
 
 /* What the vertex stage draws. */
 #define EA_DRAWS_SOLIDS 0u

@@ -28,6 +28,7 @@ eaves_surface surface_of(fragment at, uint triangle)
     uint cell = draws[at.draw].stand_in_cell;
     vec4 unused;
     eaves_surface surface = ea_blend_cells(uvec4(cell == EA_NONE ? 0u : cell), vec4(cell != EA_NONE, 0.0, 0.0, 0.0), unused);
+    surface.shown *= float((draws[at.draw].traits & EA_IS_AGELESS) == 0u);
     surface.sky_view = 1.0;
     surface.bounce_view = ea_saturate(0.5 - 0.5 * at.face_normal.y);
     surface.snow_m *= ea_smoothstep(0.5, 0.87, at.face_normal.y + ((draws[at.draw].traits & EA_IS_LEAFY) != 0u ? 0.0 : 0.4));
@@ -127,7 +128,7 @@ void main()
     eaves_surface shown = surface;
     if (HAS_SNOW && !is_ground && !is_solid_scenery)
         shown.snow_m = snow_on_slope_m(surface, place, at.face_normal.y, cap.height_m, is_leafy, is_leafy && draws[draw].is_scenery != 0u);
-    if ((draws[draw].traits & EA_IS_SOIL) != 0u) {
+    if (HAS_SOIL && (draws[draw].traits & EA_IS_SOIL) != 0u) {
         look.color *= meadow_tint(place);
         if (EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))
             dress_soil(at, place, shown, look.color);
@@ -146,7 +147,7 @@ void main()
     }
     if (HAS_SNOW && (is_cap || lip != NO_LIP)) {
         look.normal = leant_over(lip.rim, look.normal);
-        look.color *= lip.tint;
+        look.color *= mix(vec3(1.0), lip.tint, is_cap ? mask.snow : 1.0);
         shape_normal = leant_over(cap.rim, shape_normal);
     }
     if (HAS_LABELS && keeps_labels())
