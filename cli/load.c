@@ -1,4 +1,5 @@
 /* Loads the scene and applies the options that change it. */
+#include "cameras.h"
 #include "cast.h"
 #include "classes.h"
 #include "land.h"
@@ -119,18 +120,25 @@ static bool set_strength(run *state, const char *text)
                                  &state->error);
 }
 
-static bool dress_scene(run *state)
+static bool pave(run *state, paved_yard *yard)
 {
     const options *asked = state->asked;
-    const bool has_park = asked->command & COMMANDS_THAT_DRAW && asked->woods_m != 0;
+    double camera_m[6];
+    yard->has_park = asked->command & COMMANDS_THAT_DRAW && asked->woods_m != 0 && !state->terrain;
+    return succeeded(add_ground(state->scene, peek_camera(asked, camera_m) ? camera_m : NULL, yard,
+                                &state->error),
+                     &state->error);
+}
+
+static bool dress_scene(run *state, paved_yard *yard)
+{
+    const options *asked = state->asked;
     /* The ground comes late, so that '*=bronze' leaves it stone. */
     bool is_valid = apply_recipe_looks(state) && assign_kinds(state) &&
                     assign_role(state, "--context", asked->contexts, EAVES_ROLE_CONTEXT) &&
                     assign_role(state, "--ignore", asked->ignored, EAVES_ROLE_IGNORED) &&
-                    (!asked->has_ground ||
-                     succeeded(add_ground(state->scene, has_park, &state->error), &state->error)) &&
-                    assign_dry(state) && apply_recipe_chemistry(state) &&
-                    apply_recipe_fittings(state);
+                    (!asked->has_ground || pave(state, yard)) && assign_dry(state) &&
+                    apply_recipe_chemistry(state) && apply_recipe_fittings(state);
     for (size_t i = 0; is_valid && i < asked->strengths.count; i++)
         is_valid = set_strength(state, asked->strengths.at[i]);
     return is_valid;
@@ -189,15 +197,20 @@ bool load_scene(run *state)
 {
     const options *asked = state->asked;
     const double start_s = clock_s();
+    paved_yard yard = {0};
     state->scale = 1;
     if (!find_example(state) ||
         !(is_terrain(state) ? load_terrain(state) && load_rivers(state) && add_terrain(state)
                             : load_model(state)) ||
-        !add_models(state) || !dress_scene(state) ||
+        !add_models(state) || !dress_scene(state, &yard) ||
         (state->rivers &&
          !succeeded(eaves_scene_add_rivers(state->scene, state->rivers, state->terrain, &state->job,
                                            &state->error),
                     &state->error)) ||
+        /* Last, so that a picture numbers its materials as the command that saved its surface did.
+         */
+        (yard.has_park &&
+         !succeeded(add_park(state->scene, &yard, &state->error), &state->error)) ||
         !list_moving(state) || (asked->truth_path && !apply_recipe_classes(state)))
         return false;
     for (uint32_t i = 0; asked->command != COMMAND_INFO && eaves_scene_warning(state->scene, i);

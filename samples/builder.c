@@ -176,7 +176,8 @@ void stand_on(builder *build, eaves_mesh_id mesh, vec foot, vec up, float height
     memcpy(def.transform,
            (double[]){across_m, -(across_m * up.x + aslant_m * up.z) / up.y, aslant_m, 0, 0,
                       height_m, 0, 0, -aslant_m, (aslant_m * up.x - across_m * up.z) / up.y,
-                      across_m, 0, foot.x, foot.y, foot.z, 1},
+                      across_m, 0, build->offset_m[0] + foot.x, build->offset_m[1] + foot.y,
+                      build->offset_m[2] + foot.z, 1},
            sizeof def.transform);
     if (!build->status)
         build->status = eaves_scene_add_instance(build->scene, &def, NULL, build->error);

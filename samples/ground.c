@@ -1,67 +1,15 @@
-/* The paving that --ground puts under a model, and the park round it. */
+/* The paving that --ground puts under a model. */
 #include "palette.h"
 #include "samples.h"
 #include "shapes.h"
-#include "trees.h"
 
 #include <string.h>
 
-enum { VARIANTS = 3 };
+/* Round anything larger, a park to scale would have trees like hills. */
+static const float LARGEST_IN_A_PARK_M = 40;
 
-/* Rows of bushes, and then of trees, too far off to shade the middle until the sun is very low. */
-static void plant_groves(builder *build, vec middle, float yard_m, float scale)
-{
-    enum { ROWS = 4, PLANTS_A_ROW = 120, STRAY_BUSHES = 120 };
-    eaves_mesh_id beeches[VARIANTS];
-    use_material(build, add_foliage_material(build));
-    for (int i = 0; i < VARIANTS; i++)
-        beeches[i] = add_beech(build, i);
-    for (int i = 0; i < ROWS * PLANTS_A_ROW; i++) {
-        const int row = i / PLANTS_A_ROW;
-        const bool is_bush = row < 2;
-        const float turn_rad = TURN_RAD * ((float)i + chance(i, 0, 0)) / PLANTS_A_ROW;
-        const float grove = 0.6f * sinf(5 * turn_rad) + 0.4f * sinf(13 * turn_rad + 1);
-        const float away_m = scale * (105 - 22 * grove + 5 * ((float)row + chance(i, 0, 1)));
-        const float height_m =
-            scale * (is_bush ? 4.0f : 8.0f + 2.5f * sinf(9 * turn_rad)) * (1 + chance(i, 0, 2));
-        const vec foot = {away_m * cosf(turn_rad), is_bush ? -0.4f * height_m : 0,
-                          away_m * sinf(turn_rad)};
-        stand(build, beeches[i % VARIANTS], plus(middle, foot, 1), height_m, is_bush ? 1.6f : 1.2f,
-              chance(i, 0, 3));
-    }
-    for (int i = 0; i < STRAY_BUSHES; i++) {
-        const int clump = i / 3;
-        const float turn_rad = TURN_RAD * (3 * ((float)clump + chance(clump, 1, 0)) / STRAY_BUSHES +
-                                           0.008f * chance(i, 1, 1));
-        const float away_m =
-            1.6f * yard_m + scale * (35 * chance(clump, 1, 2) + 3 * chance(i, 1, 3));
-        const float height_m = scale * (1.6f + 2.6f * chance(i, 1, 4) * chance(i, 1, 5));
-        stand(build, beeches[i % VARIANTS],
-              plus(middle, v3(away_m * cosf(turn_rad), -0.36f * height_m, away_m * sinf(turn_rad)),
-                   1),
-              height_m, 1.5f, chance(i, 1, 6));
-    }
-}
-
-/* From a kerb round the paving, out to the horizon. */
-static void add_lawn(builder *build, float inner_m, float reach_m, float scale)
-{
-    const float kerb_m = 0.14f * scale;
-    const float outer_m = inner_m + 2 * kerb_m;
-    use_material(build, add_plain_material(build, "kerb", "stone", v3(0.3f, 0.29f, 0.26f)));
-    for (int side = 0; side < 4; side++) {
-        move_to(build, v3(0, 0, 0), 0.25f * (float)side);
-        add_box(build, v3(-inner_m, -kerb_m, inner_m), v3(outer_m, kerb_m, outer_m),
-                0.15f * kerb_m);
-    }
-    end_object(build, "kerb");
-    move_to(build, v3(0, 0, 0), 0);
-    use_material(build, add_plain_material(build, "lawn", "soil", v3(0.13f, 0.17f, 0.04f)));
-    add_surround(build, v3(-outer_m, 0.7f * kerb_m, -outer_m), v3(outer_m, 0, outer_m), reach_m);
-    end_object(build, "lawn");
-}
-
-eaves_status add_ground(eaves_scene *scene, bool has_park, eaves_error *error)
+eaves_status add_ground(eaves_scene *scene, const double *eye_m, paved_yard *yard,
+                        eaves_error *error)
 {
     eaves_scene_info info = eaves_scene_info_default();
     builder build = begin_building(scene, error);
@@ -81,14 +29,14 @@ eaves_status add_ground(eaves_scene *scene, bool has_park, eaves_error *error)
     add_sheet(&build, v3(-half_m, 0, half_m), v3(2 * half_m, 0, 0), v3(0, 0, -2 * half_m));
     end_object(&build, "ground");
     build.role = EAVES_ROLE_SCENERY;
-    const float reach_m = fmaxf(60 * half_m, 300 * scale);
-    const float yard_m = has_park ? fmaxf(2 * half_m, 20 * scale) : reach_m;
-    add_surround(&build, v3(-half_m, 0, -half_m), v3(half_m, 0, half_m), yard_m);
+    yard->has_park &= size_m <= LARGEST_IN_A_PARK_M;
+    yard->scale = scale;
+    yard->half_m = yard->has_park ? fmaxf(2 * half_m, 20 * scale) : 60 * half_m;
+    if (yard->has_park && eye_m)
+        yard->half_m =
+            fmaxf(yard->half_m, (float)hypot(eye_m[0] - middle_m[0], eye_m[2] - middle_m[2]));
+    memcpy(yard->middle_m, middle_m, sizeof middle_m);
+    add_surround(&build, v3(-half_m, 0, -half_m), v3(half_m, 0, half_m), yard->half_m);
     end_object(&build, "far ground");
-    if (has_park) {
-        add_lawn(&build, yard_m, reach_m, scale);
-        plant_groves(&build, v3((float)middle_m[0], (float)middle_m[1], (float)middle_m[2]), yard_m,
-                     scale);
-    }
     return end_building(&build);
 }

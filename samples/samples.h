@@ -53,8 +53,16 @@ typedef struct planting {
 eaves_status plant_woods(eaves_scene *scene, const eaves_terrain *terrain, planting plan,
                          eaves_error *error);
 
-/* Paving under the scene's lowest point, three times its size, with scenery beyond: more paving, or
- * a park. */
-eaves_status add_ground(eaves_scene *scene, bool has_park, eaves_error *error);
+typedef struct paved_yard {
+    bool has_park; /* Asked for; and then, whether the paving leaves room for one. */
+    double middle_m[3];
+    float half_m, scale;
+} paved_yard;
+
+/* Paving under the scene's lowest point, three times its size, with scenery beyond. It reaches to
+ * the eye, if one is given. */
+eaves_status add_ground(eaves_scene *scene, const double *eye_m, paved_yard *yard,
+                        eaves_error *error);
+eaves_status add_park(eaves_scene *scene, const paved_yard *yard, eaves_error *error);
 
 #endif

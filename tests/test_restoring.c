@@ -4,6 +4,8 @@
 
 #define ON_FLOOR "floor.obj", "--cell", "0.25", "--json"
 
+#define ON_PAVING ON_FLOOR, "--ground", "--dry", "ground", "--surface", "paved.surface"
+
 static double figure_of(program_run finished, const char *path)
 {
     json_t *report = report_of(finished);
@@ -172,13 +174,12 @@ TEST(a_surface_is_refused_once_a_texture_that_shaped_it_is_repainted)
     }
 }
 
-TEST(the_trees_that_a_picture_puts_round_the_ground_do_not_spoil_a_saved_state)
+TEST(the_trees_that_a_picture_puts_round_the_ground_spoil_no_saved_state_or_surface)
 {
-    const double fallen_kg =
-        figure_of(EAVES("sim", ON_FLOOR, "--ground", "--weather", "rain", "--save", "paved.state"),
-                  "ledger/fallen_kg");
-    ASSERT_NEAR(figure_of(EAVES("render", ON_FLOOR, "--ground", "--restore", "paved.state",
-                                "--size", "32x32", "--samples", "1", "-o", "paved.png"),
+    const double fallen_kg = figure_of(
+        EAVES("sim", ON_PAVING, "--weather", "rain", "--save", "paved.state"), "ledger/fallen_kg");
+    ASSERT_NEAR(figure_of(EAVES("render", ON_PAVING, "--restore", "paved.state", "--size", "32x32",
+                                "--samples", "1", "-o", "paved.png"),
                           "ledger/fallen_kg"),
                 fallen_kg, 0);
 }
@@ -194,5 +195,5 @@ int main(void)
         cmocka_unit_test(a_surface_of_another_release_is_built_again_and_no_other_file_is_replaced),
         cmocka_unit_test(a_surface_is_refused_once_a_texture_that_shaped_it_is_repainted),
         cmocka_unit_test(
-            the_trees_that_a_picture_puts_round_the_ground_do_not_spoil_a_saved_state));
+            the_trees_that_a_picture_puts_round_the_ground_spoil_no_saved_state_or_surface));
 }

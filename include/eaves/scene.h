@@ -113,7 +113,7 @@ typedef enum eaves_role {
     /* Only drawn, for what lies beyond the scene. It has no cells, shelters nothing, is not baked
      * and is left out of eaves_scene_info. It looks like the most open cell of its material. If
      * that has none, it is not aged, and is as wet or white as the terrain under it, or else as the
-     * most open cell of all. */
+     * most open level ground. */
     EAVES_ROLE_SCENERY,
     /* A world may move or remove it. It buries nothing, and trades water only by drips. */
     EAVES_ROLE_MOVABLE,

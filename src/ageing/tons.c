@@ -7,7 +7,7 @@ static const float GRAVITY_M_S2 = 9.81f;
 /* On a face that is hard and clean. */
 static const float BOUNCE_CHANCE = 0.24f;
 static const float STRAIGHT_CHANCE = 0.045f;
-/* A trickle that dries out leaves more of its load over this last stretch. */
+/* A trickle that dries out leaves more of its load, as if over a last stretch this long. */
 static const float SETTLING_M = 0.4f;
 enum { PARABOLA_LEGS = 4, TRAIL_TONS = 1200, EMITTER_TRAIL_TONS = 60 };
 

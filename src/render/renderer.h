@@ -139,7 +139,7 @@ struct eaves_renderer {
     ea_texture_sets texture_sets;
     ea_gpu_draw *mesh_draws; /* Each mesh's part of a draw. */
     uint32_t *stand_ins;     /* Each material's most open cell, or EA_NONE. */
-    uint32_t most_open_cell;
+    uint32_t open_ground_cell;
     ea_vec3 mean_albedo, ground_albedo;
     ea_buffer indices, frame, weather, tally, tally_copy, nothing, no_labels;
     ea_gpu_image sky, blurred_sky;

@@ -42,7 +42,7 @@ static void describe_sway(const ea_affine *to_placed, ea_draw *draw, ea_gpu_draw
 }
 
 /* Scenery looks like the most open cell of its material; or else like the terrain under it, or the
- * most open cell of all. */
+ * most open level ground. */
 static uint32_t stand_in_for(const eaves_renderer *renderer, const ea_draw *draw)
 {
     const eaves_world *world = renderer->world;
@@ -54,7 +54,7 @@ static uint32_t stand_in_for(const eaves_renderer *renderer, const ea_draw *draw
     return world->placement.has_ground &&
                    eaves_internal_ray_hit(&world->rays, top, ea_v3(0, -1, 0), FLT_MAX, &hit)
                ? ea_cell_at(&world->surface, &hit.point)
-               : renderer->most_open_cell;
+               : renderer->open_ground_cell;
 }
 
 /* A bank may have a material to itself, none of which is level. */
@@ -63,7 +63,7 @@ static uint32_t open_ground_for(const eaves_renderer *renderer, const ea_draw *d
     const uint32_t cell = renderer->stand_ins[draw->material];
     return cell != EA_NONE && renderer->world->surface.normals[cell].y > 0.9f
                ? cell
-               : renderer->most_open_cell;
+               : renderer->open_ground_cell;
 }
 
 /* Also brings the draw's own bounds up to date. */

@@ -102,17 +102,18 @@ static void find_albedos(const ea_surface *surface, eaves_renderer *renderer)
     renderer->mean_albedo = ea_mix3(mean, ea_v3(0.2f, 0.19f, 0.17f), 0.5f);
 }
 
-static void keep_more_open(const ea_surface *surface, uint32_t cell, uint32_t *best)
+/* Of open cells, a level and porous one stands best for the ground at large. */
+static float likeness_to_ground(const ea_surface *surface, uint32_t cell)
 {
-    if (cell != EA_NONE &&
-        (*best == EA_NONE || surface->sky_views[cell] > surface->sky_views[*best]))
-        *best = cell;
+    return cell == EA_NONE ? -1
+                           : surface->sky_views[cell] + 0.5f * surface->normals[cell].y +
+                                 0.2f * ea_cell_kind(surface, cell)->porosity;
 }
 
 static void find_stand_ins(const ea_surface *surface, eaves_renderer *renderer)
 {
     uint32_t *stand_ins = renderer->stand_ins;
-    renderer->most_open_cell = EA_NONE;
+    renderer->open_ground_cell = EA_NONE;
     memset(stand_ins, 0xFF, surface->placement->scene->materials.count * sizeof *stand_ins);
     for (size_t index = 0; index < surface->patches.count; index++) {
         const ea_chart *chart = &surface->charts[index];
@@ -121,8 +122,12 @@ static void find_stand_ins(const ea_surface *surface, eaves_renderer *renderer)
             const ea_tile tile = surface->tiles[chart->first_tile + i];
             const uint32_t middle = (tile.height / 2 + 1) * (tile.width + 2) + tile.width / 2 + 1;
             const uint32_t cell = tile.width ? surface->texels[tile.first_texel + middle] : EA_NONE;
-            keep_more_open(surface, cell, best);
-            keep_more_open(surface, cell, &renderer->most_open_cell);
+            if (cell != EA_NONE &&
+                (*best == EA_NONE || surface->sky_views[cell] > surface->sky_views[*best]))
+                *best = cell;
+            if (likeness_to_ground(surface, cell) >
+                likeness_to_ground(surface, renderer->open_ground_cell))
+                renderer->open_ground_cell = cell;
         }
     }
 }

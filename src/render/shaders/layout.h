@@ -179,7 +179,7 @@ EA_STRUCT(ea_gpu_draw)
     uint32_t normals, tangents, uvs[2], colors;           /* In the attributes, or EA_NONE. */
     uint32_t material;
     uint32_t texture_set, texture_set_end; /* The first draw of the next set. */
-    uint32_t stand_in_cell;                /* For scenery; otherwise EA_NONE. */
+    uint32_t stand_in_cell;                /* For scenery and soil; or EA_NONE. */
     uint32_t is_scenery, traits;
     ea_vec3 sway_base;
     float sway_height_m; /* 0 if it does not sway. */

@@ -74,7 +74,7 @@ void dress_soil(fragment at, eaves_place place, inout eaves_surface surface, ino
     float lodged_m = min(0.15 * ea_depths_m(open).x, 0.009) * exp(1.2 * tufts + 3.5 * max(place.normal.y, 0.2) - 1.5);
     surface.snow_m = max(surface.snow_m, min(openness * openness * lodged_m, 0.03));
     /* What shows between the tufts is in their shade. */
-    color = mix(color, 0.3 * mix(color, luminance(color) * vec3(1.1, 1.0, 0.7), 0.6), ea_smoothstep(0.0, 0.02, ea_depths_m(open).x) * ea_smoothstep(0.0, 0.1, surface.sky_view));
+    color = mix(color, 0.3 * mix(color, luminance(color) * vec3(1.1, 1.0, 0.7), 0.6), ea_smoothstep(0.0, 0.02, ea_depths_m(open).x) * max(ea_smoothstep(0.0, 0.3, openness), ea_smoothstep(0.0, 0.003, surface.snow_m)));
 }
 
 /* Over a wide stretch of porous ground, water gathers in patches and darkens them further. */

@@ -80,7 +80,7 @@ snow_lip lip_of(cap_hit cap)
 snow_lip cut_snow(float within, vec3 outward, float footprint_m, inout float snow_m)
 {
     float seen = ea_smoothstep(0.015, 0.05, snow_m) * ea_octave_weight(3.0 * snow_m, footprint_m);
-    snow_m = min(snow_m, 0.004 * exp(min(mix(1.0, 9.0, seen) * within, 9.0)));
+    snow_m = min(snow_m, 0.004 * exp(min(mix(1.6, 9.0, seen) * within, 9.0)));
     float lean = seen * ea_smoothstep(-0.15, 0.0, within) * ea_smoothstep(1.0, 0.55, within);
     float shadow = seen * ea_smoothstep(-1.0, -0.1, within) * ea_smoothstep(0.25, -0.1, within);
     return snow_lip(0.95 * lean * ea_normalize(outward * vec3(1.0, 0.0, 1.0)), mix(vec3(1.0), DEEP_IN_SNOW, lean) * (1.0 - 0.65 * shadow));
