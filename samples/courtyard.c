@@ -2,6 +2,7 @@
  * the west, and a copper sundial in the open. */
 #include "parts.h"
 #include "samples.h"
+#include "trees.h"
 
 static const float WEST_M = -7;
 static const float EAST_M = 7;
@@ -210,13 +211,11 @@ static void add_planting(builder *build, const palette *colors)
     }
     end_object(build, "shrubs");
 
-    build->role = EAVES_ROLE_SCENERY;
-    for (uint32_t i = 0; i < COUNT_OF(trees); i++) {
-        move_to(build, trees[i].place, 0);
-        add_tree(build, colors, trees[i].size_m, 10 + (int)i);
-    }
-    end_object(build, "trees");
-    build->role = EAVES_ROLE_FIXED;
+    move_to(build, NOWHERE, 0);
+    use_material(build, add_foliage_material(build));
+    const eaves_mesh_id beeches[] = {add_beech(build, 0), add_beech(build, 1)};
+    for (uint32_t i = 0; i < COUNT_OF(trees); i++)
+        stand(build, beeches[i % 2], trees[i].place, trees[i].size_m, 1, 0.3f * (float)i);
 }
 
 static void add_paving(builder *build, const palette *colors)

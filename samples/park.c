@@ -40,6 +40,25 @@ static void plant_groves(builder *build, float yard_m, float scale)
     }
 }
 
+/* Rough grass, in patches that lie thickest near the kerb. */
+static void sow_tussocks(builder *build, float yard_m, float scale)
+{
+    enum { PATCH_COUNT = 420 };
+    eaves_mesh_id patches[VARIANTS];
+    use_material(build,
+                 add_plain_material(build, "rough grass", "foliage", v3(0.11f, 0.13f, 0.045f)));
+    for (int i = 0; i < VARIANTS; i++)
+        patches[i] = add_sedge(build, i);
+    for (int i = 0; i < PATCH_COUNT; i++) {
+        const float turn_rad = TURN_RAD * ((float)i + chance(i, 2, 0)) / PATCH_COUNT;
+        const vec outward = {cosf(turn_rad), 0, sinf(turn_rad)};
+        const float kerb_m = (yard_m + 4.5f * scale) / fmaxf(fabsf(outward.x), fabsf(outward.z));
+        stand(build, patches[i % VARIANTS],
+              times(outward, kerb_m + 45 * scale * powf(chance(i, 2, 1), 1.6f)),
+              scale * (0.7f + 0.3f * chance(i, 2, 2)), 1, chance(i, 2, 3));
+    }
+}
+
 /* From a kerb round the paving, out to the horizon. */
 static void add_lawn(builder *build, float inner_m, float reach_m, float scale)
 {
@@ -64,6 +83,7 @@ eaves_status add_park(eaves_scene *scene, const paved_yard *yard, eaves_error *e
     build.role = EAVES_ROLE_SCENERY;
     memcpy(build.offset_m, yard->middle_m, sizeof build.offset_m);
     add_lawn(&build, yard->half_m, yard->half_m + 400 * yard->scale, yard->scale);
+    sow_tussocks(&build, yard->half_m, yard->scale);
     plant_groves(&build, yard->half_m, yard->scale);
     return end_building(&build);
 }

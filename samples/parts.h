@@ -47,6 +47,5 @@ void add_car(builder *build, const street_palette *colors, vec paint, bool is_dr
 void fit_out_car(builder *build);
 
 void add_potted_shrub(builder *build, const palette *colors, float size_m, int seed);
-void add_tree(builder *build, const palette *colors, float height_m, int seed);
 
 #endif

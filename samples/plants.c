@@ -1,4 +1,4 @@
-/* Shrubs and trees, leaf by leaf. */
+/* Potted shrubs, leaf by leaf. */
 #include "parts.h"
 
 static vec random_direction(int seed, int index, int salt)
@@ -13,7 +13,6 @@ typedef struct clump {
     vec centre;
     float radius_m, leaf_m;
     int leaf_count, seed;
-    float shade; /* Scenery has no cells to tell it how deep in the crown it is. */
 } clump;
 
 static void add_leaves(builder *build, const clump *spray)
@@ -29,7 +28,7 @@ static void add_leaves(builder *build, const clump *spray)
         const vec across = cross(facing, along);
         const float half_m = spray->leaf_m * (0.35f + 0.3f * chance(spray->seed, leaf, 7));
         const vec hue = blend(v3(0.5f, 0.7f, 0.7f), v3(1, 1, 0.8f), chance(spray->seed, leaf, 8));
-        build->tint = times(hue, spray->shade * (1 - 0.5f * depth) * (0.8f + 0.2f * outward.y));
+        build->tint = times(hue, (1 - 0.5f * depth) * (0.8f + 0.2f * outward.y));
         const vec normal = unit(plus(facing, outward, 0.8f));
         const vertex blade[] = {{plus(middle, along, half_m), normal, 0, 0},
                                 {plus(middle, across, 0.6f * half_m), normal, 0, 0},
@@ -55,28 +54,5 @@ void add_potted_shrub(builder *build, const palette *colors, float size_m, int s
     use_material(build, colors->leaves);
     for (int spray = 0; spray < 9; spray++)
         add_leaves(build, &(clump){plus(crown, random_direction(seed, spray, 9), 0.3f * size_m),
-                                   0.3f * size_m, 0.11f * size_m, 130, 100 * seed + spray, 1});
-}
-
-void add_tree(builder *build, const palette *colors, float height_m, int seed)
-{
-    const vec fork = {0, 0.35f * height_m, 0};
-    const vec crown = {0, 0.66f * height_m, 0};
-    const station trunk[] = {{0.035f * height_m, 0},
-                             {0.024f * height_m, 0.08f * height_m},
-                             {0.018f * height_m, fork.y},
-                             {0, crown.y}};
-    use_material(build, colors->bark);
-    add_lathe(build, v3(0, 0, 0), v3(0, 1, 0), trunk, COUNT_OF(trunk), 8);
-    for (int bough = 0; bough < 60; bough++) {
-        const vec outward = random_direction(seed, bough, 9);
-        const float reach = 0.45f + 0.55f * sqrtf(chance(seed, bough, 11));
-        const vec tip = plus(crown, outward, 0.31f * height_m * reach);
-        use_material(build, colors->bark);
-        if (bough % 3 == 0)
-            add_rod(build, fork, tip, 0.004f * height_m, 4);
-        use_material(build, colors->leaves);
-        add_leaves(build, &(clump){tip, 0.075f * height_m, 0.024f * height_m, 150,
-                                   100 * seed + bough, reach * (0.55f + 0.25f * outward.y)});
-    }
+                                   0.3f * size_m, 0.11f * size_m, 130, 100 * seed + spray});
 }

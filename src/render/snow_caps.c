@@ -29,10 +29,6 @@ static uint32_t written_vertex(ea_capper *cap, uint32_t index, uint32_t ring)
         ea_add(vertex.mesh_point, ea_cap_vector_in_mesh(cap, own->to_lip, ea_length(own->to_lip)));
     for (uint32_t i = 0; i < EA_CAP_NEIGHBOURS; i++)
         vertex.neighbours[i] = i == 0 && ring > 0 ? own->written[0] - 1 : EA_NONE;
-    /* Two drops that meet square sum to 1.4 where a straight one gives 2. */
-    vertex.corner_share = own->roundness == 1 && own->drop_count == 2
-                              ? ea_mix(0.5f, 1, ea_smoothstep(1.4f, 2, ea_length(own->outward)))
-                              : 1;
     vertex.upness = ea_max(own->up.y, EA_LEAST_CAP_UPNESS);
     vertex.normal = ea_normalize(ea_affine_pull(&cap->to_rest, own->up));
     if (is_round)

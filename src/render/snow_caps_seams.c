@@ -46,7 +46,7 @@ static void add_to_seam(seam *sum, const ea_cap_corner *other)
     sum->middle = ea_add(sum->middle, other->placed);
     sum->count++;
     sum->sink_m = ea_max(sum->sink_m, other->vertex.sink_m);
-    sum->is_joined |= other->reach_m < FLT_MAX;
+    sum->is_joined |= other->reach_m < FLT_MAX && other->drop_count < 2;
     sum->most_inset_m = ea_min(sum->most_inset_m, other->vertex.most_inset_m);
     if (!sum->flattest ||
         other->up.y + other->vertex.sky_view > sum->flattest->up.y + sum->flattest->vertex.sky_view)
@@ -63,8 +63,11 @@ static seam seam_about(const ea_capper *cap, const ea_table *boxes, const seam_c
     for (uint32_t octant = 0; octant < 8; octant++) {
         uint32_t i = ea_table_find(boxes, box_key(cap, own->placed, octant), EA_NONE);
         for (int seen = 0; i != EA_NONE && seen < MOST_IN_A_BOX; i = all[i].next, seen++)
-            if (shares_rim(cap, own, &all[i].surveyed))
+            if (shares_rim(cap, own, &all[i].surveyed)) {
                 add_to_seam(&sum, &all[i].surveyed);
+                sum.is_joined |=
+                    ea_cap_region(cap, all[i].corner) != ea_cap_region(cap, own->region);
+            }
     }
     return sum;
 }

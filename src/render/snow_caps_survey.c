@@ -9,7 +9,7 @@ static const float STEP_M = 0.02f, HIGHEST_BANK_M = 0.2f;
 static const float BANK_ROUNDNESS = 0.45f, LEAST_BEVEL_SINE = 0.4f;
 /* A rim that is steeper than this is a slope that runs on, not an edge: snow thins out to it. */
 static const float LEAST_EDGE_UPNESS = 0.68f;
-static const float THINNING_SLOPE = 0.8f, HIGHEST_RIM_M = 0.3f;
+static const float THINNING_SLOPE = 0.8f, HIGHEST_RIM_M = 0.3f, HIGHEST_CORNER_M = 0.018f;
 static const ea_vec3 UP = {0, 1, 0}, DOWN = {0, -1, 0};
 
 /* Probes start from corners and edges, so they would often land exactly on another edge, and the
@@ -109,11 +109,12 @@ static beyond look_beyond(const ea_capper *cap, ea_vec3 middle, ea_vec3 outward,
                    : (beyond){.roundness = 1};
 }
 
-/* The end of a tile overhangs its own foot, so in plan its lower edge looks up the roof. */
-static bool is_butt(const ea_cap_corner *own, ea_vec3 away, ea_vec3 inward, ea_vec3 along)
+/* The end of a tile overhangs its own foot, so in plan its lower edge looks up the roof. A prop's
+ * overhangs are carving, and no eaves. */
+static bool is_butt(const ea_capper *cap, const ea_cap_corner *own, ea_vec3 away, ea_vec3 to_lip)
 {
-    const ea_vec3 up_the_face = ea_normalize(ea_flatten(inward, ea_normalize(along)));
-    return own->vertex.draped > 0.5f && ea_dot(away, own->up) < -0.2f && up_the_face.y > 0.5f;
+    return cap->scale == 1 && own->vertex.draped > 0.5f && ea_dot(away, own->up) < -0.2f &&
+           ea_normalize(to_lip).y > 0.5f && ea_length(to_lip) < 2.5f * STEP_M;
 }
 
 static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge, float area_m2)
@@ -124,7 +125,8 @@ static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge
     const ea_vec3 across = ea_normalize(ea_v3(along.z, 0, -along.x));
     const ea_vec3 inward = ea_sub(all[corners[(edge + 2) % 3]].placed, ea_madd(from, along, 0.5f));
     const ea_vec3 away = ea_scale(across, ea_dot(across, inward) > 0 ? -1.0f : 1.0f);
-    const bool is_eave = is_butt(&all[corners[edge]], away, inward, along);
+    const ea_vec3 to_lip = ea_flatten(inward, ea_normalize(along));
+    const bool is_eave = is_butt(cap, &all[corners[edge]], away, to_lip);
     const ea_vec3 outward = ea_scale(away, is_eave ? -1.0f : 1.0f);
     const float room_m = 0.8f * area_m2 / (ea_length(along) + 1e-9f);
     const beyond there = is_eave ? (beyond){.roundness = 1}
@@ -135,7 +137,7 @@ static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge
     for (uint32_t end = 0; end < 2; end++) {
         ea_cap_corner *own = &all[corners[(edge + end) % 3]];
         own->is_on_rim = true;
-        own->to_lip = is_eave ? ea_flatten(inward, ea_normalize(along)) : own->to_lip;
+        own->to_lip = is_eave ? to_lip : own->to_lip;
         own->drop_count += there.roundness == 1;
         own->outward = ea_madd(own->outward, outward, there.roundness);
         own->roundness = ea_max(own->roundness, there.roundness);
@@ -238,6 +240,14 @@ static bool thin_toward_rims(ea_capper *cap, bool is_backward)
     return has_changed;
 }
 
+/* Snow falls away from a corner. Two drops that meet square sum to 1.4, and a straight one to 2. */
+static float highest_rim_m(const ea_capper *cap, const ea_cap_corner *own)
+{
+    const bool can_turn = own->roundness == 1 && own->drop_count == 2 && own->vertex.draped < 0.5f;
+    const float straightness = can_turn ? ea_smoothstep(1.5f, 1.95f, ea_length(own->outward)) : 1;
+    return ea_mix(HIGHEST_CORNER_M * cap->scale, HIGHEST_RIM_M, straightness * straightness);
+}
+
 /* A ledge holds about its width. What slides into a gutter cannot stand there as a wall. */
 static void limit_heights(ea_capper *cap)
 {
@@ -248,8 +258,9 @@ static void limit_heights(ea_capper *cap)
                                  ? 0
                                  : ea_min(2 * region->area_m2 / (region->border_m + 1e-9f),
                                           1.5f * sqrtf(region->area_m2));
-        own->vertex.most_height_m = ea_clamp(
-            own->roundness > 0 ? ea_min(most_m, HIGHEST_RIM_M) : most_m, 1e-6f, cap->most_height_m);
+        own->vertex.most_height_m =
+            ea_clamp(own->roundness > 0 ? ea_min(most_m, highest_rim_m(cap, own)) : most_m, 1e-6f,
+                     cap->most_height_m);
     }
     for (int sweep = 0; sweep < MOST_SWEEPS; sweep++)
         if (!thin_toward_rims(cap, sweep % 2))

@@ -257,7 +257,6 @@ EA_STRUCT(ea_cap_vertex)
     float sink_m,
         fill_m; /* Down to that ground; and up to where the snow's underside would be smooth. */
     uint32_t sink_cell; /* Of that ground, down a step; or EA_NONE. */
-    float corner_share; /* Of its height: less where its rim turns a corner. */
     float draped;       /* How far it lies as a blanket over relief, 0 to 1. */
     float sky_view;
     uint32_t draw;

@@ -31,7 +31,7 @@ eaves_surface surface_of(fragment at, uint triangle)
     surface.shown *= float((draws[at.draw].traits & EA_IS_AGELESS) == 0u);
     surface.sky_view = 1.0;
     surface.bounce_view = ea_saturate(0.5 - 0.5 * at.face_normal.y);
-    surface.snow_m *= ea_smoothstep(0.5, 0.87, at.face_normal.y + ((draws[at.draw].traits & EA_IS_LEAFY) != 0u ? 0.0 : 0.4));
+    surface.snow_m *= (draws[at.draw].traits & EA_IS_LEAFY) != 0u ? 1.0 : ea_smoothstep(0.1, 0.47, at.face_normal.y);
     surface.ice_m = surface.flow_kg_m_s = 0.0;
     surface.pool_level_m = -1e30;
     return surface;
@@ -126,8 +126,13 @@ void main()
     /* Or a rim's grain would be drawn out into upright lines. */
     place.rest_point_m += cap.off_top_m * turn_from_rest(draw);
     eaves_surface shown = surface;
-    if (HAS_SNOW && !is_ground && !is_solid_scenery)
-        shown.snow_m = snow_on_slope_m(surface, place, at.face_normal.y, cap.height_m, is_leafy, is_leafy && draws[draw].is_scenery != 0u);
+    vec3 load_normal = vec3(0.0);
+    if (HAS_SNOW && draws[draw].is_scenery == 0u && !is_ground)
+        shown.snow_m = snow_on_slope_m(surface, place.normal.y, at.face_normal.y, cap.height_m);
+    if (HAS_SNOW && is_leafy && draws[draw].is_scenery == 0u)
+        shown.snow_m = snow_on_leaf_m(shown.snow_m, place);
+    else if (HAS_SNOW && is_leafy)
+        shown.snow_m = surface.snow_m = load_tree(surface.snow_m, place, at.face_normal.y, load_normal);
     if (HAS_SOIL && (draws[draw].traits & EA_IS_SOIL) != 0u) {
         look.color *= meadow_tint(place);
         if (EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))
@@ -139,6 +144,10 @@ void main()
     /* A wet leaf mirrors mostly other leaves, and a sharp image of the sky would frost the crown. */
     if (is_leafy)
         look.roughness = max(look.roughness, min(original.look.roughness, 0.5));
+    if (HAS_SNOW && load_normal != vec3(0.0)) {
+        look.normal = normalize(look.normal + 6.0 * mask.snow * load_normal);
+        look.color *= mix(vec3(1.0), 0.75 * DEEP_IN_SNOW, mask.snow * ea_smoothstep(0.95, 0.3, load_normal.y));
+    }
     vec3 shape_normal = original.smooth_normal;
     /* Snow follows a terrain's finer shape, and lies in shade where the ground is dark with woods. */
     if (HAS_SNOW && is_ground) {

@@ -19,9 +19,9 @@ snow_lip dress_ground(fragment at, float footprint_m, inout source original, ino
     snow_lip lip = NO_LIP;
     if (HAS_SNOW && above_m.x < 1.2) {
         ea_noise bites = ea_ground_octave(at.mesh_point, 0.45, footprint_m);
-        float lapped_m = 0.22 + 0.1 * ea_ground_octave(at.mesh_point, 1.9, footprint_m).value + 0.035 * bites.value;
+        float lapped_m = 0.22 + 0.1 * ea_ground_octave(at.mesh_point, 1.9, footprint_m).value + 0.06 * bites.value + 0.02 * ea_ground_octave(at.mesh_point, 0.16, footprint_m).value;
         vec3 downhill = ea_normalize(original.smooth_normal * vec3(1.0, 0.0, 1.0)) + 0.4 * bites.gradient;
-        lip = cut_snow((above_m.x - lapped_m) / 0.05, downhill, footprint_m, surface.snow_m);
+        lip = cut_snow((above_m.x - lapped_m) / (0.05 + 0.035 * bites.value), downhill, footprint_m, surface.snow_m);
         /* It buries the pebbles. */
         original.look.normal = normalize(mix(original.look.normal, original.smooth_normal, ea_smoothstep(0.005, 0.03, surface.snow_m) * ea_smoothstep(1.2, 0.8, above_m.x)));
     }

@@ -83,29 +83,42 @@ snow_lip cut_snow(float within, vec3 outward, float footprint_m, inout float sno
     snow_m = min(snow_m, 0.004 * exp(min(mix(1.6, 9.0, seen) * within, 9.0)));
     float lean = seen * ea_smoothstep(-0.15, 0.0, within) * ea_smoothstep(1.0, 0.55, within);
     float shadow = seen * ea_smoothstep(-1.0, -0.1, within) * ea_smoothstep(0.25, -0.1, within);
-    return snow_lip(0.95 * lean * ea_normalize(outward * vec3(1.0, 0.0, 1.0)), mix(vec3(1.0), DEEP_IN_SNOW, lean) * (1.0 - 0.65 * shadow));
+    return snow_lip(0.95 * lean * ea_normalize(outward * vec3(1.0, 0.0, 1.0)), mix(vec3(1.0), vec3(0.7, 0.73, 0.79), lean) * (1.0 - 0.65 * shadow));
 }
 
 /* Of scenery such as a boulder, where its side grows too steep. */
 snow_lip cut_scenery_snow(vec3 point_m, vec3 normal, float footprint_m, inout float snow_m)
 {
     ea_noise bites = ea_ground_octave(point_m, 0.31, footprint_m);
-    return cut_snow((normal.y - 0.5 + 0.1 * bites.value) / 0.12, normal - 0.15 * bites.gradient, footprint_m, snow_m);
+    snow_lip lip = cut_snow((normal.y - 0.5 + 0.1 * bites.value) / 0.07, normal - 0.15 * bites.gradient, footprint_m, snow_m);
+    /* It slumps in lumps, which hides the facets. */
+    lip.tint *= 1.0 + 0.3 * ea_smoothstep(0.97, 0.8, normal.y) * ea_saturate(snow_m / 0.02) * (0.3 - 0.45 * bites.gradient.y);
+    return lip;
 }
 
 /* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. An open
  * slope that is far steeper than its normals is a flaw of a coarse mesh, and is as white as the rest. */
-float snow_on_slope_m(eaves_surface surface, eaves_place at, float face_upness, float cap_m, bool is_leafy, bool is_card)
+float snow_on_slope_m(eaves_surface surface, float upness, float face_upness, float cap_m)
 {
-    float upness = at.normal.y;
     float flawed = ea_smoothstep(0.05, 0.2, upness - face_upness) * ea_smoothstep(0.04, 0.12, face_upness) * ea_smoothstep(0.7, 0.55, face_upness) * ea_smoothstep(0.15, 0.3, surface.sky_view);
-    /* An upright card stands for tiers of boughs, which are white only on top. */
-    if (is_card)
-        flawed = ea_smoothstep(0.5, 0.3, face_upness) * square(ea_smoothstep(0.0, 0.8, ea_value_noise(ea_skew(at.rest_point_m * vec3(0.9, 2.6, 0.9))).value));
-    /* It lies in clumps on leaves, and covers no leaf whole. */
-    if (is_leafy && !is_card)
-        surface.snow_m = min(surface.snow_m, 0.006 * exp(ea_octave_weight(0.035, at.footprint_m) * (5.0 * ea_value_noise(ea_skew(at.rest_point_m) / 0.035).value - 0.9)));
     return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(14.0 * (upness - 0.45)) + 2.0 * cap_m);
+}
+
+/* It lies in lumps on leaves, and covers no leaf whole. */
+float snow_on_leaf_m(float snow_m, eaves_place at)
+{
+    return min(snow_m, 0.006 * exp(ea_octave_weight(0.035, at.footprint_m) * (5.0 * ea_value_noise(ea_skew(at.rest_point_m) / 0.035).value - 0.9)));
+}
+
+/* On a tree that is scenery it lies in level loads, each over many leaves, with dark boughs between.
+ * A load is lit as one lump, white on top and shaded below, whichever way its leaves face. */
+float load_tree(float snow_m, eaves_place at, float face_upness, out vec3 load_normal)
+{
+    const vec3 per_m = vec3(0.9, 2.4, 0.9);
+    ea_noise loads = ea_value_noise(ea_skew(at.rest_point_m * per_m));
+    float within = loads.value + 0.2 * ea_ground_octave(at.rest_point_m, 0.21, at.footprint_m).value + 0.3 * abs(face_upness) + 0.2 * at.normal.y - 0.3;
+    load_normal = normalize(vec3(0.0, 1.0, 0.0) - 0.3 * ea_skew(loads.gradient) * per_m);
+    return min(snow_m, 0.04) * square(ea_smoothstep(-0.05, 0.45, within));
 }
 
 /* A few crystals mirror the light into the eye, and which they are changes as it moves. They are

@@ -92,9 +92,8 @@ void main()
         return;
     }
     float height_m = min(ea_snow_height(max(settled.depth_m, settled.dusting_m * ea_smoothstep(0.02, 0.12, own.sky_view) * ea_smoothstep(0.7, 0.95, own.upness)), rest_point(own.draw, own.mesh_point)).value, own.most_height_m);
-    height_m *= own.corner_share;
     vec4 profile = cap_profile(own.ring);
-    float out_m = (1.0 + 1.5 * own.draped) * profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
+    float out_m = profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
 
     /* Where other ground goes on, the rim slopes in under its snow: down a step, once that comes most of the way up. */
     float banked = ea_smoothstep(0.5, 0.58, own.sink_cell != EA_NONE ? settled.bank : height_m / (own.sink_m + 1e-6));
