@@ -8,7 +8,7 @@ float lit_share(ea_gpu_light lamp, vec3 offset, vec3 face_normal, vec2 noise)
 {
     float texel_m = 4.0 * length(offset) / float(lamp.shadow_side);
     offset += 1.7 * texel_m * face_normal;
-    vec2 place = in_shadow_map(lamp, offset) + noise - 1.0;
+    vec2 place = in_shadow_map(lamp, offset) + (noise - 0.5) * (frame.sample_count > 4u ? 2.2 : 1.0) - 0.5;
     ivec2 texel = ivec2(floor(place));
     float share_of_range = (length(offset) - 0.5 * texel_m) / lamp.range_m;
     vec2 low = vec2(is_lit_in(lamp, texel, share_of_range), is_lit_in(lamp, texel + ivec2(0, 1), share_of_range));

@@ -7,6 +7,7 @@
 #include "render/shaders/scene.glsl"
 #include "render/shaders/snow_cap.glsl"
 #include "render/shaders/surface.glsl"
+#include "render/shaders/snow_loads.glsl"
 #include "render/shaders/sway.glsl"
 #include "render/shaders/material_source.glsl"
 #include "laws/ground.h"
@@ -132,7 +133,10 @@ void main()
     if (HAS_SNOW && is_leafy && draws[draw].is_scenery == 0u)
         shown.snow_m = snow_on_leaf_m(shown.snow_m, place);
     else if (HAS_SNOW && is_leafy)
-        shown.snow_m = surface.snow_m = load_tree(surface.snow_m, place, at.face_normal.y, load_normal);
+        shown.snow_m = surface.snow_m = carries_loads(draw) ? load_tree(surface.snow_m, place.rest_point_m, load_normal) : 0.0;
+    /* Green is dull beside snow, and in its shade. */
+    if (HAS_SNOW && is_leafy && draws[draw].is_scenery != 0u)
+        look.color = mix(look.color, 0.55 * mix(look.color, vec3(luminance(look.color)), 0.5), ea_saturate(2.0 * frame.snow_cover));
     if (HAS_SOIL && (draws[draw].traits & EA_IS_SOIL) != 0u) {
         look.color *= meadow_tint(place);
         if (EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))
@@ -146,7 +150,7 @@ void main()
         look.roughness = max(look.roughness, min(original.look.roughness, 0.5));
     if (HAS_SNOW && load_normal != vec3(0.0)) {
         look.normal = normalize(look.normal + 6.0 * mask.snow * load_normal);
-        look.color *= mix(vec3(1.0), 0.75 * DEEP_IN_SNOW, mask.snow * ea_smoothstep(0.95, 0.3, load_normal.y));
+        look.color *= mix(vec3(1.0), 0.6 * DEEP_IN_SNOW, mask.snow * ea_smoothstep(0.95, -0.1, load_normal.y));
     }
     vec3 shape_normal = original.smooth_normal;
     /* Snow follows a terrain's finer shape, and lies in shade where the ground is dark with woods. */

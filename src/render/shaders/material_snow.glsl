@@ -110,15 +110,12 @@ float snow_on_leaf_m(float snow_m, eaves_place at)
     return min(snow_m, 0.006 * exp(ea_octave_weight(0.035, at.footprint_m) * (5.0 * ea_value_noise(ea_skew(at.rest_point_m) / 0.035).value - 0.9)));
 }
 
-/* On a tree that is scenery it lies in level loads, each over many leaves, with dark boughs between.
- * A load is lit as one lump, white on top and shaded below, whichever way its leaves face. */
-float load_tree(float snow_m, eaves_place at, float face_upness, out vec3 load_normal)
+/* A load is lit as one lump, white on top and shaded below, whichever way its leaves face. */
+float load_tree(float snow_m, vec3 rest_point_m, out vec3 load_normal)
 {
-    const vec3 per_m = vec3(0.9, 2.4, 0.9);
-    ea_noise loads = ea_value_noise(ea_skew(at.rest_point_m * per_m));
-    float within = loads.value + 0.2 * ea_ground_octave(at.rest_point_m, 0.21, at.footprint_m).value + 0.3 * abs(face_upness) + 0.2 * at.normal.y - 0.3;
-    load_normal = normalize(vec3(0.0, 1.0, 0.0) - 0.3 * ea_skew(loads.gradient) * per_m);
-    return min(snow_m, 0.04) * square(ea_smoothstep(-0.05, 0.45, within));
+    ea_noise load = load_at(rest_point_m);
+    load_normal = normalize(vec3(0.0, 0.8, 0.0) - 0.3 * load.gradient);
+    return min(snow_m, 0.04) * square(ea_smoothstep(-0.12, 0.1, load.value));
 }
 
 /* A few crystals mirror the light into the eye, and which they are changes as it moves. They are

@@ -5,12 +5,14 @@
 #include "render/shaders/common.glsl"
 #include "render/shaders/scene.glsl"
 #include "render/shaders/snow_cap.glsl"
+#include "render/shaders/snow_loads.glsl"
 #include "render/shaders/surface_sway.glsl"
 #include "render/shaders/sway.glsl"
 
 layout(location = 0) flat out uvec2 ids; /* The draw and the mesh's triangle. */
 layout(location = 1) out vec3 uv_and_alpha;
 layout(location = 2) flat out float alpha_cutoff;
+layout(location = 3) out vec4 load_place; /* At rest; and 1 on a tree that is loaded with snow. */
 out float gl_ClipDistance[1];
 
 const float THINNEST_CAP_M = 0.0002;
@@ -73,6 +75,9 @@ void main()
     alpha_cutoff = pass.count == EA_DRAWS_HOLES ? materials[draws[draw].material].alpha_cutoff : 0.0;
     if (pass.count == EA_DRAWS_HOLES || pass.count == EA_DRAWS_FILMS)
         uv_and_alpha = mesh_uv_and_alpha(draw, vertex);
+    load_place = vec4(0.0);
+    if (frame.snow_cover > 0.35 && pass.count == EA_DRAWS_HOLES && pass.index == EA_CAMERA_VIEW && carries_loads(draw))
+        load_place = vec4(rest_point(draw, positions[draws[draw].first_vertex + vertex]), 1.0);
     gl_Position = is_dropped ? vec4(0.0, 0.0, -1.0, 1.0) : project(pass.index, point);
     /* A film that lies exactly on a face must still win. */
     gl_Position.z *= pass.count == EA_DRAWS_FILMS ? 1.0005 : pass.count == EA_DRAWS_RIVERS ? water_bias(draw, point) : 1.0;
