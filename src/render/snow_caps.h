@@ -1,4 +1,4 @@
-/* The stages that turn one draw's faces into its cap of snow: cut, drape, survey, write. */
+/* The stages that turn one draw's faces into its cap of snow: cut, drape, survey, limit, write. */
 #ifndef EA_RENDER_SNOW_CAPS_H
 #define EA_RENDER_SNOW_CAPS_H
 
@@ -58,6 +58,7 @@ bool ea_cut_cap(ea_capper *cap);
 bool ea_drape_cap(ea_capper *cap);
 bool ea_survey_cap(ea_capper *cap);
 bool ea_close_cap_seams(ea_capper *cap); /* Part of the survey. */
+void ea_limit_cap(ea_capper *cap);
 
 typedef struct ea_cap_ground {
     eaves_cell_blend blend;

@@ -81,7 +81,6 @@ static void close_seam(const ea_capper *cap, const seam *sum, ea_cap_corner *own
     ea_cap_vertex *vertex = &own->vertex;
     vertex->mesh_point = ea_add(vertex->mesh_point, ea_cap_vector_in_mesh(cap, along, slide_m));
     vertex->most_inset_m = sum->most_inset_m;
-    own->outward = ea_scale(outward, ea_length(own->outward));
 
     const ea_cap_corner *flattest = sum->flattest;
     own->up = flattest->up;
@@ -91,8 +90,8 @@ static void close_seam(const ea_capper *cap, const seam *sum, ea_cap_corner *own
     vertex->fill_m = flattest->vertex.fill_m + flattest->placed.y - own->placed.y;
     vertex->sink_m = sum->sink_m;
     /* Where nothing goes on beyond it, this is no seam but a chamfered corner. */
-    if (!sum->is_joined)
-        own->outward = ea_scale(outward, 2 * powf(ea_length(sum->outward) / sum->count, 4));
+    own->outward =
+        ea_scale(outward, sum->is_joined ? 2 : 2 * powf(ea_length(sum->outward) / sum->count, 4));
     if (!sum->bank)
         return;
     own->onward = outward;

@@ -1,15 +1,11 @@
-/* Finds what lies beyond each edge of a cap, and how high its snow can stand. */
+/* Finds what lies beyond each edge of a cap. */
 #include "render/snow_caps.h"
 
 #include <string.h>
 
-enum { MOST_SWEEPS = 32 };
 /* Ground within the first is level; snow can bank up a step as high as the second. */
 static const float STEP_M = 0.02f, HIGHEST_BANK_M = 0.2f;
 static const float BANK_ROUNDNESS = 0.45f, LEAST_BEVEL_SINE = 0.4f;
-/* A rim that is steeper than this is a slope that runs on, not an edge: snow thins out to it. */
-static const float LEAST_EDGE_UPNESS = 0.68f;
-static const float THINNING_SLOPE = 0.8f, HIGHEST_RIM_M = 0.3f, HIGHEST_CORNER_M = 0.018f;
 static const ea_vec3 UP = {0, 1, 0}, DOWN = {0, -1, 0};
 
 /* Probes start from corners and edges, so they would often land exactly on another edge, and the
@@ -220,53 +216,6 @@ static void fill_buried_corners(ea_capper *cap, const uint32_t corners[3])
     }
 }
 
-/* Returns whether any corner came down. */
-static bool thin_toward_rims(ea_capper *cap, bool is_backward)
-{
-    bool has_changed = false;
-    for (size_t turn = 0; turn < cap->tops.count; turn++) {
-        const uint32_t *v = cap->tops.at[is_backward ? cap->tops.count - 1 - turn : turn].vertices;
-        for (uint32_t i = 0; i < 6; i++) {
-            ea_cap_corner *own = &cap->corners.at[v[i % 3]];
-            const ea_cap_corner *other = &cap->corners.at[v[(i + 1 + i / 3) % 3]];
-            if (other->vertex.most_height_m >= own->vertex.most_height_m)
-                continue;
-            const float most_m = other->vertex.most_height_m +
-                                 THINNING_SLOPE * ea_distance(own->placed, other->placed);
-            has_changed |= most_m < own->vertex.most_height_m;
-            own->vertex.most_height_m = ea_min(own->vertex.most_height_m, most_m);
-        }
-    }
-    return has_changed;
-}
-
-/* Snow falls away from a corner. Two drops that meet square sum to 1.4, and a straight one to 2. */
-static float highest_rim_m(const ea_capper *cap, const ea_cap_corner *own)
-{
-    const bool can_turn = own->roundness == 1 && own->drop_count == 2 && own->vertex.draped < 0.5f;
-    const float straightness = can_turn ? ea_smoothstep(1.5f, 1.95f, ea_length(own->outward)) : 1;
-    return ea_mix(HIGHEST_CORNER_M * cap->scale, HIGHEST_RIM_M, straightness * straightness);
-}
-
-/* A ledge holds about its width. What slides into a gutter cannot stand there as a wall. */
-static void limit_heights(ea_capper *cap)
-{
-    for (uint32_t i = 0; i < cap->corners.count; i++) {
-        ea_cap_corner *own = &cap->corners.at[i];
-        const ea_cap_corner *region = ea_cap_region(cap, i);
-        const float most_m = own->up.y < (own->is_on_rim ? LEAST_EDGE_UPNESS : EA_LEAST_CAP_UPNESS)
-                                 ? 0
-                                 : ea_min(2 * region->area_m2 / (region->border_m + 1e-9f),
-                                          1.5f * sqrtf(region->area_m2));
-        own->vertex.most_height_m =
-            ea_clamp(own->roundness > 0 ? ea_min(most_m, highest_rim_m(cap, own)) : most_m, 1e-6f,
-                     cap->most_height_m);
-    }
-    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++)
-        if (!thin_toward_rims(cap, sweep % 2))
-            break;
-}
-
 bool ea_survey_cap(ea_capper *cap)
 {
     cap->edge_uses = EA_NEW(cap->job, &cap->scratch, uint32_t, 3 * cap->tops.count);
@@ -287,8 +236,5 @@ bool ea_survey_cap(ea_capper *cap)
             bridge_corner(cap, &cap->corners.at[i]);
     for (size_t top = 0; top < cap->tops.count; top++)
         fill_buried_corners(cap, cap->tops.at[top].vertices);
-    if (!ea_close_cap_seams(cap))
-        return false;
-    limit_heights(cap);
-    return true;
+    return ea_close_cap_seams(cap);
 }

@@ -261,7 +261,8 @@ EA_STRUCT(ea_cap_vertex)
     float sky_view;
     uint32_t draw;
     uint32_t ring; /* 0 on top, and down the rim to 3. */
-    float most_inset_m, most_height_m, upness;
+    float most_inset_m, upness;
+    float ledge_height_m, most_height_m; /* What it can hold; and less, near a corner. */
     uint32_t cells[4], weights;
     uint32_t neighbours[EA_CAP_NEIGHBOURS]; /* Up to an EA_NONE. A rim's is the top above it. */
 };

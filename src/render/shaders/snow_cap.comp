@@ -23,7 +23,7 @@ float gathered_depth_m(uint index)
         depth_m += weights[i] * dot(ea_depths_m(ea_state_of(cap_vertices[index].cells[i])).xy, vec2(1.0));
     depth_m /= cap_vertices[index].upness;
     /* A narrow ledge holds only so much. */
-    return depth_m * inversesqrt(1.0 + square(depth_m / cap_vertices[index].most_height_m));
+    return depth_m * inversesqrt(1.0 + square(depth_m / cap_vertices[index].ledge_height_m));
 }
 
 float last_depth_m(uint index)
