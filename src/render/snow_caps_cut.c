@@ -152,7 +152,7 @@ static void cut_face(ea_capper *cap, uint32_t triangle, turn now)
 bool ea_cut_cap(ea_capper *cap)
 {
     const ea_draw *draw = cap->source;
-    const uint32_t *first_cells = cap->surface->first_cells + cap->source->instance;
+    const uint32_t *first_cells = cap->surface->first_cells + draw->instance;
     cap->cuts_left = (size_t)(first_cells[1] - first_cells[0]) / 3 + 64;
     const size_t most = (size_t)3 * draw->triangle_count + cap->cuts_left;
     if (!EA_RESERVE(cap->job, &cap->scratch, cap->corners, most) ||

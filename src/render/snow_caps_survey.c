@@ -119,14 +119,15 @@ static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge
     const ea_vec3 from = all[corners[edge]].placed;
     const ea_vec3 along = ea_sub(all[corners[(edge + 1) % 3]].placed, from);
     const ea_vec3 across = ea_normalize(ea_v3(along.z, 0, -along.x));
-    const ea_vec3 inward = ea_sub(all[corners[(edge + 2) % 3]].placed, ea_madd(from, along, 0.5f));
+    const ea_vec3 middle = ea_madd(from, along, 0.5f);
+    const ea_vec3 inward = ea_sub(all[corners[(edge + 2) % 3]].placed, middle);
     const ea_vec3 away = ea_scale(across, ea_dot(across, inward) > 0 ? -1.0f : 1.0f);
     const ea_vec3 to_lip = ea_flatten(inward, ea_normalize(along));
     const bool is_eave = is_butt(cap, &all[corners[edge]], away, to_lip);
     const ea_vec3 outward = ea_scale(away, is_eave ? -1.0f : 1.0f);
     const float room_m = 0.8f * area_m2 / (ea_length(along) + 1e-9f);
-    const beyond there = is_eave ? (beyond){.roundness = 1}
-                                 : look_beyond(cap, ea_madd(from, along, 0.5f), outward, room_m);
+    const beyond there =
+        is_eave ? (beyond){.roundness = 1} : look_beyond(cap, middle, outward, room_m);
     ea_cap_corner *region = ea_cap_region(cap, corners[0]);
     region->border_m += there.reach_m == 0 || there.roundness > 0 ? ea_length(along) : 0;
     region->perimeter_m += there.roundness == 1 ? ea_length(along) : 0;

@@ -92,7 +92,7 @@ void main()
     source original = read_source(at);
     bool is_ground = HAS_GROUND && (draws[draw].traits & EA_IS_GROUND) != 0u;
     bool is_leafy = (draws[draw].traits & EA_IS_LEAFY) != 0u;
-    bool is_solid_scenery = draws[draw].is_scenery != 0u && !is_leafy;
+    bool is_scenery = draws[draw].is_scenery != 0u;
     at.is_back = at.is_back && !is_ground;
     eaves_surface surface = surface_of(at, is_ground ? 0u : triangle);
     surface.pool_level_m += draws[draw].pool_shift_m;
@@ -100,7 +100,7 @@ void main()
     snow_lip lip = is_cap ? lip_of(cap) : NO_LIP;
     if (is_ground)
         lip = dress_ground(at, footprint_m, original, surface);
-    else if (HAS_SNOW && is_solid_scenery)
+    else if (HAS_SNOW && is_scenery && !is_leafy)
         lip = cut_scenery_snow(at.point, original.smooth_normal, footprint_m, surface.snow_m);
     if (is_cap) {
         footprint_m = min(footprint_m, 3.0 * length(frame.right) * distance_at(pixel));
@@ -128,15 +128,15 @@ void main()
     place.rest_point_m += cap.off_top_m * turn_from_rest(draw);
     eaves_surface shown = surface;
     vec3 load_normal = vec3(0.0);
-    if (HAS_SNOW && draws[draw].is_scenery == 0u && !is_ground)
+    if (HAS_SNOW && !is_scenery && !is_ground) {
         shown.snow_m = snow_on_slope_m(surface, place.normal.y, at.face_normal.y, cap.height_m);
-    if (HAS_SNOW && is_leafy && draws[draw].is_scenery == 0u)
-        shown.snow_m = snow_on_leaf_m(shown.snow_m, place);
-    else if (HAS_SNOW && is_leafy)
+        if (is_leafy)
+            shown.snow_m = snow_on_leaf_m(shown.snow_m, place);
+    } else if (HAS_SNOW && is_leafy) {
         shown.snow_m = surface.snow_m = carries_loads(draw) ? load_tree(surface.snow_m, place.rest_point_m, load_normal) : 0.0;
-    /* Green is dull beside snow, and in its shade. */
-    if (HAS_SNOW && is_leafy && draws[draw].is_scenery != 0u)
-        look.color = mix(look.color, 0.55 * mix(look.color, vec3(luminance(look.color)), 0.5), ea_saturate(2.0 * frame.snow_cover));
+        /* Green is dull beside snow, and in its shade. */
+        look.color = mix(look.color, 0.55 * mix(look.color, vec3(luminance(look.color)), 0.5), snowed_share());
+    }
     if (HAS_SOIL && (draws[draw].traits & EA_IS_SOIL) != 0u) {
         look.color *= meadow_tint(place);
         if (EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))

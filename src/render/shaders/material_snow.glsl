@@ -59,7 +59,7 @@ void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout ve
     normal = ea_normalize(mix(normal, own, thick));
 }
 
-/* Snow that has no cap is shaded as if its edge were rounded, and shadowed what is just beyond. */
+/* The lean and shade of snow's edge. Without a cap, they are all that shows its thickness. */
 struct snow_lip {
     vec3 rim;
     vec3 tint;

@@ -21,7 +21,7 @@ vec2 belt_of_trees(vec3 direction, vec3 bearing, float belt)
 vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
 {
     vec3 bearing = normalize(vec3(direction.x, 1e-6, direction.z));
-    float snowed = ea_saturate(2.0 * frame.snow_cover);
+    float snowed = snowed_share();
     vec3 woods = mix(vec3(0.035, 0.05, 0.035), vec3(0.2, 0.22, 0.24), snowed) * daylight.ground;
     vec3 fields = mix(vec3(0.105, 0.11, 0.06), vec3(0.8, 0.83, 0.88), snowed) * daylight.ground;
     for (int range = 0; range < 2 && direction.y > -0.012; range++) {

@@ -16,7 +16,7 @@ float blur_discs(vec3 direction, float boxes_a_turn)
 vec3 with_garden(vec3 behind, vec3 horizon, vec3 direction)
 {
     vec3 bearing = normalize(vec3(direction.x, 1e-6, direction.z));
-    float snowed = ea_saturate(2.0 * frame.snow_cover);
+    float snowed = snowed_share();
     float sunny = 1.0 - dullness();
     float discs = blur_discs(direction, 190.0) + blur_discs(direction, 163.0) + blur_discs(direction, 131.0);
 
