@@ -136,7 +136,7 @@ static void add_terrace(builder *build, const palette *colors)
 static void add_garden_wall(builder *build, const palette *colors, float length_m, float height_m)
 {
     use_material(build, colors->brick);
-    add_box(build, v3(0, -0.05f, -0.33f), v3(length_m, height_m, 0), 0.008f);
+    add_box(build, v3(-0.02f, -0.05f, -0.33f), v3(length_m, height_m, 0), 0.008f);
     add_course(build, colors, v3(0, height_m - 0.01f, -0.39f),
                v3(length_m + 0.05f, height_m + 0.1f, 0.06f), 1.1f);
 }

@@ -132,8 +132,12 @@ static void paint_spruce(canvas sheet)
     for (int bough = 0; bough < 420; bough++) {
         const float down = 0.03f + 0.82f * sqrtf(1 - (float)bough / 420);
         /* In tiers, which keep its outline ragged when it is only a few texels tall. */
-        const float in_tier = fmodf(9.5f * powf(down, 0.8f), 1);
-        const float reach = (2 * roll(&sheet) - 1) * 0.5f * down * (0.25f + 0.8f * in_tier);
+        const float side = bough % 2 ? 1.0f : -1.0f;
+        const float tiers = 8.5f * powf(down, 0.8f) + 0.2f * side + 0.2f;
+        const float in_tier = fmodf(tiers, 1);
+        const float reach = side * sqrtf(roll(&sheet)) * 0.5f * down *
+                            (0.2f + 0.9f * in_tier * in_tier) *
+                            (0.75f + 0.35f * chance((int)tiers, bough % 2, 0));
         const vec root = {0.5f, down, 0};
         const vec tip = {0.5f + reach, down + 0.07f * down * roll(&sheet), 0};
         stroke(&sheet, root, tip, 2 + 3.5f * down, true,
@@ -146,11 +150,19 @@ static void paint_spruce(canvas sheet)
 static void paint_beech(canvas sheet)
 {
     stroke(&sheet, v3(0.5f, 1, 0), v3(0.5f, 0.4f, 0), 12, false, times(BARK, 0.7f));
-    for (int clump = 0; clump < 70; clump++) {
-        const vec offset = times(toward(2.4f * (float)clump),
-                                 sqrtf(1 - (float)clump / 70) * (0.8f + 0.25f * roll(&sheet)));
-        paint_leaves(&sheet, v3(0.5f + 0.38f * offset.x, 0.44f + 0.34f * offset.y, 0), 0.07f, 0.03f,
-                     60, 0.72f - 0.25f * offset.y);
+    enum { LOBE_COUNT = 15, CLUMPS_A_LOBE = 7 };
+    /* In lobes with sky between them, each light above and dark below. */
+    for (int lobe = 0; lobe < LOBE_COUNT; lobe++) {
+        const vec offset = times(toward(2.4f * (float)lobe), sqrtf(1 - (float)lobe / LOBE_COUNT) *
+                                                                 (0.7f + 0.35f * roll(&sheet)));
+        const vec middle = {0.5f + 0.35f * offset.x, 0.44f + 0.34f * offset.y, 0};
+        stroke(&sheet, v3(0.5f, fmaxf(middle.y + 0.15f, 0.5f), 0), middle, 4, false,
+               times(BARK, 0.6f));
+        for (int clump = 0; clump < CLUMPS_A_LOBE; clump++) {
+            const vec aside = times(toward(TURN_RAD * roll(&sheet)), sqrtf(roll(&sheet)));
+            paint_leaves(&sheet, plus(middle, v3(0.09f * aside.x, 0.055f * aside.y, 0), 1), 0.035f,
+                         0.024f, 22, 0.72f - 0.15f * offset.y - 0.4f * aside.y);
+        }
     }
 }
 

@@ -74,15 +74,16 @@ static void add_pedestal(builder *build, const palette *colors)
 void add_armillary(builder *build, const palette *colors)
 {
     add_pedestal(build, colors);
-    const station foot[] = {{0, 1.02f},      {0.25f, 1.02f},  {0.25f, 1.06f},  {0.22f, 1.085f},
-                            {0.14f, 1.11f},  {0.08f, 1.15f},  {0.05f, 1.2f},   {0.05f, 1.23f},
-                            {0.085f, 1.26f}, {0.095f, 1.29f}, {0.075f, 1.32f}, {0.04f, 1.345f},
-                            {0.04f, 1.4f},   {0, 1.4f}};
+    const station foot[] = {{0, 1},           {0.215f, 1},      {0.21f, 1.017f},  {0.17f, 1.028f},
+                            {0.13f, 1.046f},  {0.095f, 1.074f}, {0.07f, 1.112f},  {0.055f, 1.156f},
+                            {0.05f, 1.2f},    {0.053f, 1.228f}, {0.075f, 1.247f}, {0.09f, 1.267f},
+                            {0.094f, 1.288f}, {0.087f, 1.308f}, {0.068f, 1.328f}, {0.04f, 1.345f},
+                            {0.04f, 1.4f},    {0, 1.4f}};
     const vec centre = {0, 1.84f, 0};
     const vec pole = unit(v3(0, 1, -1));
     const vec noon = cross(v3(1, 0, 0), pole);
     use_material(build, colors->copper);
-    add_box(build, v3(-0.29f, 0.98f, -0.29f), v3(0.29f, 1.03f, 0.29f), 0.012f);
+    add_box(build, v3(-0.29f, 0.98f, -0.29f), v3(0.29f, 1.011f, 0.29f), 0.004f);
     add_lathe(build, v3(0, 0, 0), UP, foot, COUNT_OF(foot), 32);
     add_band(build, centre, v3(1, 0, 0), 0.47f, 0.035f, 0.04f);
     add_band(build, centre, UP, 0.5f, 0.022f, 0.06f);

@@ -13,9 +13,21 @@ EA_LAW float ea_lowness(ea_vec3 bumped_normal, ea_vec3 smooth_normal)
 /* depth_m is the pool's level less the point's own height, so its rim is finer than any cell. */
 EA_LAW float ea_pool_cover(float depth_m, float lowness, ea_vec3 point_m)
 {
-    float ragged_m = 0.0005f * ea_value_noise(ea_scale(ea_skew(point_m), 1.0f / 0.05f)).value;
-    return ea_smoothstep(0.0f, 0.0016f,
-                         depth_m * (1.0f + 2.0f * lowness) + ea_min(ragged_m, depth_m));
+    ea_vec3 skewed = ea_skew(point_m);
+    float ragged = ea_value_noise(ea_scale(skewed, 1.0f / 0.14f)).value +
+                   1.2f * ea_value_noise(ea_scale(skewed, 1.0f / 0.035f)).value;
+    return ea_smoothstep(0.0f, 0.0026f, depth_m * (1.0f + 2.0f * lowness) * expf(0.9f * ragged));
+}
+
+#define EA_SHORE_RISE_M 0.006f
+
+/* Toward a pool the film deepens, and drowns more and more of the grain. nearness is 0 to 1. */
+EA_LAW ea_look ea_apply_shore(ea_look look, float nearness, ea_vec3 smooth_normal)
+{
+    look.color = ea_scale(look.color, 1.0f - 0.3f * nearness * look.porosity);
+    look.roughness *= 1.0f - 0.6f * nearness;
+    look.normal = ea_normalize(ea_mix3(look.normal, smooth_normal, 0.7f * nearness));
+    return look;
 }
 
 EA_LAW ea_look ea_apply_pool(ea_look look, float depth_m, float cover)
@@ -23,10 +35,11 @@ EA_LAW ea_look ea_apply_pool(ea_look look, float depth_m, float cover)
     depth_m = ea_max(depth_m, 0.0f);
     ea_vec3 clearness = ea_v3(expf(-5.0f * depth_m), expf(-3.6f * depth_m), expf(-4.0f * depth_m));
     ea_vec3 bed = ea_mul(ea_scale(look.color, 0.8f), clearness);
-    look.color =
-        ea_mix3(look.color, ea_madd(bed, ea_v3(0.02f, 0.028f, 0.024f), 1.0f - clearness.y), cover);
+    /* The rim is sodden before it is drowned. */
+    look.color = ea_mix3(look.color, ea_madd(bed, ea_v3(0.02f, 0.028f, 0.024f), 1.0f - clearness.y),
+                         ea_saturate(4.0f * cover));
     look.metallic *= 1.0f - cover;
-    look.roughness = ea_mix(look.roughness, 0.02f, cover);
+    look.roughness = ea_mix(look.roughness, 0.02f, cover * cover);
     look.normal = ea_normalize(ea_mix3(look.normal, ea_v3(0.0f, 1.0f, 0.0f), cover));
     return look;
 }
@@ -71,8 +84,11 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     float patchiness = 0.9f * ea_octave_weight(0.26f, footprint_m) * dunes.value +
                        0.7f * lump_weight * lumps.value +
                        (0.9f - 0.45f * speck_weight) * grain_weight * grains.value;
-    if (speck_weight > 0.0f)
-        patchiness += 1.4f * speck_weight * ea_value_noise(ea_scale(skewed, 1.0f / 0.0014f)).value;
+    float crumb_weight = ea_octave_weight(0.003f, footprint_m);
+    ea_noise crumbs = grains;
+    if (crumb_weight > 0.0f)
+        crumbs = ea_value_noise(ea_scale(skewed, 1.0f / 0.003f));
+    patchiness += 0.9f * speck_weight * crumbs.value;
     float local_m = height.value * (1.0f + 1.8f * lowness) * expf(patchiness);
     /* Seen closely, a dusting is separate grains and no veil. */
     float layers = ea_max(local_m, 0.0f) / 0.005f;
@@ -82,12 +98,14 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     ea_vec3 fine = ea_skew(ea_madd(ea_madd(ea_scale(lumps.gradient, 0.065f * lump_weight),
                                            dunes.gradient, 0.085f * dune_weight),
                                    grains.gradient, 0.08f * grain_weight));
+    fine = ea_madd(fine, ea_skew(crumbs.gradient), 0.12f * crumb_weight);
     ea_vec3 slope = ea_add(ea_add(depth_slope, height.gradient), fine);
     ea_vec3 snow_normal = ea_sub(smooth_normal, ea_flatten(slope, smooth_normal));
     /* Light that leaves a trough has bounced more often, and ice takes the red from it. */
     float trough =
         ea_saturate(0.3f - 0.35f * (height.value - snow_m) / (ea_snow_swell_m(snow_m) + 1e-6f) -
-                    0.1f * dune_weight * dunes.value - 0.15f * lump_weight * lumps.value);
+                    0.1f * dune_weight * dunes.value - 0.15f * lump_weight * lumps.value -
+                    crumb_weight * (0.25f * crumbs.value + 0.2f * grains.value));
     look.color = ea_mix3(
         look.color, ea_mix3(ea_v3(0.9f, 0.91f, 0.92f), ea_v3(0.69f, 0.76f, 0.86f), trough), cover);
     look.hidden = ea_mix(look.hidden, 1.0f, cover);

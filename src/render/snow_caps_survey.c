@@ -203,18 +203,38 @@ static void bridge_corner(const ea_capper *cap, ea_cap_corner *own)
     own->up = there.up;
 }
 
-/* A corner that is buried in a wall takes a neighbour's snow, or the edge there would be toothed.
- */
-static void fill_buried_corners(ea_capper *cap, const uint32_t corners[3])
+/* In a wall, or under what stands on its face. */
+static bool is_buried(const ea_capper *cap, const ea_cap_corner *own)
 {
-    for (uint32_t i = 0; i < 6; i++) {
-        ea_cap_vertex *own = &cap->corners.at[corners[i % 3]].vertex;
-        const ea_cap_vertex *other = &cap->corners.at[corners[(i + 1 + i / 3) % 3]].vertex;
-        if (own->weights == 0 && other->sky_view > 0) {
-            memcpy(own->cells, other->cells, sizeof own->cells);
-            own->weights = other->weights;
+    const float reach_m = HIGHEST_BANK_M * cap->scale;
+    return own->vertex.weights == 0 ||
+           (own->vertex.sky_view < 3 * EA_LEAST_CAP_SKY_VIEW && own->vertex.draped < 0.5f &&
+            clear_run_m(cap, ea_madd(own->placed, UP, 0.1f * STEP_M * cap->scale), UP, reach_m) <
+                reach_m);
+}
+
+/* Such a corner takes its most open neighbour's snow, or the edge there would be toothed or sunk.
+ */
+static bool fill_buried_corners(ea_capper *cap)
+{
+    float *best_views = EA_NEW(cap->job, &cap->scratch, float, cap->corners.count);
+    if (!best_views)
+        return false;
+    ea_cap_corner *all = cap->corners.at;
+    for (size_t i = 0; i < cap->corners.count; i++)
+        best_views[i] =
+            all[i].faces_m2 > 0 && is_buried(cap, &all[i]) ? all[i].vertex.sky_view : FLT_MAX;
+    for (size_t i = 0; i < 6 * cap->tops.count; i++) {
+        const uint32_t *v = cap->tops.at[i / 6].vertices;
+        const uint32_t own = v[i % 3];
+        const ea_cap_vertex *other = &all[v[(i + 1 + i % 6 / 3) % 3]].vertex;
+        if (other->sky_view > best_views[own]) {
+            best_views[own] = other->sky_view;
+            memcpy(all[own].vertex.cells, other->cells, sizeof other->cells);
+            all[own].vertex.weights = other->weights;
         }
     }
+    return true;
 }
 
 bool ea_survey_cap(ea_capper *cap)
@@ -235,7 +255,5 @@ bool ea_survey_cap(ea_capper *cap)
     for (size_t i = 0; i < cap->corners.count; i++)
         if (cap->corners.at[i].up.y > 0 && cap->corners.at[i].vertex.draped < 0.5f)
             bridge_corner(cap, &cap->corners.at[i]);
-    for (size_t top = 0; top < cap->tops.count; top++)
-        fill_buried_corners(cap, cap->tops.at[top].vertices);
-    return ea_close_cap_seams(cap);
+    return fill_buried_corners(cap) && ea_close_cap_seams(cap);
 }

@@ -100,8 +100,8 @@ vec2 on_circle(float turns)
     return vec2(cos(2.0 * EA_PI * turns), sin(2.0 * EA_PI * turns));
 }
 
-/* How wintry the country looks. Walls count in the cover, so half of it is all the ground. */
+/* How wintry the country looks. Walls count in the cover, so a third of it is all the ground. */
 float snowed_share()
 {
-    return ea_saturate(2.0 * frame.snow_cover);
+    return ea_saturate(3.0 * frame.snow_cover);
 }

@@ -3,7 +3,7 @@ layout(local_size_x = EA_GROUP_SIDE, local_size_y = EA_GROUP_SIDE) in;
 
 #include "render/shaders/depth.glsl"
 
-/* Alpha is metalness; or below 0, how far the surface is water. */
+/* Alpha is metalness; or below 0, how far the surface is water; or -SNOW_MARK. */
 layout(binding = EA_BIND_COLOR, rgba16f) uniform image2D color_image;
 layout(binding = EA_BIND_NORMAL, rgba16f) uniform image2D normal_image; /* And roughness. */
 /* The sky's visibility, the bounce view, and the triangle's normal folded to two numbers. */
@@ -20,6 +20,11 @@ layout(binding = EA_BIND_GLOSS_SUM, rgba32f) uniform image2D gloss_sum_image;
 
 /* All snow has this much glint, too little to see. */
 const float SNOW_MARK = 0.002;
+
+bool is_marked_as_snow(vec4 color)
+{
+    return abs(color.a + SNOW_MARK) < 0.5 * SNOW_MARK;
+}
 
 vec3 face_normal_in(vec4 ambient)
 {

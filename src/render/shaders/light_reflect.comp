@@ -11,6 +11,9 @@
 #include "render/shaders/mirror.glsl"
 
 layout(binding = EA_BIND_BACKDROP) uniform sampler2D backdrop_image;
+layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;
+
+#include "render/shaders/light_snow.glsl"
 
 const float ROUGHEST_TRACED = 0.5;
 
@@ -140,8 +143,9 @@ void main()
         float clearness = clearness_over(path_m, HAS_VISTA && frame.extinction_per_m > 0.0 ? haze_density(normalize(ray), path_m) : 1.0);
         vec2 views = imageLoad(ambient_image, pixel).xy;
         float lit_air = mix(ea_saturate(0.4 + views.x + views.y), 1.0, ea_saturate(path_m / 60.0));
+        vec3 shade = HAS_SNOW ? shape_snow(pixel, ray * ahead_m, surface.rgb) : vec3(1.0);
         lit = mix(lit_air * haze_along(ray, clearness), surface.rgb, clearness) + glow_before(pixel, ahead_m);
-        gloss = weighted_reflection(pixel, ray * ahead_m) * clearness * (1.0 - max(surface.a, 0.0));
+        gloss = weighted_reflection(pixel, ray * ahead_m) * vec4(shade, 1.0) * clearness * (1.0 - max(surface.a, 0.0));
     }
 
     /* One degenerate triangle must not poison the bloom. */

@@ -103,7 +103,7 @@ void main()
     else if (HAS_SNOW && is_scenery && !is_leafy)
         lip = cut_scenery_snow(at.point, original.smooth_normal, footprint_m, surface.snow_m);
     if (is_cap) {
-        footprint_m = min(footprint_m, 3.0 * length(frame.right) * distance_at(pixel));
+        footprint_m = min(footprint_m, 2.2 * length(frame.right) * distance_at(pixel));
         bridge_over(cap, at, surface, original.smooth_normal);
         /* Where a ledge holds less than has landed, the slopes shrink with the height. */
         float held = ea_saturate(max(cap.height_m, 0.03) / (surface.snow_m + 1e-9));
@@ -169,7 +169,7 @@ void main()
         look.color = diagnostic_color(original, look, surface, mask);
 
     float gain = materials[at.material].is_lit_at_dusk != 0u ? daylight.gains[EA_LIGHT_EMISSIVE_AT_DUSK] : daylight.gains[EA_LIGHT_EMISSIVE];
-    imageStore(color_image, pixel, vec4(clamp(look.color, 0.0, 1.0), mask.pool > 0.5 ? -mask.pool : look.metallic));
+    imageStore(color_image, pixel, vec4(clamp(look.color, 0.0, 1.0), mask.pool > 0.5 ? -mask.pool : mask.snow > 0.7 ? -SNOW_MARK : look.metallic));
     imageStore(normal_image, pixel, vec4(look.normal, clamp(look.roughness, 0.03, 1.0)));
     /* Light spreads inside snow, so it shows no facets. */
     imageStore(ambient_image, pixel, vec4(surface.sky_view, surface.bounce_view, ea_fold(is_cap ? ea_normalize(mix(cap.face_normal, shape_normal, 0.8)) : at.face_normal).xy));

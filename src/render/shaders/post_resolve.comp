@@ -7,13 +7,25 @@
 #include "render/shaders/labels.glsl"
 #include "render/shaders/streaks_over.glsl"
 
+/* The samples of such a pixel saw two faces, and its neighbours on either would undo that mix. */
+bool is_on_crease(ivec2 pixel, vec3 face_normal)
+{
+    float least_cosine = 1.0;
+    for (int i = 0; i < 4; i++) {
+        ivec2 other = clamp(pixel + ivec2(round(on_circle(0.25 * float(i)))), ivec2(0), frame_size() - 1);
+        least_cosine = min(least_cosine, dot(face_normal_in(imageLoad(ambient_image, other)), face_normal));
+    }
+    return least_cosine < 0.85;
+}
+
 /* Only what is mirrored is smoothed, not how strongly, so texture and edges stay sharp. */
 vec3 smoothed_reflection(ivec2 pixel)
 {
     vec4 own = imageLoad(gloss_sum_image, pixel);
     vec4 shape = imageLoad(normal_image, pixel);
     float ahead_m = distance_at(pixel);
-    if (ahead_m >= SKY_DISTANCE_M || shape.w > 0.6)
+    if (ahead_m >= SKY_DISTANCE_M || shape.w > 0.6 ||
+        (frame.sample_count > 3u && is_on_crease(pixel, face_normal_in(imageLoad(ambient_image, pixel)))))
         return own.rgb;
     float radius_px = (1.0 + 10.0 * ea_saturate(4.0 * shape.w - 0.2)) * min(sqrt(8.0 / float(frame.sample_count)), 1.5);
     float metallic = imageLoad(color_image, pixel).a;

@@ -11,7 +11,7 @@ layout(location = 0) out uvec2 visible;
 /* A load of snow bridges the gaps between leaves, but not the clear margin of their card. */
 bool is_bridged()
 {
-    return load_place.w > 0.5 && textureLod(base_color_map, uv_and_alpha.xy, 4.0).a * ea_saturate(6.0 * load_at(load_place.xyz).value) > 0.16;
+    return load_place.w > 0.5 && textureLod(base_color_map, uv_and_alpha.xy, 3.0).a * ea_saturate(3.0 * load_at(load_place.xyz).value) > 0.16;
 }
 
 void main()

@@ -78,8 +78,14 @@ eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place 
         }
 
         float depth_m = surface.pool_level_m - at.point_m.y;
-        if (depth_m > -surface.relief_m) {
-            depth_m += surface.relief_m * ea_hollowness(at.point_m, ea_weather.relief_seed);
+        if (depth_m > -surface.relief_m - EA_SHORE_RISE_M) {
+            float sag = ea_sag(at.point_m, ea_weather.relief_seed);
+            depth_m += surface.relief_m * ea_sunk_share(sag);
+            /* Level ground that is brim full lies at the pool's own height, and is no shore. */
+            float nearness = ea_smoothstep(-EA_SHORE_RISE_M, 0.001, depth_m) * max(ea_smoothstep(-0.15, 0.3, sag), ea_smoothstep(0.005, 0.015, length(at.normal.xz)));
+            look = ea_apply_shore(look, mask.film * ea_smoothstep(0.98, 0.995, at.normal.y) * surface.pool_share * nearness, at.normal);
+        }
+        if (depth_m > 0.0) {
             mask.pool = ea_pool_cover(depth_m, lowness, at.point_m);
             look = ea_apply_pool(look, depth_m, mask.pool);
         }

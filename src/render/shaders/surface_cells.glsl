@@ -45,6 +45,7 @@ struct eaves_surface {
     float rain_kg_m2_s;         /* That reaches it. */
     float flow_kg_m_s;
     float pool_level_m, relief_m;
+    float pool_share; /* Of the cells round it, those whose pool stands at about that level. */
     float snow_m, ice_m;
     vec3 snow_slope; /* The gradient of snow_m, in the mesh's own space. */
     float porosity;
@@ -60,7 +61,7 @@ eaves_surface ea_blend_cells(uvec4 cells, vec4 weights, out vec4 snows_m)
     vec4 traits = vec4(0.0);
     vec4 water = vec4(0.0);
     vec4 rest = vec4(0.0); /* Snow, ice, relief, the diagnostic. */
-    float level_m = -1e30;
+    vec4 levels_m;
     bool has_weather = EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW);
     for (int corner = 0; corner < 4; corner++) {
         uvec2 cell = ea_cells[cells[corner]];
@@ -73,12 +74,14 @@ eaves_surface ea_blend_cells(uvec4 cells, vec4 weights, out vec4 snows_m)
         traits += weights[corner] * vec4(own.xy * own.xy, own.zw);
         water += weights[corner] * vec4(unpackUnorm4x8(state.water).xy, ea_byte_rate(state.water >> 16 & 255u), ea_byte_rate(state.water >> 24));
         rest += weights[corner] * vec4(depths_m.xy, unpackUnorm2x16(cell.y).x * EA_DEEPEST_RELIEF_M, unpackUnorm4x8(cell.y).z);
-        level_m = weights[corner] > 0.0 ? max(level_m, state.pool_level_m) : level_m;
+        levels_m[corner] = weights[corner] > 0.0 ? state.pool_level_m : -1e30;
     }
+    float level_m = max(max(levels_m.x, levels_m.y), max(levels_m.z, levels_m.w));
+    float pool_share = dot(weights, max(1.0 + (levels_m - level_m) / 0.003, 0.0));
     float dial = ea_weather.dial * traits.w;
     vec2 views = weights == vec4(0.0) ? vec2(0.25) : traits.xy;
     return eaves_surface(max(water.x, ea_dialled_cover(dial)), max(water.y, ea_dialled_dampness(dial)), water.z, water.w,
-                         level_m, rest.z, rest.x, rest.y, vec3(0.0), traits.z, views.x, views.y, cells, weights, rest.w);
+                         level_m, rest.z, pool_share, rest.x, rest.y, vec3(0.0), traits.z, views.x, views.y, cells, weights, rest.w);
 }
 
 /* key is eaves_renderer_instance_key's. The point is in the mesh's own space. A triangle's back is

@@ -1,0 +1,71 @@
+/* Lit snow, as one body. Caps are built mesh by mesh, and thin snow has none, so the picture finds
+ * where two meet and where snow ends. */
+
+bool is_snow(ivec2 pixel)
+{
+    return distance_at(pixel) < SKY_DISTANCE_M && is_marked_as_snow(imageLoad(color_image, pixel));
+}
+
+ivec2 pixel_beside(ivec2 pixel, vec2 offset_px)
+{
+    return clamp(pixel + ivec2(round(offset_px)), ivec2(0), frame_size() - 1);
+}
+
+/* Flakes fill a crease and light spreads through it, so its two sides fade into each other. */
+vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radiance)
+{
+    const int taps = 6;
+    float reach_px = 0.014 * float(frame.height);
+    vec3 normal = face_normal_in(imageLoad(ambient_image, pixel));
+    uint draw = texelFetch(visibility_image, pixel, 0).x;
+    vec2 noise = sample_noise(pixel);
+    vec4 sum = vec4(0.1 * radiance, 0.1);
+    for (int i = 0; i < taps; i++) {
+        ivec2 other = pixel_beside(pixel, reach_px * (float(i) + noise.x) / taps * on_circle(noise.y + 0.382 * float(i)));
+        if (!is_snow(other))
+            continue;
+        vec3 toward = sample_ray(other) * distance_at(other) - from_eye;
+        vec3 turn = face_normal_in(imageLoad(ambient_image, other)) - normal;
+        float hollowness = ea_smoothstep(0.0, 0.12, -dot(turn, ea_normalize(toward)));
+        float share = texelFetch(visibility_image, other, 0).x != draw ? max(hollowness, ea_smoothstep(0.6, 0.3, length(turn))) : hollowness;
+        share *= ea_smoothstep(5.0, 2.5, length(toward) / (reach_px * pixel_m));
+        /* A glint stays where it is. */
+        sum += vec4(mix(radiance, min(imageLoad(lit_image, other).rgb, 1.8 * radiance), share), 1.0);
+    }
+    return sum.rgb / sum.a;
+}
+
+/* The share of the pixels a little way up or down that differ from this one in being snow. What
+ * only stands before it or behind it does not count. */
+float unlike_share(ivec2 pixel, vec3 from_eye, float pixel_m, float down_px, bool is_own_snow)
+{
+    const int taps = 3;
+    vec2 downward = -vec2(frame.right.y, frame.down.y) / length(frame.right);
+    float noise = sample_noise(pixel).x;
+    float share = 0.0;
+    for (int i = 0; i < taps; i++) {
+        ivec2 other = pixel_beside(pixel, downward * (0.6 * sign(down_px) + down_px * (float(i) + noise) / taps));
+        float behind = (distance_at(other) - dot(from_eye, frame.forward)) / (abs(down_px) * pixel_m);
+        bool is_near = is_own_snow ? behind > -3.0 : abs(behind) < 3.0;
+        share += is_near && is_snow(other) != is_own_snow ? 1.0 / taps : 0.0;
+    }
+    return share;
+}
+
+/* The lower edge of even thin snow is a lip: blue within, and with a shadow under it. */
+vec3 shade_of_lip(ivec2 pixel, vec3 from_eye, float pixel_m, bool is_own_snow)
+{
+    float lip_px = clamp(0.006 / pixel_m, 1.0 + 0.004 * float(frame.height), 1.0 + 0.011 * float(frame.height));
+    float share = ea_smoothstep(0.4, 0.15, pixel_m) * unlike_share(pixel, from_eye, pixel_m, is_own_snow ? lip_px : -lip_px, is_own_snow);
+    return mix(vec3(1.0), is_own_snow ? vec3(0.58, 0.65, 0.76) : vec3(0.5), share);
+}
+
+/* Returns what the pixel's reflection is to be dimmed by. */
+vec3 shape_snow(ivec2 pixel, vec3 from_eye, inout vec3 radiance)
+{
+    float pixel_m = length(frame.right) * dot(from_eye, frame.forward);
+    bool is_own_snow = is_snow(pixel);
+    vec3 shade = shade_of_lip(pixel, from_eye, pixel_m, is_own_snow);
+    radiance = shade * (is_own_snow ? blended_over_creases(pixel, from_eye, pixel_m, radiance) : radiance);
+    return shade;
+}
