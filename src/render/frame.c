@@ -58,6 +58,20 @@ static float air_density(const eaves_world *world, const eaves_view_def *view)
     return (float)(1 / (1 + fmax(gap_m - REAL_AIR_M, 0) / SEEMING_DISTANCE_M));
 }
 
+static void describe_farmland(const eaves_world *world, ea_gpu_frame *constants)
+{
+    if (!ea_has_farmland(world))
+        return;
+    const ea_box bounds = world->placement.bounds;
+    const ea_box detail = world->surface.detail_bounds;
+    const ea_vec3 size_m = ea_box_size(bounds);
+    constants->country_middle = ea_madd(bounds.min, ea_v3(size_m.x, 0, size_m.z), 0.5f);
+    constants->farmland_m = 0.5f * ea_max(size_m.x, size_m.z);
+    constants->detail_m =
+        ea_distance(constants->country_middle, ea_mix3(detail.min, detail.max, 0.5f)) +
+        0.5f * breadth_m(world);
+}
+
 /* The baseline is the preset "clear", with its clouds where they start. */
 static void describe_sky(const eaves_world *world, const eaves_view_def *view,
                          ea_gpu_frame *constants)
@@ -86,6 +100,7 @@ static void describe_sky(const eaves_world *world, const eaves_view_def *view,
     const float eye_height_m = constants->eye.y - world->placement.bounds.min.y;
     constants->country_m =
         ea_clamp(80 * eye_height_m, 0, 0.5f * ea_length(ea_box_size(world->placement.bounds)));
+    describe_farmland(world, constants);
     constants->has_garden = ea_length(ea_box_size(world->placement.bounds)) < LARGEST_PROP_M;
     constants->sunward = eaves_internal_sunward(&world->weather, sun_time);
     constants->cloud_cover = weather.cloud_cover;

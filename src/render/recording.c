@@ -26,13 +26,23 @@ bool ea_use_program(ea_frame *frame, ea_program program, uint32_t needs, const v
     return true;
 }
 
+static uint32_t needs_of(const ea_frame *frame, ea_program program)
+{
+    switch (program) {
+    case EA_PROGRAM_LIGHT:
+        return frame->light_needs;
+    case EA_PROGRAM_REFLECT:
+        return frame->needs & (EA_NEEDS_VISTA | EA_SHOWS_SNOW);
+    case EA_PROGRAM_SKY:
+        return frame->constants.farmland_m > 0 ? EA_NEEDS_VISTA : 0;
+    default:
+        return 0;
+    }
+}
+
 void ea_dispatch(ea_frame *frame, ea_program program, ea_gpu_pass pass, VkExtent3D count)
 {
-    const uint32_t needs = program == EA_PROGRAM_LIGHT ? frame->light_needs
-                           : program == EA_PROGRAM_REFLECT
-                               ? frame->needs & (EA_NEEDS_VISTA | EA_SHOWS_SNOW)
-                               : 0;
-    if (ea_use_program(frame, program, needs, &pass, sizeof pass))
+    if (ea_use_program(frame, program, needs_of(frame, program), &pass, sizeof pass))
         vkCmdDispatch(frame->commands, (uint32_t)ea_block_count(count.width, EA_GROUP_SIDE),
                       (uint32_t)ea_block_count(count.height, EA_GROUP_SIDE), count.depth);
 }

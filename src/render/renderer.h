@@ -203,6 +203,13 @@ static inline const ea_surface *ea_rest_surface(const eaves_world *world, size_t
     return body ? &ea_body_mover(world, body)->rest : &world->surface;
 }
 
+/* Whether it is a model so wide that painted fields and hills lie round it. */
+static inline bool ea_has_farmland(const eaves_world *world)
+{
+    const ea_vec3 size_m = ea_box_size(world->placement.near_bounds);
+    return !world->placement.has_ground && ea_max(size_m.x, size_m.z) >= 600;
+}
+
 static inline uint32_t ea_cover_words(const eaves_world *world)
 {
     return (world->age.chemistry->substance_count + 3) / 4;

@@ -160,9 +160,10 @@ static void create_images(ea_job *job, eaves_renderer *renderer, VkExtent2D size
                                            EA_BIND_GLOW_OUT,
                                            EA_BIND_GLOW,
                                            renderer->linear});
-    targets->backdrop = create_target(
-        job, renderer, owner,
-        (target){hdr, half, 1, EA_BIND_BACKDROP_OUT, EA_BIND_BACKDROP, renderer->linear});
+    targets->backdrop =
+        create_target(job, renderer, owner,
+                      (target){hdr, ea_has_farmland(renderer->world) ? size : half, 1,
+                               EA_BIND_BACKDROP_OUT, EA_BIND_BACKDROP, renderer->linear});
     create_target(job, renderer, owner,
                   (target){hdr,
                            {size.width + 2 * EA_BLOOM_LEVELS, half.height},

@@ -330,10 +330,13 @@ EA_STRUCT(ea_gpu_frame)
     float extinction_per_m, gloom; /* gloom is 0 to 1: how heavy the clouds are. */
     float thickening_per_m;        /* Of the haze with distance, which hides a scene's edge. */
     float clear_air_per_m, haze_blueness;
-    float haze_unevenness; /* 0 to 1. */
-    float country_m;       /* Where the scene ends, and the painted country begins. */
-    uint32_t has_garden;   /* Behind a prop. */
-    float snow_cover;      /* Of open ground, from 0 to 1. */
+    float haze_unevenness;      /* 0 to 1. */
+    float country_m;            /* Where the scene ends, and the painted country begins. */
+    ea_vec3 country_middle;     /* Of the scene's lowest level. */
+    float detail_m, farmland_m; /* From there to the end of its detail, and of its ground. 0 with no
+                                   farmland. */
+    uint32_t has_garden;        /* Behind a prop. */
+    float snow_cover;           /* Of open ground, from 0 to 1. */
     ea_vec3 mean_albedo, ground_albedo;
     ea_vec3 sway_eye; /* The mirror's view sways as the main one does. */
     float sway_reach_m;

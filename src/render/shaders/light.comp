@@ -8,6 +8,7 @@
 #include "render/shaders/light_shadows.glsl"
 #include "render/shaders/light_sky.glsl"
 #include "render/shaders/light_clouds.glsl"
+#include "render/shaders/cloud_shadows.glsl"
 #include "render/shaders/lamps_on_surfaces.glsl"
 
 layout(binding = EA_BIND_VISIBILITY) uniform usampler2D visibility_image;

@@ -56,6 +56,8 @@ float unlike_share(ivec2 pixel, vec3 from_eye, float pixel_m, float down_px, boo
 vec3 shade_of_lip(ivec2 pixel, vec3 from_eye, float pixel_m, bool is_own_snow)
 {
     float lip_px = clamp(0.006 / pixel_m, 1.0 + 0.004 * float(frame.height), 1.0 + 0.011 * float(frame.height));
+    /* It slumps more in some places, or a straight eave would have a ruled line. */
+    lip_px *= 1.15 + 0.6 * ea_value_noise(ea_skew(frame.eye + from_eye) / 0.45).value;
     float share = ea_smoothstep(0.4, 0.15, pixel_m) * unlike_share(pixel, from_eye, pixel_m, is_own_snow ? lip_px : -lip_px, is_own_snow);
     return mix(vec3(1.0), is_own_snow ? vec3(0.58, 0.65, 0.76) : vec3(0.5), share);
 }

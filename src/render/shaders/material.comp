@@ -12,6 +12,7 @@
 #include "render/shaders/material_source.glsl"
 #include "laws/ground.h"
 #include "render/shaders/material_snow.glsl"
+#include "render/shaders/fields.glsl"
 #include "render/shaders/material_ground.glsl"
 #include "laws/layers.h"
 #include "render/shaders/material_views.glsl"

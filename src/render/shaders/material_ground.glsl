@@ -47,7 +47,10 @@ vec3 meadow_tint(eaves_place at)
     ea_noise fields = ea_ground_octave(at.rest_point_m, 110.0, 0.25 * at.footprint_m);
     float patches = ea_ground_octave(at.rest_point_m + 6.0 * fields.gradient, 23.0, 0.25 * at.footprint_m).value;
     float lushness = 0.7 * fields.value + 0.6 * patches + 0.45 * ea_ground_octave(at.rest_point_m, 5.3, 0.25 * at.footprint_m).value;
-    return mix(vec3(1.0), mix(vec3(1.12, 1.0, 1.0), vec3(0.42, 0.56, 0.55), ea_smoothstep(-0.5, 0.7, lushness)), ea_smoothstep(0.08, 0.5, at.footprint_m));
+    vec3 tint = mix(vec3(1.0), mix(vec3(1.12, 1.0, 1.0), vec3(0.42, 0.56, 0.55), ea_smoothstep(-0.5, 0.7, lushness)), ea_smoothstep(0.08, 0.5, at.footprint_m));
+    vec2 from_middle_m = at.point_m.xz - frame.country_middle.xz;
+    float farmed = frame.farmland_m > 0.0 ? ea_smoothstep(0.0, 40.0, length(from_middle_m) - frame.detail_m) : 0.0;
+    return farmed > 0.0 ? mix(tint, tint_of(field_at(from_middle_m), at.footprint_m) * (1.0 - 0.13 * lushness), farmed) : tint;
 }
 
 /* Water wicks through soil and flakes lodge in its tufts, so a bank is damp and frosted on every
@@ -72,6 +75,8 @@ void dress_soil(fragment at, eaves_place place, inout eaves_surface surface, ino
     if (!HAS_SNOW)
         return;
     float lodged_m = min(0.15 * ea_depths_m(open).x, 0.009) * exp(1.2 * tufts + 3.5 * max(place.normal.y, 0.2) - 1.5);
+    /* Seen edge-on, the tufts' loads hide the gaps between them. */
+    lodged_m *= 1.0 + 6.0 * ea_smoothstep(0.55, 0.2, abs(dot(at.face_normal, normalize(at.point - frame.eye))));
     surface.snow_m = max(surface.snow_m, min(openness * openness * lodged_m, 0.03));
     /* What shows between the tufts is in their shade. */
     color = mix(color, 0.3 * mix(color, luminance(color) * vec3(1.1, 1.0, 0.7), 0.6), ea_smoothstep(0.0, 0.02, ea_depths_m(open).x) * max(ea_smoothstep(0.0, 0.3, openness), ea_smoothstep(0.0, 0.003, surface.snow_m)));

@@ -25,7 +25,7 @@ vec3 smoothed_reflection(ivec2 pixel)
     vec4 shape = imageLoad(normal_image, pixel);
     float ahead_m = distance_at(pixel);
     if (ahead_m >= SKY_DISTANCE_M || shape.w > 0.6 ||
-        (frame.sample_count > 3u && is_on_crease(pixel, face_normal_in(imageLoad(ambient_image, pixel)))))
+        (frame.sample_count > 7u && is_on_crease(pixel, face_normal_in(imageLoad(ambient_image, pixel)))))
         return own.rgb;
     float radius_px = (1.0 + 10.0 * ea_saturate(4.0 * shape.w - 0.2)) * min(sqrt(8.0 / float(frame.sample_count)), 1.5);
     float metallic = imageLoad(color_image, pixel).a;

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 /* Paints all that lies beyond the scene: air, clouds and far country. With pass.index 0 it is
- * the map that lights the scene; with 1, the backdrop as the camera sees it. */
+ * the map that lights the scene; with 1, the backdrop as the camera sees it. A vista is one of farmland. */
 #include "render/shaders/common.glsl"
 #include "render/shaders/sky_air.glsl"
 #include "render/shaders/sky_map.glsl"
@@ -54,6 +54,7 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
 }
 
 #include "render/shaders/sky_country.glsl"
+#include "render/shaders/sky_farmland.glsl"
 #include "render/shaders/sky_garden.glsl"
 
 vec3 surroundings(vec3 direction)
@@ -64,6 +65,8 @@ vec3 surroundings(vec3 direction)
     vec3 sky = with_clouds(air, horizon, upward);
     /* Rain and fog lie a few hundred metres deep. */
     sky = mix(horizon, sky, exp(-frame.extinction_per_m * 50.0 / (upward.y + 0.02)));
+    if (HAS_VISTA && pass.index == 1u)
+        return direction.y < 0.2 ? with_farmland(sky, horizon, direction) : sky;
     if (direction.y < 0.08)
         sky = with_country(sky, horizon, direction);
     return is_garden() ? with_garden(sky, horizon, direction) : sky;

@@ -6,18 +6,18 @@ float country_clearness(float path_m)
     return exp(-(frame.extinction_per_m * (1.0 + min(path_m, frame.country_m + 100.0) * frame.thickening_per_m) + max(frame.clear_air_per_m, 1e-4)) * path_m);
 }
 
-/* Its cover, and the light on its crowns. Each stands lower than the last, and has more gaps. */
-vec2 belt_of_trees(vec3 direction, vec3 bearing, float belt)
+/* Its cover, and the light on its crowns. */
+vec2 belt_of_trees(vec3 direction, vec3 bearing)
 {
-    float over_foot = direction.y + 0.002 + 0.0052 * belt + 0.002 * belt * billows(3.0 * bearing + belt, 1);
-    float grown = ea_smoothstep(-0.3 + 0.11 * belt, 0.25, billows((5.0 + 2.0 * belt) * bearing + 3.0 * belt, 3));
-    float crest = grown * (0.013 - 0.001 * belt) * (1.0 + 0.9 * billows(48.0 * bearing + belt, 2)) + (belt == 0.0 ? 0.003 : 0.0);
-    float clumps = billows(85.0 * direction + belt, 2);
-    float cover = ea_smoothstep(0.0007, -0.0007, over_foot - crest * (1.0 + 0.25 * clumps)) * ea_smoothstep(-0.0007, 0.0007, over_foot) * ea_saturate(crest / 0.002);
-    return vec2(cover, max(0.45 + 1.3 * ea_saturate(over_foot / (crest + 1e-4)) + 1.6 * clumps, 0.3));
+    float over_foot = direction.y + 0.002;
+    float grown = ea_smoothstep(-0.3, 0.25, billows(5.0 * bearing, 3));
+    float crest = grown * 0.013 * (1.0 + 0.9 * billows(48.0 * bearing, 2)) + 0.003;
+    float clumps = billows(85.0 * direction, 2);
+    float cover = ea_smoothstep(0.0007, -0.0007, over_foot - crest * (1.0 + 0.25 * clumps)) * ea_smoothstep(-0.0007, 0.0007, over_foot);
+    return vec2(cover, max(0.45 + 1.3 * ea_saturate(over_foot / crest) + 1.6 * clumps, 0.3));
 }
 
-/* Two ranges of low hills, belts of trees and a plain, paler with distance. */
+/* Two ranges of low hills, a belt of trees and a plain, paler with distance. */
 vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
 {
     vec3 bearing = normalize(vec3(direction.x, 1e-6, direction.z));
@@ -44,10 +44,6 @@ vec3 with_country(vec3 sky, vec3 horizon, vec3 direction)
     /* Round a terrain it is lost in the air's own blue. */
     land = mix(land, horizon * mix(vec3(0.3, 0.38, 0.5), vec3(0.9), exp(6.0 * min(direction.y, 0.0))), frame.haze_blueness);
     vec3 whole = mix(land, sky, ea_smoothstep(-0.003, 0.0, direction.y));
-    /* Nearer belts stand only where a wide scene's ground hides their feet, or comes up to them. */
-    for (int belt = 0; belt < (frame.country_m > 300.0 ? 4 : 1) && abs(direction.y) < 0.03; belt++) {
-        vec2 trees = belt_of_trees(direction, bearing, float(belt));
-        whole = mix(whole, mix(horizon, woods * trees.y, country_clearness(trees_m * (1.0 - 0.2 * float(belt)))), trees.x * (1.0 - frame.haze_blueness));
-    }
-    return whole;
+    vec2 trees = abs(direction.y) < 0.03 ? belt_of_trees(direction, bearing) : vec2(0.0);
+    return mix(whole, mix(horizon, woods * trees.y, country_clearness(trees_m)), trees.x * (1.0 - frame.haze_blueness));
 }
