@@ -110,9 +110,10 @@ EA_LAW ea_look ea_look_of_ground(ea_ground_place at)
     float shingle = ea_smoothstep(0.32f, 0.2f,
                                   at.above_water_m + 0.3f * cover.patchy.value +
                                       0.2f * cover.middling.value + 0.3f * fine);
-    float dome_m = cover.woods > 0.0f && at.footprint_m > 0.4f ? 10.0f
-                   : clumps.value + tufts.value > 0.35f        ? 0.27f
-                                                               : 0.12f;
+    float dome_m = cover.woods > 0.0f && at.footprint_m > 0.4f                       ? 10.0f
+                   : clumps.value + tufts.value > 0.35f                              ? 0.27f
+                   : clumps.value - 0.7f * tufts.value + 0.3f * blades.value < 0.05f ? 0.055f
+                                                                                     : 0.12f;
     ea_noise domes =
         ea_cobbles((0.8f * at.point_m.x + 0.6f * at.point_m.z) / dome_m + 0.9f * tufts.value,
                    (0.8f * at.point_m.z - 0.6f * at.point_m.x) / dome_m + 0.2f * blades.value);

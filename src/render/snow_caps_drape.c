@@ -196,8 +196,8 @@ static bool is_covered(const ea_capper *cap, size_t top)
         return draped_count == 3 && v[0] != v[1] && v[1] != v[2] && v[2] != v[0];
     const ea_triangle placed = {{all[v[0]].placed, all[v[1]].placed, all[v[2]].placed}};
     const float upness = fabsf(ea_normalize(ea_triangle_area_vector(&placed)).y);
-    /* One that only hangs from a corner would be a spike. */
-    return upness >= EA_LEAST_CAP_UPNESS || draped_count > (upness < 0.3f ? 1 : 0);
+    /* A sheer one that hangs from the blanket would be a spike. */
+    return upness >= EA_LEAST_CAP_UPNESS || draped_count > (upness < 0.3f ? 2 : 0);
 }
 
 bool ea_drape_cap(ea_capper *cap)

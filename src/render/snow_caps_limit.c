@@ -4,7 +4,7 @@
 enum { MOST_SWEEPS = 32 };
 /* A rim that is steeper than this is a slope that runs on, not an edge: snow thins out to it. */
 static const float LEAST_EDGE_UPNESS = 0.68f;
-static const float THINNING_SLOPE = 0.8f, HIGHEST_RIM_M = 0.3f, HIGHEST_CORNER_M = 0.018f;
+static const float THINNING_SLOPE = 0.8f, HIGHEST_RIM_M = 0.3f, HIGHEST_CORNER_M = 0.03f;
 
 /* Returns whether any corner came down. */
 static bool thin_toward_rims(ea_capper *cap, bool is_backward)

@@ -90,6 +90,9 @@ static beyond look_beyond(const ea_capper *cap, ea_vec3 middle, ea_vec3 outward,
     }
     if (join.reach_m > 0 && riser_m < 1.2f * step_m)
         return join;
+    /* With no tread behind it, as on a gutter's bead, there is no snow to bank with. */
+    if (clear_run_m(cap, ea_madd(above, outward, -1.5f * step_m), DOWN, 2 * step_m) == 2 * step_m)
+        return (beyond){.roundness = 1};
     /* A bank needs room to stand, and a face to lean on: it cannot curtain a gap. */
     const ea_vec3 before_riser = ea_madd(ea_madd(middle, DOWN, 0.7f * riser_m), outward, step_m);
     join.roundness = BANK_ROUNDNESS;

@@ -26,7 +26,7 @@ vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radian
             continue;
         vec3 toward = sample_ray(other) * distance_at(other) - from_eye;
         vec3 turn = face_normal_in(imageLoad(ambient_image, other)) - normal;
-        float hollowness = ea_smoothstep(0.0, 0.12, -dot(turn, ea_normalize(toward)));
+        float hollowness = ea_smoothstep(0.05, 0.22, -dot(turn, ea_normalize(toward)));
         float share = texelFetch(visibility_image, other, 0).x != draw ? max(hollowness, ea_smoothstep(0.6, 0.3, length(turn))) : hollowness;
         share *= ea_smoothstep(5.0, 2.5, length(toward) / (reach_px * pixel_m));
         /* A glint stays where it is. */
