@@ -74,7 +74,7 @@ static void add_pedestal(builder *build, const palette *colors)
 void add_armillary(builder *build, const palette *colors)
 {
     add_pedestal(build, colors);
-    const station foot[] = {{0, 1},           {0.215f, 1},      {0.21f, 1.017f},  {0.17f, 1.028f},
+    const station foot[] = {{0, 1},           {0.235f, 1.008f}, {0.205f, 1.017f}, {0.17f, 1.028f},
                             {0.13f, 1.046f},  {0.095f, 1.074f}, {0.07f, 1.112f},  {0.055f, 1.156f},
                             {0.05f, 1.2f},    {0.053f, 1.228f}, {0.075f, 1.247f}, {0.09f, 1.267f},
                             {0.094f, 1.288f}, {0.087f, 1.308f}, {0.068f, 1.328f}, {0.04f, 1.345f},

@@ -187,10 +187,10 @@ street_palette add_street_palette(builder *build)
     made.road_paint = add(build, road_paint);
     made.flags = add(build, mapped("flags", "concrete", white, flags));
     made.slate = add(build, mapped("slate", "stone", v3(0.25f, 0.27f, 0.33f), flags));
-    made.canvas = add(build, plain("canvas", "plastic", white, 0, 0.7f));
+    made.canvas = add(build, plain("canvas", "plastic", white, 0, 1));
     made.floorboards = add(build, floorboards);
     made.car_paint = add(build, plain("car paint", "painted-steel", white, 0, 0.16f));
-    made.rubber = add(build, plain("rubber", "plastic", v3(0.014f, 0.014f, 0.015f), 0, 0.7f));
+    made.rubber = add(build, plain("rubber", "plastic", v3(0.014f, 0.014f, 0.015f), 0, 1));
     made.globe = add(build, lamp_glass("globe", v3(40, 26, 12)));
     made.head_lamp = add(build, lamp_glass("head lamp", v3(60, 55, 46)));
     made.tail_lamp = add(build, glowing("tail lamp", v3(9, 0.25f, 0.1f), (eaves_texture_id){0}));

@@ -24,9 +24,9 @@ static vec on_boulder(int seed, vec outward)
         const vec facing = unit(v3(chance(seed, cut, 1) - 0.5f, chance(seed, cut, 2) - 0.4f,
                                    chance(seed, cut, 3) - 0.5f));
         softness +=
-            powf(fmaxf(dot(outward, facing), 0) / (0.45f + 0.35f * chance(seed, cut, 4)), 24);
+            powf(fmaxf(dot(outward, facing), 0) / (0.45f + 0.35f * chance(seed, cut, 4)), 14);
     }
-    const vec point = times(outward, 0.82f * powf(softness, -1 / 24.0f));
+    const vec point = times(outward, 0.82f * powf(softness, -1 / 14.0f));
     return v3(point.x, 0.7f * point.y, 0.85f * point.z);
 }
 

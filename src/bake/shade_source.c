@@ -253,9 +253,12 @@ void ea_add_to_batch(const ea_bake *bake, const ea_canvas *canvas, const ea_face
         ea_normalize(ea_flatten(ea_triangle_point(&facet->baked.rights, at.u, at.v), normal));
     texel->up = ea_scale(ea_cross(normal, texel->right), facet->baked.handedness);
     if (facet->island->chart != EA_NONE) {
-        texel->cells =
-            ea_chart_blend(surface, facet->island->chart,
-                           ea_triangle_point(&facet->local, at.u, at.v), facet->island->face);
+        const ea_tile_point own =
+            ea_chart_locate(surface->charts[facet->island->chart],
+                            ea_triangle_point(&facet->local, at.u, at.v), facet->island->face);
+        texel->cells = ea_tile_blend(surface, fabsf(normal.y) < EA_MOST_STRAYED_UPNESS
+                                                  ? ea_strayed(surface->tiles[own.tile], own)
+                                                  : own);
     } else {
         const uint32_t cell = eaves_internal_cell_facing(surface, point, normal);
         texel->cells = (eaves_cell_blend){cell != EA_NONE, {cell}, {1}};

@@ -6,7 +6,7 @@
 #ifndef EA_LAWS_ATLAS_H
 #define EA_LAWS_ATLAS_H
 
-#include "laws/prelude.h"
+#include "laws/noise.h"
 
 /* In a triangle's chart word: the chart's face 0 is this triangle's back. */
 #define EA_CHART_FLIPPED 0x80000000u
@@ -55,6 +55,26 @@ EA_LAW ea_tile_point ea_chart_locate(ea_chart chart, ea_vec3 mesh_point, uint32_
 {
     return ea_chart_point(chart, ea_dot(chart.u_axis, mesh_point) + chart.u_offset,
                           ea_dot(chart.v_axis, mesh_point) + chart.v_offset, face);
+}
+
+#define EA_MOST_STRAYED_UPNESS 0.9f
+
+/* For slopes in pictures, in which a run down one column of cells would be a ruled line. It strays
+ * by under half a texel, so that its own cell is still in the blend, and not at all on the tile's
+ * border. */
+EA_LAW ea_tile_point ea_strayed(ea_tile tile, ea_tile_point point)
+{
+    float width = ea_max(EA_FLOAT(tile.width), 1.0f);
+    float height = ea_max(EA_FLOAT(tile.height), 1.0f);
+    float x = 0.27f * point.u * width + EA_FLOAT(point.tile & 255u);
+    float y = 0.27f * point.v * height;
+    float most = 0.49f * ea_saturate(ea_min((0.5f - fabsf(point.u - 0.5f)) * width,
+                                            (0.5f - fabsf(point.v - 0.5f)) * height));
+    float across = 1.9f * ea_flat_noise(x, y);
+    float down = 1.9f * ea_flat_noise(y + 0.5f, x + 0.5f);
+    point.u += most * across / (width * sqrtf(0.6f + across * across));
+    point.v += most * down / (height * sqrtf(0.6f + down * down));
+    return point;
 }
 
 EA_LAW ea_texel_quad ea_tile_quad(ea_tile tile, ea_tile_point point)

@@ -105,16 +105,18 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
 
     /* Runs wander. They come in sheaves, between which a wall is nearly even. */
     ea_fall_line line = ea_fall_line_at(point_m, normal);
-    line.across_m += 0.017f * broad.value + 0.0055f * middle.value + 0.0016f * small.value;
+    line.across_m += 0.03f * broad.value + 0.007f * middle.value + 0.002f * small.value;
     line.down_m += 0.006f * small.value + 0.002f * fine.value;
     float sheaf =
         ea_value_noise(ea_skew(ea_mul(point_m, ea_v3(1.0f / 0.27f, 1.0f / 0.95f, 1.0f / 0.27f))))
             .value;
-    float wide = ea_run_octave(line, 0.043f, 0.7f, footprint_m);
-    float narrow = ea_run_octave(line, 0.013f, 0.27f, footprint_m);
-    float thread = ea_run_octave(line, 0.0037f, 0.09f, footprint_m);
-    ea_drip large = ea_drip_at(line, 0.13f, 1.1f, footprint_m);
-    ea_drip little = ea_drip_at(line, 0.037f, 0.33f, footprint_m);
+    float wide = ea_run_octave(line, 0.052f, 0.45f, footprint_m);
+    ea_drip large = ea_drip_at(line, 0.13f, 0.9f, footprint_m);
+    /* The finer ones go their own way, so that they fork from the broader and join them again. */
+    line.across_m += 0.003f * middle.gradient.x - 0.04f * broad.value + 0.02f * wide;
+    float narrow = ea_run_octave(line, 0.015f, 0.13f, footprint_m);
+    float thread = ea_run_octave(line, 0.0042f, 0.045f, footprint_m);
+    ea_drip little = ea_drip_at(line, 0.037f, 0.27f, footprint_m);
 
     ea_grain grain;
     float running = 1.0f - ea_smoothstep(0.9f, 0.985f, fabsf(normal.y));

@@ -43,17 +43,31 @@ EA_STRUCT(ea_wet)
     float dampness, film_cover;
 };
 
+/* How far running water has strayed from its fall line. */
+EA_LAW ea_vec3 ea_meander_m(ea_vec3 point_m)
+{
+    float stray_m = 0.024f * ea_flat_noise(7.0f * (point_m.x - 0.7f * point_m.z), 8.5f * point_m.y);
+    return ea_v3(stray_m, 0.0f, -0.7f * stray_m);
+}
+
+/* 1 for cloth, rubber and the like, whose nap stands up through a thin film. */
+EA_LAW float ea_mattness(float dry_roughness)
+{
+    return ea_smoothstep(0.88f, 1.0f, dry_roughness);
+}
+
 /* From the cells' means to a point's own. */
 EA_LAW ea_wet ea_spread_wet(ea_wet wet, ea_vec3 smooth_normal, ea_vec3 point_m, float footprint_m)
 {
     /* On a wall, water gathers in runs, so that a half-wet place is streaked and not half dark. */
-    ea_vec3 drawn = ea_v3(0.8f * point_m.x + 0.6f * point_m.z, 0.07f * point_m.y,
+    ea_vec3 drawn = ea_v3(0.8f * point_m.x + 0.6f * point_m.z, 0.16f * point_m.y,
                           0.8f * point_m.z - 0.6f * point_m.x);
-    float runs = (0.7f * ea_value_noise(ea_scale(drawn, 1.0f / 0.19f)).value *
-                      ea_octave_weight(0.19f, footprint_m) +
-                  0.6f * ea_value_noise(ea_scale(drawn, 1.0f / 0.043f)).value *
-                      ea_octave_weight(0.043f, footprint_m)) *
-                 (1.0f - ea_smoothstep(0.3f, 0.8f, fabsf(smooth_normal.y)));
+    float steepness = 1.0f - ea_smoothstep(0.3f, 0.8f, fabsf(smooth_normal.y));
+    drawn = ea_add(drawn, ea_meander_m(point_m));
+    float runs = steepness * (0.7f * ea_value_noise(ea_scale(drawn, 1.0f / 0.19f)).value *
+                                  ea_octave_weight(0.19f, footprint_m) +
+                              0.6f * ea_value_noise(ea_scale(drawn, 1.0f / 0.043f)).value *
+                                  ea_octave_weight(0.043f, footprint_m));
     wet.dampness = ea_saturate(wet.dampness + runs * wet.dampness * (2.3f - 2.0f * wet.dampness));
     wet.film_cover =
         ea_saturate(wet.film_cover + runs * wet.film_cover * (2.5f - 2.0f * wet.film_cover));
@@ -82,7 +96,8 @@ EA_LAW ea_look ea_apply_water(ea_look look, ea_wet wet, ea_vec3 smooth_normal, e
                            ea_octave_weight(0.1f, footprint_m);
     float fullness =
         ea_smoothstep(0.3f, 1.0f, smooth_normal.y) * ea_smoothstep(-0.7f, 0.9f, unevenness);
-    float film_roughness = ea_min(look.roughness, 0.7f) * ea_mix(0.36f, 0.16f, fullness);
+    float film_roughness = ea_min(look.roughness, 0.7f) *
+                           ea_mix(0.36f + 0.5f * ea_mattness(look.roughness), 0.16f, fullness);
     look.roughness =
         ea_mix(look.roughness * (1.0f - 0.2f * wet.dampness), film_roughness, wet.film_cover);
     look.normal = ea_normalize(

@@ -82,8 +82,7 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     /* Thin snow lies in patches, of every size that can be seen. */
     float speck_weight = ea_octave_weight(0.002f, footprint_m);
     float patchiness = 0.9f * ea_octave_weight(0.26f, footprint_m) * dunes.value +
-                       0.7f * lump_weight * lumps.value +
-                       (0.9f - 0.45f * speck_weight) * grain_weight * grains.value;
+                       0.7f * lump_weight * lumps.value + 0.4f * grain_weight * grains.value;
     float crumb_weight = ea_octave_weight(0.003f, footprint_m);
     ea_noise crumbs = grains;
     if (crumb_weight > 0.0f)

@@ -40,6 +40,18 @@ static uint32_t probe_about(const ea_capper *cap, ea_vec3 centre, probe found[PR
     return count;
 }
 
+/* A rail has too little about it to hold up a blanket, and a lattice has gaps on every side. At the
+ * edge of solid ground, the fewer probes land, the further to one side they lie. */
+static float solidness_of(const probe *probes, uint32_t count)
+{
+    const float share = (float)count / PROBE_COUNT;
+    ea_vec3 mean = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++)
+        mean = ea_madd(mean, probes[i].offset, 1 / (float)count);
+    return ea_smoothstep(0.15f, 0.4f, share) *
+           ea_smoothstep(0.68f, 0.85f, share + 1.1f * hypotf(mean.x, mean.z));
+}
+
 static float height_over(plane fitted, ea_vec3 at)
 {
     return at.y - fitted.level - fitted.slope_x * at.x - fitted.slope_z * at.z;
@@ -122,8 +134,7 @@ static void drape_corner(const ea_capper *cap, ea_cap_corner *own)
     const float narrowness = ea_smoothstep(0.3f, 0.7f, own->narrow_m2 / (own->faces_m2 + FLT_MIN));
     probe probes[PROBE_COUNT];
     const uint32_t count = narrowness > 0 ? probe_about(cap, own->placed, probes) : 0;
-    /* A rail or a wire has too little about it to hold up a blanket. */
-    float draped = narrowness * ea_smoothstep(0.15f, 0.4f, (float)count / PROBE_COUNT);
+    float draped = narrowness * solidness_of(probes, count);
     if (draped == 0)
         return;
     plane fitted = {0, 0, 0};

@@ -6,12 +6,10 @@
 
 #include <eaves/world.h>
 
-/* Face 0 or 1 of a chart, at a point in its mesh's own space. Buried cells are left out. */
-static inline eaves_cell_blend ea_chart_blend(const ea_surface *surface, uint32_t chart,
-                                              ea_vec3 mesh_point, uint32_t face)
+/* Buried cells are left out. */
+static inline eaves_cell_blend ea_tile_blend(const ea_surface *surface, ea_tile_point point)
 {
     eaves_cell_blend blend = {0};
-    const ea_tile_point point = ea_chart_locate(surface->charts[chart], mesh_point, face);
     const ea_tile tile = surface->tiles[point.tile];
     if (tile.width == 0)
         return blend;
@@ -28,6 +26,13 @@ static inline eaves_cell_blend ea_chart_blend(const ea_surface *surface, uint32_
     for (uint32_t i = 0; i < blend.count; i++)
         blend.weights[i] /= total;
     return blend;
+}
+
+/* Face 0 or 1 of a chart, at a point in its mesh's own space. */
+static inline eaves_cell_blend ea_chart_blend(const ea_surface *surface, uint32_t chart,
+                                              ea_vec3 mesh_point, uint32_t face)
+{
+    return ea_tile_blend(surface, ea_chart_locate(surface->charts[chart], mesh_point, face));
 }
 
 static inline uint32_t ea_face_of(uint32_t chart_word, bool is_back)

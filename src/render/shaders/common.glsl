@@ -44,6 +44,12 @@ bool is_in_frame(ivec2 pixel)
     return all(lessThan(uvec2(pixel), uvec2(frame_size())));
 }
 
+/* Held within the frame. */
+ivec2 pixel_beside(ivec2 pixel, vec2 offset_px)
+{
+    return clamp(pixel + ivec2(round(offset_px)), ivec2(0), frame_size() - 1);
+}
+
 /* Reaches a metre along the camera's axis. */
 vec3 ray_through(vec2 position)
 {

@@ -22,12 +22,12 @@ float crevice_openness(ivec2 pixel, vec3 from_eye, vec3 face_normal, vec2 noise)
     for (int i = 0; i < taps; i++) {
         float outward = (float(i) + noise.x) / taps;
         vec2 offset = (1.0 + reach_px * outward * outward) * on_circle(noise.y + 0.382 * float(i));
-        ivec2 other = clamp(pixel + ivec2(round(offset)), ivec2(0), frame_size() - 1);
+        ivec2 other = pixel_beside(pixel, offset);
         vec3 toward = sample_ray(other) * min(distance_at(other), 1e7) - from_eye;
         float gap_m = length(toward) + 1e-3 * reach_m;
         hidden += max(dot(toward, face_normal) / gap_m - 0.12, 0.0) * ea_saturate(2.0 - gap_m / reach_m);
     }
-    return 1.0 - 2.0 * hidden / taps;
+    return 1.0 - 2.6 * hidden / taps;
 }
 
 /* What a mirror would show, guessed from how much of the sky and of lit things the place sees. */
@@ -69,7 +69,7 @@ void main()
     vec3 from_sky = light_from_sky(normal, shape.w, ambient.x, sun_openness);
     if (HAS_VISTA && !HAS_SUN)
         from_sky *= 1.0 - 0.9 * daylight.veiled_share * cloud_before_sun(point, 55.0);
-    vec3 arriving = (from_sky + bounced * pow(ambient.y, 0.7) + 0.025 * daylight.ground) * openness;
+    vec3 arriving = (from_sky + bounced * pow(ambient.y, 0.7 + 0.45 * snowed_share()) + 0.025 * daylight.ground) * openness;
     vec3 f0 = reflectance_at_normal(color);
     vec3 mirrored = mirrored_share(f0, shape.w, dot(normal, eyeward));
     vec3 radiance = glow.rgb;

@@ -4,7 +4,8 @@
  * shadow, but it is what gives a dull day's things, and above all snow, their form. */
 vec3 toward_veiled_sun()
 {
-    return normalize(normalize(vec3(frame.sunward.x, 0.0, frame.sunward.z + 1e-6)) + vec3(0.0, 0.42, 0.0));
+    /* It is set toward the east or west, so that a box's two lit faces differ. */
+    return normalize(normalize(vec3(2.4 * frame.sunward.x, 0.0, frame.sunward.z + 1e-6)) + vec3(0.0, 0.42, 0.0));
 }
 
 /* The share of that broad light which the things in the picture let through. One sample would show

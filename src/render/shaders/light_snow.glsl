@@ -6,29 +6,24 @@ bool is_snow(ivec2 pixel)
     return distance_at(pixel) < SKY_DISTANCE_M && is_marked_as_snow(imageLoad(color_image, pixel));
 }
 
-ivec2 pixel_beside(ivec2 pixel, vec2 offset_px)
-{
-    return clamp(pixel + ivec2(round(offset_px)), ivec2(0), frame_size() - 1);
-}
-
 /* Flakes fill a crease and light spreads through it, so its two sides fade into each other. */
 vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radiance)
 {
     const int taps = 6;
-    float reach_px = 0.014 * float(frame.height);
+    float reach_px = 0.026 * float(frame.height);
     vec3 normal = face_normal_in(imageLoad(ambient_image, pixel));
     uint draw = texelFetch(visibility_image, pixel, 0).x;
     vec2 noise = sample_noise(pixel);
     vec4 sum = vec4(0.1 * radiance, 0.1);
     for (int i = 0; i < taps; i++) {
-        ivec2 other = pixel_beside(pixel, reach_px * (float(i) + noise.x) / taps * on_circle(noise.y + 0.382 * float(i)));
+        ivec2 other = pixel_beside(pixel, (1.0 + reach_px * pow((float(i) + noise.x) / taps, 1.5)) * on_circle(noise.y + 0.382 * float(i)));
         if (!is_snow(other))
             continue;
         vec3 toward = sample_ray(other) * distance_at(other) - from_eye;
         vec3 turn = face_normal_in(imageLoad(ambient_image, other)) - normal;
         float hollowness = ea_smoothstep(0.05, 0.22, -dot(turn, ea_normalize(toward)));
         float share = texelFetch(visibility_image, other, 0).x != draw ? max(hollowness, ea_smoothstep(0.6, 0.3, length(turn))) : hollowness;
-        share *= ea_smoothstep(5.0, 2.5, length(toward) / (reach_px * pixel_m));
+        share *= ea_smoothstep(3.5, 1.8, length(toward) / (reach_px * pixel_m));
         /* A glint stays where it is. */
         sum += vec4(mix(radiance, min(imageLoad(lit_image, other).rgb, 1.8 * radiance), share), 1.0);
     }

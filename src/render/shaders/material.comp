@@ -26,7 +26,7 @@ READ_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 eaves_surface surface_of(fragment at, uint triangle)
 {
     if (draws[at.draw].is_scenery == 0u)
-        return eaves_surface_at(draws[at.draw].first_chart_word, triangle, at.mesh_point, at.is_back);
+        return ea_surface_at(draws[at.draw].first_chart_word, triangle, at.mesh_point, at.is_back, !HAS_VIEW && abs(at.face_normal.y) < EA_MOST_STRAYED_UPNESS);
     uint cell = draws[at.draw].stand_in_cell;
     vec4 unused;
     eaves_surface surface = ea_blend_cells(uvec4(cell == EA_NONE ? 0u : cell), vec4(cell != EA_NONE, 0.0, 0.0, 0.0), unused);
@@ -130,7 +130,7 @@ void main()
     eaves_surface shown = surface;
     vec3 load_normal = vec3(0.0);
     if (HAS_SNOW && !is_scenery && !is_ground) {
-        shown.snow_m = snow_on_slope_m(surface, place.normal.y, at.face_normal.y, cap.height_m);
+        shown.snow_m = snow_on_slope_m(surface, place.normal.y, at.face_normal.y, is_cap ? crumbled_m(cap, place) : 0.0);
         if (is_leafy)
             shown.snow_m = snow_on_leaf_m(shown.snow_m, place);
     } else if (HAS_SNOW && is_leafy) {

@@ -101,7 +101,15 @@ snow_lip cut_scenery_snow(vec3 point_m, vec3 normal, float footprint_m, inout fl
 float snow_on_slope_m(eaves_surface surface, float upness, float face_upness, float cap_m)
 {
     float flawed = ea_smoothstep(0.05, 0.2, upness - face_upness) * ea_smoothstep(0.04, 0.12, face_upness) * ea_smoothstep(0.7, 0.55, face_upness) * ea_smoothstep(0.15, 0.3, surface.sky_view);
-    return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(14.0 * (upness - 0.45)) + 2.0 * cap_m);
+    return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(30.0 * (upness - 0.53)) + 2.0 * cap_m);
+}
+
+/* On a steep face a cap runs out along its triangles, so its last centimetre is bitten away. */
+float crumbled_m(cap_hit cap, eaves_place at)
+{
+    float size_m = 0.028 * square(frame.grain_scale);
+    float bite = 0.55 + 0.6 * ea_octave_weight(size_m, at.footprint_m) * ea_value_noise(ea_skew(at.rest_point_m) / size_m).value;
+    return max(cap.height_m - 0.012 * max(bite, 0.0) * ea_smoothstep(0.7, 0.5, at.normal.y) * (1.0 - ea_saturate(2.0 * length(cap.rim))), 0.0);
 }
 
 /* It lies in lumps on leaves, and covers no leaf whole. */

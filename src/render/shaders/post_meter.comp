@@ -7,7 +7,7 @@
 
 WRITE_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 
-shared vec3 sums[EA_GROUP_SIDE * EA_GROUP_SIDE]; /* Light, albedo, and points not in the sky. */
+shared vec3 sums[EA_GROUP_SIDE * EA_GROUP_SIDE]; /* Light, squared albedo, and points not in the sky. */
 
 void main()
 {
@@ -18,7 +18,7 @@ void main()
         ivec2 pixel = ivec2(place / float(side * EA_GROUP_SIDE) * vec2(frame_size()));
         sum += distance_at(pixel) >= SKY_DISTANCE_M
                    ? vec3(0.8, 0.0, 0.0)
-                   : vec3(imageLoad(gloss_image, pixel).a, luminance(imageLoad(color_image, pixel).rgb), 1.0);
+                   : vec3(imageLoad(gloss_image, pixel).a, square(luminance(imageLoad(color_image, pixel).rgb)), 1.0);
     }
     sums[gl_LocalInvocationIndex] = sum / float(side * side);
     barrier();
@@ -29,7 +29,7 @@ void main()
         mean += sums[i] / float(sums.length());
     /* Sunshine burns pale things out, but under cloud snow must still look white. */
     float dull = ea_smoothstep(0.6, 0.95, frame.cloud_cover);
-    float paleness = max(mean.y / (mean.z + 0.02) / mix(0.27, 0.4, dull), 1.0);
+    float paleness = max(sqrt(mean.y / (mean.z + 0.02)) / mix(0.29, 0.47, dull), 1.0);
     float gain = clamp(pow(0.85 / max(mean.x, 1e-3), 0.85), 1.0 - 0.8 * daylight.night, 8.0 - 5.0 * daylight.night);
-    daylight.metered_gain = frame.fixed_exposure > 0.0 || is_diagnostic() ? 1.0 : gain * pow(paleness, mix(-0.75, -0.25, dull));
+    daylight.metered_gain = frame.fixed_exposure > 0.0 || is_diagnostic() ? 1.0 : gain * pow(paleness, mix(-0.9, -0.25, dull));
 }

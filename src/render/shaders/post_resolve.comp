@@ -12,10 +12,18 @@ bool is_on_crease(ivec2 pixel, vec3 face_normal)
 {
     float least_cosine = 1.0;
     for (int i = 0; i < 4; i++) {
-        ivec2 other = clamp(pixel + ivec2(round(on_circle(0.25 * float(i)))), ivec2(0), frame_size() - 1);
+        ivec2 other = pixel_beside(pixel, on_circle(0.25 * float(i)));
         least_cosine = min(least_cosine, dot(face_normal_in(imageLoad(ambient_image, other)), face_normal));
     }
     return least_cosine < 0.85;
+}
+
+vec3 mixed_across(ivec2 pixel, vec4 own)
+{
+    vec4 sum = 2.0 * own;
+    for (int i = 0; i < 4; i++)
+        sum += imageLoad(gloss_sum_image, pixel_beside(pixel, on_circle(0.25 * float(i))));
+    return sum.rgb * own.a / max(sum.a, 1e-9);
 }
 
 /* Only what is mirrored is smoothed, not how strongly, so texture and edges stay sharp. */
@@ -24,9 +32,10 @@ vec3 smoothed_reflection(ivec2 pixel)
     vec4 own = imageLoad(gloss_sum_image, pixel);
     vec4 shape = imageLoad(normal_image, pixel);
     float ahead_m = distance_at(pixel);
-    if (ahead_m >= SKY_DISTANCE_M || shape.w > 0.6 ||
-        (frame.sample_count > 7u && is_on_crease(pixel, face_normal_in(imageLoad(ambient_image, pixel)))))
+    if (ahead_m >= SKY_DISTANCE_M || shape.w > 0.6)
         return own.rgb;
+    if (frame.sample_count > 3u && is_on_crease(pixel, face_normal_in(imageLoad(ambient_image, pixel))))
+        return mixed_across(pixel, own);
     float radius_px = (1.0 + 10.0 * ea_saturate(4.0 * shape.w - 0.2)) * min(sqrt(8.0 / float(frame.sample_count)), 1.5);
     float metallic = imageLoad(color_image, pixel).a;
     vec4 sum = own;
@@ -35,7 +44,7 @@ vec3 smoothed_reflection(ivec2 pixel)
     for (int i = 0; i < taps; i++) {
         /* A rough floor smears what it mirrors upright. */
         vec2 offset = radius_px * pow((float(i) + 0.7) / taps, 0.7) * on_circle(turn + 0.382 * float(i)) * vec2(0.4, 1.0);
-        ivec2 other = clamp(pixel + ivec2(round(offset)), ivec2(0), frame_size() - 1);
+        ivec2 other = pixel_beside(pixel, offset);
         vec4 difference = imageLoad(normal_image, other) - shape;
         float likeness = ea_saturate(1.0 - 20.0 * dot(difference, difference) -
                                      3.0 * abs(imageLoad(color_image, other).a - metallic) -

@@ -8,6 +8,7 @@ layout(local_size_x = 1) in;
 WRITE_BUFFER(EA_BIND_DAYLIGHT, ea_gpu_daylight daylight);
 
 const float NOON_RADIANCE = 0.2;
+const float LEAST_PER_LUX = 0.003;
 const float DIMMEST_SHOWN = 0.19; /* White ground on a night without lamps. */
 
 void main()
@@ -48,7 +49,9 @@ void main()
     adapted = max(adapted, DIMMEST_SHOWN * (1.0 - night)) / level;
     float exposure = frame.fixed_exposure > 0.0 ? frame.fixed_exposure : adapted;
     float emissive = frame.fixed_exposure > 0.0 ? 1.0 : min(pow(dimness, -0.12), 2.0);
-    vec3 gains = vec3(exposure / EA_LUX_OF_THE_SUN, emissive, emissive * (1.0 - ea_smoothstep(0.004, 0.012, daytime)));
+    /* A lamp's glass glows on a dull day too, so it must light what is next to it. */
+    float per_lux = max(exposure / EA_LUX_OF_THE_SUN, frame.fixed_exposure > 0.0 ? 0.0 : LEAST_PER_LUX * dull);
+    vec3 gains = vec3(per_lux, emissive, emissive * (1.0 - ea_smoothstep(0.004, 0.012, daytime)));
     vec3 ground = exposure * (sky + sun * rise / EA_PI + frame.lamp_level * vec3(0.3, 0.24, 0.17));
     /* With no lamp to show it, rain is lit as a film would light it. */
     vec3 on_drops = exposure * (sky + 0.25 * sun / EA_PI) * (1.0 + 0.8 * unlit);

@@ -67,7 +67,7 @@ void add_behind(inout vec4 met, vec4 next, vec3 horizon, float path_m, float hei
 {
     float beyond_m = max(path_m - frame.farmland_m, 0.0);
     float clearness = exp(-frame.extinction_per_m * path_m * (1.0 + path_m * frame.thickening_per_m) - frame.clear_air_per_m * path_m - 0.9e-4 * beyond_m);
-    clearness = max(clearness, 0.33 * frame.haze_unevenness * ea_smoothstep(0.0, 45.0, height_m) * exp(-beyond_m / 1900.0));
+    clearness = max(clearness, 0.22 * frame.haze_unevenness * ea_smoothstep(0.0, 45.0, height_m) * exp(-beyond_m / 1900.0));
     vec3 air = horizon * mix(vec3(0.86, 0.94, 1.0), vec3(1.0), ea_saturate(dullness() + 1000.0 * frame.extinction_per_m));
     met += (1.0 - met.a) * next.a * vec4(mix(air * (1.0 - 0.35 * clearness), next.rgb, clearness), 1.0);
 }

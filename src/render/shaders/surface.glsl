@@ -66,7 +66,7 @@ eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place 
         ea_wet wet = ea_spread_wet(ea_wet(surface.dampness, surface.film_cover), at.normal, at.rest_point_m, at.footprint_m);
         vec4 rivulets = vec4(0.0);
         if (surface.flow_kg_m_s > 1.3e-4)
-            rivulets = ea_rivulets(at.rest_point_m, at.normal, surface.flow_kg_m_s, at.footprint_m);
+            rivulets = ea_rivulets(at.rest_point_m, at.normal, surface.flow_kg_m_s, at.footprint_m) * (1.0 - 0.8 * ea_mattness(look.roughness));
         mask.dampness = max(wet.dampness, rivulets.w);
         mask.film = max(wet.film_cover, rivulets.w);
         look = ea_apply_water(look, ea_wet(mask.dampness, mask.film), at.normal, at.rest_point_m, at.footprint_m);

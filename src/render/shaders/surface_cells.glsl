@@ -84,15 +84,13 @@ eaves_surface ea_blend_cells(uvec4 cells, vec4 weights, out vec4 snows_m)
                          level_m, rest.z, pool_share, rest.x, rest.y, vec3(0.0), traits.z, views.x, views.y, cells, weights, rest.w);
 }
 
-/* key is eaves_renderer_instance_key's. The point is in the mesh's own space. A triangle's back is
- * the side from which it winds clockwise there. */
-eaves_surface eaves_surface_at(uint key, uint triangle, vec3 mesh_point, bool is_back)
+eaves_surface ea_surface_at(uint key, uint triangle, vec3 mesh_point, bool is_back, bool is_strayed)
 {
     uint word = key == EA_NONE ? EA_NONE : ea_chart_words[key + triangle];
     ea_chart chart = ea_charts[word == EA_NONE ? 0u : word & ~EA_CHART_FLIPPED];
     ea_tile_point point = ea_chart_locate(chart, mesh_point, uint(is_back != ((word & EA_CHART_FLIPPED) != 0u)));
     ea_tile tile = ea_tiles[point.tile];
-    ea_texel_quad quad = ea_tile_quad(tile, point);
+    ea_texel_quad quad = ea_tile_quad(tile, is_strayed ? ea_strayed(tile, point) : point);
     uvec4 cells = uvec4(0u);
     vec4 weights = vec4(0.0);
     for (uint corner = 0u; corner < 4u; corner++) {
@@ -106,4 +104,11 @@ eaves_surface eaves_surface_at(uint key, uint triangle, vec3 mesh_point, bool is
     surface.snow_slope = chart.u_axis * float(tile.width) * mix(snows_m.y - snows_m.x, snows_m.w - snows_m.z, quad.share_v) +
                          chart.v_axis * float(tile.height) * mix(snows_m.z - snows_m.x, snows_m.w - snows_m.y, quad.share_u);
     return surface;
+}
+
+/* key is eaves_renderer_instance_key's. The point is in the mesh's own space. A triangle's back is
+ * the side from which it winds clockwise there. */
+eaves_surface eaves_surface_at(uint key, uint triangle, vec3 mesh_point, bool is_back)
+{
+    return ea_surface_at(key, triangle, mesh_point, is_back, false);
 }

@@ -36,7 +36,7 @@ vec4 ea_rivulets(vec3 point_m, vec3 normal, float flow_kg_m_s, float footprint_m
     float steepness = 1.0 - ea_smoothstep(0.8, 0.98, normal.y);
     vec3 turned = vec3(0.8 * point_m.x + 0.6 * point_m.z, point_m.y, 0.8 * point_m.z - 0.6 * point_m.x);
     vec3 per_m = vec3(24.0, 1.3, 24.0);
-    ea_noise threads = ea_value_noise(turned * per_m);
+    ea_noise threads = ea_value_noise((turned + ea_meander_m(point_m)) * per_m);
     /* It sinks through the surface, which on any slope looks like motion downhill. */
     float sunk_m = 0.5 * ea_weather.clock_s;
     ea_noise beads = ea_value_noise(vec3(turned.x * 21.0, (turned.y + sunk_m) * 11.0, turned.z * 21.0));
