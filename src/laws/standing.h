@@ -82,7 +82,7 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     /* Thin snow lies in patches, of every size that can be seen. */
     float speck_weight = ea_octave_weight(0.002f, footprint_m);
     float patchiness = 0.9f * ea_octave_weight(0.26f, footprint_m) * dunes.value +
-                       0.7f * lump_weight * lumps.value + 0.4f * grain_weight * grains.value;
+                       0.7f * lump_weight * lumps.value + 0.55f * grain_weight * grains.value;
     float crumb_weight = ea_octave_weight(0.003f, footprint_m);
     ea_noise crumbs = grains;
     if (crumb_weight > 0.0f)
@@ -93,7 +93,7 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     float layers = ea_max(local_m, 0.0f) / 0.005f;
     float cover =
         1.0f - expf(-layers * ea_mix(1.0f, ea_min(0.45f + 0.55f * layers, 3.0f), lump_weight));
-    cover = ea_mix(cover, ea_smoothstep(0.15f, 0.75f, cover), grain_weight);
+    cover = ea_mix(cover, ea_smoothstep(0.36f, 0.56f, cover), grain_weight);
     ea_vec3 fine = ea_skew(ea_madd(ea_madd(ea_scale(lumps.gradient, 0.065f * lump_weight),
                                            dunes.gradient, 0.085f * dune_weight),
                                    grains.gradient, 0.08f * grain_weight));

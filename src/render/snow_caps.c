@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_TRIANGLES = 1200000 };
+enum { MOST_TRIANGLES = 1200000, MOST_PLANT_TRIANGLES = 10000 };
 static const float NARROWEST_M = 0.012f;
 
 static float width_m(const ea_cap_corner *region)
@@ -106,6 +106,14 @@ static void cap_draw(ea_capper *cap, const eaves_renderer *renderer, uint32_t in
     memset(&cap->tops, 0, sizeof cap->tops);
 }
 
+/* A shrub's leaves each hold a pillow. A tree's would use up all the room. */
+static bool takes_cap(const ea_draw *draw)
+{
+    const bool is_plant = draw->sways || draw->traits & EA_IS_LEAFY;
+    return draw->kind == EA_DRAWS_SOLIDS && !draw->is_scenery && !(draw->traits & EA_IS_GROUND) &&
+           (!is_plant || draw->triangle_count <= MOST_PLANT_TRIANGLES);
+}
+
 bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
 {
     ea_bodies *bodies = &renderer->bodies;
@@ -121,9 +129,7 @@ bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
     for (uint32_t i = 0; i < bodies->first_film && cap.triangles.count < MOST_TRIANGLES &&
                          ea_report(job, "snow", i / (double)bodies->first_film);
          i++) {
-        const ea_draw *draw = &bodies->draws.at[i];
-        if (draw->kind == EA_DRAWS_SOLIDS && !draw->is_scenery && !draw->sways &&
-            !(draw->traits & (EA_IS_GROUND | EA_IS_LEAFY)))
+        if (takes_cap(&bodies->draws.at[i]))
             cap_draw(&cap, renderer, i);
     }
     if (cap.triangles.count > 0 && ea_ok(job)) {

@@ -133,7 +133,9 @@ static void drape_corner(const ea_capper *cap, ea_cap_corner *own)
 {
     const float narrowness = ea_smoothstep(0.3f, 0.7f, own->narrow_m2 / (own->faces_m2 + FLT_MIN));
     probe probes[PROBE_COUNT];
-    const uint32_t count = narrowness > 0 ? probe_about(cap, own->placed, probes) : 0;
+    const uint32_t count = narrowness > 0 && !(cap->source->traits & EA_IS_LEAFY)
+                               ? probe_about(cap, own->placed, probes)
+                               : 0;
     float draped = narrowness * solidness_of(probes, count);
     if (draped == 0)
         return;
@@ -161,7 +163,7 @@ static void drape_corners(void *data, ea_range range)
 /* What a corner's draped neighbours say of it, summed. */
 typedef struct hearsay {
     ea_vec3 up;
-    float fill_m, sky_view, weight;
+    float fill_m, sky_view, weight, count;
 } hearsay;
 
 static void hear(const ea_cap_corner *own, const ea_cap_corner *other, hearsay *sum)
@@ -173,6 +175,7 @@ static void hear(const ea_cap_corner *own, const ea_cap_corner *other, hearsay *
     sum->fill_m += weight * (other->vertex.fill_m + above_m);
     sum->sky_view += weight * other->vertex.sky_view;
     sum->weight += weight;
+    sum->count++;
 }
 
 /* Few probes beat against a pattern such as tiles, and neighbours even that out. */
@@ -187,6 +190,9 @@ static void smooth_blanket(ea_capper *cap, hearsay *sums)
     }
     for (size_t i = 0; i < cap->corners.count; i++) {
         ea_cap_vertex *own = &all[i].vertex;
+        /* A blanket closes over a lone corner that its probes failed. */
+        if (sums[i].weight > 0.7f * sums[i].count)
+            own->draped = ea_max(own->draped, sums[i].weight / sums[i].count);
         const float share = own->draped / (sums[i].weight + 2);
         const float kept = 1 - share * sums[i].weight;
         all[i].up = ea_normalize(ea_madd(ea_scale(all[i].up, kept), sums[i].up, share));

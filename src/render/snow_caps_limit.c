@@ -4,7 +4,15 @@
 enum { MOST_SWEEPS = 32 };
 /* A rim that is steeper than this is a slope that runs on, not an edge: snow thins out to it. */
 static const float LEAST_EDGE_UPNESS = 0.68f;
-static const float THINNING_SLOPE = 0.8f, HIGHEST_RIM_M = 0.3f, HIGHEST_CORNER_M = 0.03f;
+static const float THINNING_SLOPE = 0.45f, DOME_M = 0.035f, HIGHEST_RIM_M = 0.3f,
+                   HIGHEST_CORNER_M = 0.035f;
+
+/* From where it ends, snow rises steeply and then levels off, as a dome does. */
+static float risen_m(const ea_capper *cap, float from_m, float run_m)
+{
+    return ea_max(sqrtf(from_m * from_m + DOME_M * cap->scale * run_m),
+                  from_m + THINNING_SLOPE * run_m);
+}
 
 /* Returns whether any corner came down. */
 static bool thin_toward_rims(ea_capper *cap, bool is_backward)
@@ -17,8 +25,8 @@ static bool thin_toward_rims(ea_capper *cap, bool is_backward)
             const ea_cap_corner *other = &cap->corners.at[v[(i + 1 + i / 3) % 3]];
             if (other->vertex.most_height_m >= own->vertex.most_height_m)
                 continue;
-            const float most_m = other->vertex.most_height_m +
-                                 THINNING_SLOPE * ea_distance(own->placed, other->placed);
+            const float most_m =
+                risen_m(cap, other->vertex.most_height_m, ea_distance(own->placed, other->placed));
             has_changed |= most_m < own->vertex.most_height_m;
             own->vertex.most_height_m = ea_min(own->vertex.most_height_m, most_m);
         }

@@ -11,7 +11,8 @@ vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radian
 {
     const int taps = 6;
     float reach_px = 0.026 * float(frame.height);
-    vec3 normal = face_normal_in(imageLoad(ambient_image, pixel));
+    vec4 ambient = imageLoad(ambient_image, pixel);
+    vec3 normal = face_normal_in(ambient);
     uint draw = texelFetch(visibility_image, pixel, 0).x;
     vec2 noise = sample_noise(pixel);
     vec4 sum = vec4(0.1 * radiance, 0.1);
@@ -20,9 +21,12 @@ vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radian
         if (!is_snow(other))
             continue;
         vec3 toward = sample_ray(other) * distance_at(other) - from_eye;
-        vec3 turn = face_normal_in(imageLoad(ambient_image, other)) - normal;
+        vec4 beside = imageLoad(ambient_image, other);
+        vec3 turn = face_normal_in(beside) - normal;
         float hollowness = ea_smoothstep(0.05, 0.22, -dot(turn, ea_normalize(toward)));
         float share = texelFetch(visibility_image, other, 0).x != draw ? max(hollowness, ea_smoothstep(0.6, 0.3, length(turn))) : hollowness;
+        /* From afar, a sharp ridge or a step in shade is a flaw of a coarse mesh. */
+        share = max(share, ea_smoothstep(0.015, 0.04, pixel_m) * ea_smoothstep(0.08, 0.2, length(turn) + 5.0 * distance(beside.xy, ambient.xy)));
         share *= ea_smoothstep(3.5, 1.8, length(toward) / (reach_px * pixel_m));
         /* A glint stays where it is. */
         sum += vec4(mix(radiance, min(imageLoad(lit_image, other).rgb, 1.8 * radiance), share), 1.0);

@@ -131,7 +131,7 @@ void main()
     vec3 load_normal = vec3(0.0);
     if (HAS_SNOW && !is_scenery && !is_ground) {
         shown.snow_m = snow_on_slope_m(surface, place.normal.y, at.face_normal.y, is_cap ? crumbled_m(cap, place) : 0.0);
-        if (is_leafy)
+        if (is_leafy && !is_cap)
             shown.snow_m = snow_on_leaf_m(shown.snow_m, place);
     } else if (HAS_SNOW && is_leafy) {
         shown.snow_m = surface.snow_m = carries_loads(draw) ? load_tree(surface.snow_m, place.rest_point_m, load_normal) : 0.0;

@@ -27,6 +27,8 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
         hit.fill_m += weights[i] * cap_vertices[vertices[i]].fill_m;
     }
     hit.base = placed_point(draw, hit.base);
+    if (sways(draw))
+        hit.base = swayed(draw, hit.base);
     hit.off_top_m = mat3(points) * weights - hit.base - vec3(0.0, hit.height_m * square(frame.grain_scale), 0.0);
     hit.rim = linear_part(draw) * hit.rim * ea_saturate(hit.height_m / 0.008);
     return hit;
@@ -96,12 +98,12 @@ snow_lip cut_scenery_snow(vec3 point_m, vec3 normal, float footprint_m, inout fl
     return lip;
 }
 
-/* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. An open
- * slope that is far steeper than its normals is a flaw of a coarse mesh, and is as white as the rest. */
+/* Where a face grows steep, snow thins by the smooth normal, and so not triangle by triangle. A wide
+ * scene's open slope that is far steeper than its normals is a flaw of a coarse mesh, and is as white as the rest. */
 float snow_on_slope_m(eaves_surface surface, float upness, float face_upness, float cap_m)
 {
-    float flawed = ea_smoothstep(0.05, 0.2, upness - face_upness) * ea_smoothstep(0.04, 0.12, face_upness) * ea_smoothstep(0.7, 0.55, face_upness) * ea_smoothstep(0.15, 0.3, surface.sky_view);
-    return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(30.0 * (upness - 0.53)) + 2.0 * cap_m);
+    float flawed = float(HAS_VISTA) * ea_smoothstep(0.05, 0.2, upness - face_upness) * ea_smoothstep(0.04, 0.12, face_upness) * ea_smoothstep(0.7, 0.55, face_upness) * ea_smoothstep(0.15, 0.3, surface.sky_view);
+    return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(30.0 * (min(upness, face_upness + 0.07 + flawed) - 0.53)) + 2.0 * cap_m);
 }
 
 /* On a steep face a cap runs out along its triangles, so its last centimetre is bitten away. */

@@ -7,6 +7,7 @@
 #include "render/shaders/scene.glsl"
 #include "render/shaders/snow_cap.glsl"
 #include "render/shaders/surface.glsl"
+#include "render/shaders/sway.glsl"
 
 layout(local_size_x = EA_DROPS_A_GROUP) in;
 WRITE_BUFFER(EA_BIND_CAP_POINTS, ea_cap_point cap_points[]);
@@ -101,6 +102,8 @@ void main()
     float spread = banked * min((2.0 * height_m + 0.5 * own.sink_m) / reach_m, 1.0) * float(own.ring) / 3.0;
     float rise_m = profile.z * (height_m + clamp(own.fill_m, -0.6 * height_m, (0.5 + own.draped) * height_m)) - square(1.0 - profile.z) * banked * own.sink_m;
     vec3 point = placed_point(own.draw, own.mesh_point + out_m * own.outward + spread * own.onward);
+    if (sways(own.draw))
+        point = swayed(own.draw, point);
     /* What reads the height asks whether it is thick, which on a prop is judged at the prop's scale. */
     cap_points[index].height_m = height_m / square(frame.grain_scale);
     cap_points[index].position = point + vec3(0.0, rise_m, 0.0);
