@@ -4,7 +4,7 @@
 enum { MOST_SWEEPS = 32 };
 /* A rim that is steeper than this is a slope that runs on, not an edge: snow thins out to it. */
 static const float LEAST_EDGE_UPNESS = 0.68f;
-static const float THINNING_SLOPE = 0.45f, DOME_M = 0.035f, HIGHEST_RIM_M = 0.3f,
+static const float THINNING_SLOPE = 0.7f, DOME_M = 0.05f, HIGHEST_RIM_M = 0.3f,
                    HIGHEST_CORNER_M = 0.035f;
 
 /* From where it ends, snow rises steeply and then levels off, as a dome does. */

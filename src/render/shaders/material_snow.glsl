@@ -3,7 +3,7 @@
 /* A point of the snow's cap is shaded as the point of the scene that it was lifted from. */
 struct cap_hit {
     vec3 base, face_normal;
-    vec3 off_top_m; /* From the top over its base: down and out, on a rim. */
+    vec3 off_top_m; /* From the top over its base: down and out, on a rim. A blanket measures from the base. */
     vec3 rim; /* The level part of the normal; 0 on top. */
     vec3 normal; /* Of the top, in the mesh's own space. */
     vec3 slope; /* Of its depth. */
@@ -29,7 +29,7 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
     hit.base = placed_point(draw, hit.base);
     if (sways(draw))
         hit.base = swayed(draw, hit.base);
-    hit.off_top_m = mat3(points) * weights - hit.base - vec3(0.0, hit.height_m * square(frame.grain_scale), 0.0);
+    hit.off_top_m = mat3(points) * weights - hit.base - vec3(0.0, hit.height_m * square(frame.grain_scale) * (1.0 - hit.draped), 0.0);
     hit.rim = linear_part(draw) * hit.rim * ea_saturate(hit.height_m / 0.008);
     return hit;
 }

@@ -100,13 +100,15 @@ void main()
     float banked = ea_smoothstep(0.5, 0.58, own.sink_cell != EA_NONE ? settled.bank : height_m / (own.sink_m + 1e-6));
     float reach_m = length(linear_part(own.draw) * own.onward) + 1e-9;
     float spread = banked * min((2.0 * height_m + 0.5 * own.sink_m) / reach_m, 1.0) * float(own.ring) / 3.0;
-    float rise_m = profile.z * (height_m + clamp(own.fill_m, -0.6 * height_m, (0.5 + own.draped) * height_m)) - square(1.0 - profile.z) * banked * own.sink_m;
+    float rise_m = profile.z * (height_m + clamp(own.fill_m, -0.45 * height_m, (0.5 + own.draped) * height_m)) - square(1.0 - profile.z) * banked * own.sink_m;
     vec3 point = placed_point(own.draw, own.mesh_point + out_m * own.outward + spread * own.onward);
     if (sways(own.draw))
         point = swayed(own.draw, point);
     /* What reads the height asks whether it is thick, which on a prop is judged at the prop's scale. */
     cap_points[index].height_m = height_m / square(frame.grain_scale);
     cap_points[index].position = point + vec3(0.0, rise_m, 0.0);
-    cap_points[index].slope_x = settled.slope.x;
-    cap_points[index].slope_z = settled.slope.y;
+    /* Where a limit holds the snow down, the depth's slope is not the cap's. */
+    vec2 slope = settled.slope * mix(1.0, ea_smoothstep(0.8, 1.0, height_m / (settled.depth_m + 1e-6)), own.draped);
+    cap_points[index].slope_x = slope.x;
+    cap_points[index].slope_z = slope.y;
 }
