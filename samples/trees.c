@@ -127,7 +127,7 @@ static void shape_spruce(builder *build, int seed, int level)
         build->tint = times(v3(1, 1, 1), (1.1f - 0.5f * down) * (0.8f + 0.3f * chance(seed, i, 7)));
         add_bough(build, &own, level);
     }
-    build->tint = times(v3(1, 1, 1), level == 3 ? 0.85f : 0.75f);
+    build->tint = times(v3(1, 1, 1), level == 3 ? 0.92f : 0.8f);
     if (level > 0)
         add_outlines(build, SPRUCE_CUTOUT,
                      breadth * (level == 1   ? 0.7f

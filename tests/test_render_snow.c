@@ -97,6 +97,17 @@ TEST(deep_snow_coats_a_prop_and_stands_no_higher_than_a_ledge_is_wide)
     end_stage(&ledge);
 }
 
+/* A square's area over half its perimeter is half its side: 4 cm. Paint would have no height. */
+TEST(a_leaf_holds_a_pillow_of_snow)
+{
+    stage set = begin_stage();
+    put_box(&set, "concrete", v3(-2, -3.1f, -2), v3(2, -3, 2));
+    put_sheet(&set, "foliage", v3(-0.04f, 0, 0.04f), v3(0.08f, 0, 0), v3(0, 0, -0.08f));
+    snow_on(&set, 0.04f);
+    ASSERT_BETWEEN(snow_height_m(&set, 0.2f), 0.02, 0.042);
+    end_stage(&set);
+}
+
 /* The least that any pixel's normal points up. Where there is no snow it is -1. */
 static double least_upness(const studio *room, vec eye, vec target)
 {
@@ -275,6 +286,7 @@ int main(void)
     RUN_TESTS(
         cmocka_unit_test(snow_stands_as_high_as_it_is_deep_and_is_lit_as_its_outline_leans),
         cmocka_unit_test(deep_snow_coats_a_prop_and_stands_no_higher_than_a_ledge_is_wide),
+        cmocka_unit_test(a_leaf_holds_a_pillow_of_snow),
         cmocka_unit_test(snow_hides_paint_and_joints_and_banks_up_a_kerb),
         cmocka_unit_test(deep_snow_lies_level_over_corrugations),
         cmocka_unit_test(snow_moves_and_turns_with_its_object),

@@ -42,7 +42,8 @@ static ea_look add_water(const ea_bake *bake, ea_look look, uint32_t lane, ea_ba
     if (level_m != EA_NO_POOL_M) {
         const float depth_m =
             level_m - point.y + relief_m * ea_hollowness(point, surface->relief_seed);
-        look = ea_apply_pool(look, depth_m, ea_pool_cover(depth_m, texel->lowness, point));
+        look = ea_apply_pool(look, depth_m,
+                             ea_pool_cover(depth_m, texel->lowness, point, footprint_m));
     }
     return frozen_m > 0 ? ea_apply_snow(look, frozen_m - ice_m, ea_v3(0, 0, 0), ice_m,
                                         texel->lowness, smooth_normal, point, footprint_m)

@@ -50,10 +50,12 @@ EA_LAW ea_vec3 ea_meander_m(ea_vec3 point_m)
     return ea_v3(stray_m, 0.0f, -0.7f * stray_m);
 }
 
-/* 1 for cloth, rubber and the like, whose nap stands up through a thin film. */
-EA_LAW float ea_mattness(float dry_roughness)
+/* 1 for cloth, rubber and the like, whose nap stands up through a thin film. Roughness alone does
+ * not tell them from masonry or metal, since 1 is many files' default. */
+EA_LAW float ea_mattness(ea_look dry)
 {
-    return ea_smoothstep(0.88f, 1.0f, dry_roughness);
+    return ea_smoothstep(0.88f, 1.0f, dry.roughness) * ea_smoothstep(0.08f, 0.14f, dry.porosity) *
+           ea_smoothstep(0.3f, 0.2f, dry.porosity);
 }
 
 /* From the cells' means to a point's own. */
@@ -96,8 +98,8 @@ EA_LAW ea_look ea_apply_water(ea_look look, ea_wet wet, ea_vec3 smooth_normal, e
                            ea_octave_weight(0.1f, footprint_m);
     float fullness =
         ea_smoothstep(0.3f, 1.0f, smooth_normal.y) * ea_smoothstep(-0.7f, 0.9f, unevenness);
-    float film_roughness = ea_min(look.roughness, 0.7f) *
-                           ea_mix(0.36f + 0.5f * ea_mattness(look.roughness), 0.16f, fullness);
+    float film_roughness =
+        ea_min(look.roughness, 0.7f) * ea_mix(0.36f + 0.5f * ea_mattness(look), 0.16f, fullness);
     look.roughness =
         ea_mix(look.roughness * (1.0f - 0.2f * wet.dampness), film_roughness, wet.film_cover);
     look.normal = ea_normalize(

@@ -11,11 +11,13 @@ EA_LAW float ea_lowness(ea_vec3 bumped_normal, ea_vec3 smooth_normal)
 }
 
 /* depth_m is the pool's level less the point's own height, so its rim is finer than any cell. */
-EA_LAW float ea_pool_cover(float depth_m, float lowness, ea_vec3 point_m)
+EA_LAW float ea_pool_cover(float depth_m, float lowness, ea_vec3 point_m, float footprint_m)
 {
     ea_vec3 skewed = ea_skew(point_m);
-    float ragged = ea_value_noise(ea_scale(skewed, 1.0f / 0.14f)).value +
-                   1.2f * ea_value_noise(ea_scale(skewed, 1.0f / 0.035f)).value;
+    float ragged = ea_octave_weight(0.14f, footprint_m) *
+                       ea_value_noise(ea_scale(skewed, 1.0f / 0.14f)).value +
+                   1.2f * ea_octave_weight(0.035f, footprint_m) *
+                       ea_value_noise(ea_scale(skewed, 1.0f / 0.035f)).value;
     return ea_smoothstep(0.0f, 0.0026f, depth_m * (1.0f + 2.0f * lowness) * expf(0.9f * ragged));
 }
 

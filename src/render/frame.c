@@ -67,9 +67,9 @@ static void describe_farmland(const eaves_world *world, ea_gpu_frame *constants)
     const ea_vec3 size_m = ea_box_size(bounds);
     constants->country_middle = ea_madd(bounds.min, ea_v3(size_m.x, 0, size_m.z), 0.5f);
     constants->farmland_m = 0.5f * ea_max(size_m.x, size_m.z);
-    constants->detail_m =
-        ea_distance(constants->country_middle, ea_mix3(detail.min, detail.max, 0.5f)) +
-        0.5f * breadth_m(world);
+    const ea_vec3 detail_size_m = ea_box_size(detail);
+    constants->detail_m = ea_distance(constants->country_middle, ea_box_centre(detail)) +
+                          0.5f * hypotf(detail_size_m.x, detail_size_m.z);
 }
 
 /* The baseline is the preset "clear", with its clouds where they start. */

@@ -106,12 +106,16 @@ static void cap_draw(ea_capper *cap, const eaves_renderer *renderer, uint32_t in
     memset(&cap->tops, 0, sizeof cap->tops);
 }
 
+static bool is_plant(const ea_draw *draw)
+{
+    return draw->sways || draw->traits & EA_IS_LEAFY;
+}
+
 /* A shrub's leaves each hold a pillow. A tree's would use up all the room. */
 static bool takes_cap(const ea_draw *draw)
 {
-    const bool is_plant = draw->sways || draw->traits & EA_IS_LEAFY;
     return draw->kind == EA_DRAWS_SOLIDS && !draw->is_scenery && !(draw->traits & EA_IS_GROUND) &&
-           (!is_plant || draw->triangle_count <= MOST_PLANT_TRIANGLES);
+           (!is_plant(draw) || draw->triangle_count <= MOST_PLANT_TRIANGLES);
 }
 
 bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
@@ -125,12 +129,14 @@ bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
                      .scratch = ea_heap_for(job),
                      .scale = scale * scale,
                      .most_height_m = 0.014f * size_m * (1 + 5 * size_m) + 1e-6f};
-    /* What there is no room for keeps its snow without the thickness. */
-    for (uint32_t i = 0; i < bodies->first_film && cap.triangles.count < MOST_TRIANGLES &&
-                         ea_report(job, "snow", i / (double)bodies->first_film);
-         i++) {
-        if (takes_cap(&bodies->draws.at[i]))
-            cap_draw(&cap, renderer, i);
+    /* What there is no room for keeps its snow without the thickness, so plants come last. */
+    const uint32_t count = bodies->first_film;
+    for (uint32_t turn = 0; turn < 2 * count && cap.triangles.count < MOST_TRIANGLES &&
+                            ea_report(job, "snow", turn / (2.0 * count));
+         turn++) {
+        const ea_draw *draw = &bodies->draws.at[turn % count];
+        if (takes_cap(draw) && is_plant(draw) == (turn >= count))
+            cap_draw(&cap, renderer, turn % count);
     }
     if (cap.triangles.count > 0 && ea_ok(job)) {
         ea_bind_storage(job, renderer, EA_BIND_CAP_VERTICES,

@@ -106,6 +106,12 @@ vec2 on_circle(float turns)
     return vec2(cos(2.0 * EA_PI * turns), sin(2.0 * EA_PI * turns));
 }
 
+/* density is of the weather's haze, against its mean. */
+float clearness_over(float path_m, float density)
+{
+    return exp(-(frame.extinction_per_m * (density + path_m * frame.thickening_per_m) + frame.clear_air_per_m) * path_m);
+}
+
 /* How wintry the country looks. Walls count in the cover, so a third of it is all the ground. */
 float snowed_share()
 {

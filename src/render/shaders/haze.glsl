@@ -3,12 +3,6 @@
 
 layout(binding = EA_BIND_GLOW) uniform sampler2DArray glow_image;
 
-/* density is of the weather's haze, against its mean. */
-float clearness_over(float path_m, float density)
-{
-    return exp(-(frame.extinction_per_m * (density + path_m * frame.thickening_per_m) + frame.clear_air_per_m) * path_m);
-}
-
 /* Rain comes in curtains, which lean with the wind, and cloud hangs in level banks on far slopes. The
  * eye is put between curtains, so that what is near keeps its form. */
 float haze_density(vec3 direction, float path_m)

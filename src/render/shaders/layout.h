@@ -107,7 +107,8 @@
 #define EA_NEEDS_GROUND 4u
 #define EA_NEEDS_LABELS 64u
 #define EA_NEEDS_SUN 128u
-#define EA_NEEDS_VISTA 256u /* So large a scene that the light and the air vary across it. */
+/* So large a scene that the light and the air vary across it; to the sky, one with farmland. */
+#define EA_NEEDS_VISTA 256u
 #define EA_NEEDS_SOIL 512u
 #define EA_NEEDS_COUNT 1024u
 

@@ -117,8 +117,8 @@ vec3 backdrop(ivec2 pixel, vec3 direction)
 {
     const float sun_radius_rad = 0.0055;
     float disc = 1.0 - ea_smoothstep(0.8, 1.2, distance(direction, frame.sunward) / sun_radius_rad);
-    return textureLod(backdrop_image, (vec2(pixel) + 0.5) / vec2(frame_size()), 0.0).rgb +
-           daylight.sun * 40.0 * disc;
+    vec4 painted = textureLod(backdrop_image, (vec2(pixel) + 0.5) / vec2(frame_size()), 0.0);
+    return painted.rgb + daylight.sun * 40.0 * disc * ea_smoothstep(0.02, 1.0, painted.a);
 }
 
 void main()

@@ -13,6 +13,7 @@ vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radian
     float reach_px = 0.026 * float(frame.height);
     vec4 ambient = imageLoad(ambient_image, pixel);
     vec3 normal = face_normal_in(ambient);
+    /* Rivers, where there are any, have cleared these, and then only the normals tell. */
     uint draw = texelFetch(visibility_image, pixel, 0).x;
     vec2 noise = sample_noise(pixel);
     vec4 sum = vec4(0.1 * radiance, 0.1);
@@ -67,6 +68,8 @@ vec3 shape_snow(ivec2 pixel, vec3 from_eye, inout vec3 radiance)
     float pixel_m = length(frame.right) * dot(from_eye, frame.forward);
     bool is_own_snow = is_snow(pixel);
     vec3 shade = shade_of_lip(pixel, from_eye, pixel_m, is_own_snow);
+    /* What glows is not in shadow. */
+    shade = mix(shade, vec3(1.0), is_own_snow ? 0.0 : ea_smoothstep(0.8, 1.5, luminance(radiance) / luminance(daylight.ground)));
     radiance = shade * (is_own_snow ? blended_over_creases(pixel, from_eye, pixel_m, radiance) : radiance);
     return shade;
 }

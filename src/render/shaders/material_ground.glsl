@@ -32,15 +32,6 @@ snow_lip dress_ground(fragment at, float footprint_m, inout source original, ino
     return lip;
 }
 
-/* Of the cells round a point. Soil's are coarse, and a pool would end square where they do. */
-float flooded_share(eaves_surface surface)
-{
-    float share = 0.0;
-    for (int corner = 0; corner < 4; corner++)
-        share += surface.weights[corner] * step(surface.pool_level_m - 1e-3, ea_state_of(surface.cells[corner]).pool_level_m);
-    return share;
-}
-
 /* From afar a tiled texture is one flat colour, where real ground is lusher and drier by turns. */
 vec3 meadow_tint(eaves_place at)
 {
@@ -67,8 +58,9 @@ void dress_soil(fragment at, eaves_place place, inout eaves_surface surface, ino
     float tufts = ea_ground_octave(ledges_m, 2.3, place.footprint_m).value + 1.3 * ea_ground_octave(ledges_m, 0.6, place.footprint_m).value;
     surface.flow_kg_m_s = 0.0;
     surface.film_cover *= 0.45;
+    /* Soil's cells are coarse, and a pool would end square where they do. */
     if (surface.pool_level_m > at.point.y)
-        surface.pool_level_m = mix(at.point.y, surface.pool_level_m, square(square(flooded_share(surface))));
+        surface.pool_level_m = mix(at.point.y, surface.pool_level_m, square(square(surface.pool_share)));
     surface.pool_level_m -= TUFT_HEIGHT_M * ea_saturate(0.3 + tufts);
     if (EA_IS_SHOWN(EA_SHOWS_WATER))
         surface.dampness = max(surface.dampness, openness * unpackUnorm4x8(open.water).y);

@@ -114,7 +114,7 @@ float crumbled_m(cap_hit cap, eaves_place at)
     return max(cap.height_m - 0.012 * max(bite, 0.0) * ea_smoothstep(0.7, 0.5, at.normal.y) * (1.0 - ea_saturate(2.0 * length(cap.rim))), 0.0);
 }
 
-/* It lies in lumps on leaves, and covers no leaf whole. */
+/* On a leaf without a cap it lies in lumps, and never covers it whole. */
 float snow_on_leaf_m(float snow_m, eaves_place at)
 {
     return min(snow_m, 0.006 * exp(ea_octave_weight(0.035, at.footprint_m) * (5.0 * ea_value_noise(ea_skew(at.rest_point_m) / 0.035).value - 0.9)));

@@ -13,7 +13,7 @@ bool is_on_crease(ivec2 pixel, vec3 face_normal)
     float least_cosine = 1.0;
     for (int i = 0; i < 4; i++) {
         ivec2 other = pixel_beside(pixel, on_circle(0.25 * float(i)));
-        least_cosine = min(least_cosine, dot(face_normal_in(imageLoad(ambient_image, other)), face_normal));
+        least_cosine = min(least_cosine, distance_at(other) < SKY_DISTANCE_M ? dot(face_normal_in(imageLoad(ambient_image, other)), face_normal) : 0.0);
     }
     return least_cosine < 0.85;
 }

@@ -18,7 +18,9 @@ void main()
 {
     /* The offset differs evenly between pixels, or a soft alpha would show in bands. */
     float offset = fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
-    if (is_hole((float(frame.sample_index) + mix(0.03, 0.97, offset)) / float(frame.sample_count)) && !is_bridged())
+    /* Many samples can resolve finer holes. The last one's labels do not depend on their number. */
+    float mip_bias = frame.sample_count > 3u && frame.sample_index + 1u < frame.sample_count ? -2.5 : -1.0;
+    if (is_hole((float(frame.sample_index) + mix(0.03, 0.97, offset)) / float(frame.sample_count), mip_bias) && !is_bridged())
         discard;
     visible = uvec2(ids.x + 1u, ids.y);
 }

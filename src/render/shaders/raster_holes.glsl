@@ -7,9 +7,9 @@ layout(location = 0) flat in uvec2 ids;
 layout(location = 1) in vec3 uv_and_alpha;
 layout(location = 2) flat in float alpha_cutoff;
 
-/* A blended surface is there when its alpha reaches blend_threshold. Many samples can resolve finer holes. */
-bool is_hole(float blend_threshold)
+/* A blended surface is there when its alpha reaches blend_threshold. */
+bool is_hole(float blend_threshold, float mip_bias)
 {
-    float alpha = uv_and_alpha.z * texture(base_color_map, uv_and_alpha.xy, frame.sample_count > 3u ? -2.5 : -1.0).a;
+    float alpha = uv_and_alpha.z * texture(base_color_map, uv_and_alpha.xy, mip_bias).a;
     return alpha < (alpha_cutoff < 0.0 ? blend_threshold : alpha_cutoff);
 }

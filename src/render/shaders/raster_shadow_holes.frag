@@ -5,6 +5,6 @@
 
 void main()
 {
-    if (is_hole(0.6))
+    if (is_hole(0.6, -1.0))
         discard;
 }

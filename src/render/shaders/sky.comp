@@ -57,7 +57,8 @@ vec3 with_clouds(vec3 air, vec3 horizon, vec3 direction)
 #include "render/shaders/sky_farmland.glsl"
 #include "render/shaders/sky_garden.glsl"
 
-vec3 surroundings(vec3 direction)
+/* Alpha is how far the sun could show there. */
+vec4 surroundings(vec3 direction)
 {
     vec3 upward = normalize(vec3(direction.x, max(direction.y, 0.02), direction.z));
     vec3 air = daylight.exposure * clear_sky(upward) + daylight.town_glow * (1.6 - upward.y);
@@ -66,10 +67,10 @@ vec3 surroundings(vec3 direction)
     /* Rain and fog lie a few hundred metres deep. */
     sky = mix(horizon, sky, exp(-frame.extinction_per_m * 50.0 / (upward.y + 0.02)));
     if (HAS_VISTA && pass.index == 1u)
-        return direction.y < 0.2 ? with_farmland(sky, horizon, direction) : sky;
+        return direction.y < 0.2 ? with_farmland(sky, horizon, direction) : vec4(sky, 1.0);
     if (direction.y < 0.08)
         sky = with_country(sky, horizon, direction);
-    return is_garden() ? with_garden(sky, horizon, direction) : sky;
+    return vec4(is_garden() ? with_garden(sky, horizon, direction) : sky, 1.0);
 }
 
 void main()
@@ -80,7 +81,7 @@ void main()
         return;
     vec2 uv = (vec2(texel) + 0.5) / vec2(size);
     vec3 direction = pass.index == 0u ? sky_direction(uv) : normalize(ray_through(uv * vec2(frame_size())));
-    vec4 radiance = vec4(min(surroundings(direction), 100.0), 1.0);
+    vec4 radiance = min(surroundings(direction), 100.0);
     if (pass.index == 0u)
         imageStore(sky_image, texel, radiance);
     else

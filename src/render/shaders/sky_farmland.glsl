@@ -66,7 +66,7 @@ vec4 tree_at(vec2 foot_m, float ground_m, vec4 chance, vec3 eye_m, vec3 directio
 void add_behind(inout vec4 met, vec4 next, vec3 horizon, float path_m, float height_m)
 {
     float beyond_m = max(path_m - frame.farmland_m, 0.0);
-    float clearness = exp(-frame.extinction_per_m * path_m * (1.0 + path_m * frame.thickening_per_m) - frame.clear_air_per_m * path_m - 0.9e-4 * beyond_m);
+    float clearness = clearness_over(path_m, 1.0) * exp(-0.9e-4 * beyond_m);
     clearness = max(clearness, 0.22 * frame.haze_unevenness * ea_smoothstep(0.0, 45.0, height_m) * exp(-beyond_m / 1900.0));
     vec3 air = horizon * mix(vec3(0.86, 0.94, 1.0), vec3(1.0), ea_saturate(dullness() + 1000.0 * frame.extinction_per_m));
     met += (1.0 - met.a) * next.a * vec4(mix(air * (1.0 - 0.35 * clearness), next.rgb, clearness), 1.0);
@@ -85,7 +85,8 @@ void add_ring_of_trees(inout vec4 met, vec3 horizon, vec3 eye_m, vec3 direction,
     }
 }
 
-vec3 with_farmland(vec3 sky, vec3 horizon, vec3 direction)
+/* Alpha is the share of the sky that shows. */
+vec4 with_farmland(vec3 sky, vec3 horizon, vec3 direction)
 {
     vec3 eye_m = frame.eye - frame.country_middle;
     vec2 bearing = direction.xz / max(length(direction.xz), 1e-4);
@@ -112,5 +113,5 @@ vec3 with_farmland(vec3 sky, vec3 horizon, vec3 direction)
         nearest = vec2(last.x + last.y / max(-direction.y, 1e-3), -0.5);
     if (nearest.y < 1.0)
         add_behind(met, vec4(lit_field((eye_m + direction * nearest.x).xz, 4.0 * nearest.x * length(frame.right)), ea_saturate(1.0 - nearest.y)), horizon, nearest.x, eye_m.y + direction.y * nearest.x);
-    return met.rgb + (1.0 - met.a) * sky;
+    return vec4(met.rgb, 0.0) + (1.0 - met.a) * vec4(sky, 1.0);
 }

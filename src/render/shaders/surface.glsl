@@ -66,7 +66,7 @@ eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place 
         ea_wet wet = ea_spread_wet(ea_wet(surface.dampness, surface.film_cover), at.normal, at.rest_point_m, at.footprint_m);
         vec4 rivulets = vec4(0.0);
         if (surface.flow_kg_m_s > 1.3e-4)
-            rivulets = ea_rivulets(at.rest_point_m, at.normal, surface.flow_kg_m_s, at.footprint_m) * (1.0 - 0.8 * ea_mattness(look.roughness));
+            rivulets = ea_rivulets(at.rest_point_m, at.normal, surface.flow_kg_m_s, at.footprint_m) * (1.0 - 0.8 * ea_mattness(look));
         mask.dampness = max(wet.dampness, rivulets.w);
         mask.film = max(wet.film_cover, rivulets.w);
         look = ea_apply_water(look, ea_wet(mask.dampness, mask.film), at.normal, at.rest_point_m, at.footprint_m);
@@ -86,7 +86,7 @@ eaves_mask eaves_weather(inout ea_look look, eaves_surface surface, eaves_place 
             look = ea_apply_shore(look, mask.film * ea_smoothstep(0.98, 0.995, at.normal.y) * surface.pool_share * nearness, at.normal);
         }
         if (depth_m > 0.0) {
-            mask.pool = ea_pool_cover(depth_m, lowness, at.point_m);
+            mask.pool = ea_pool_cover(depth_m, lowness, at.point_m, at.footprint_m);
             look = ea_apply_pool(look, depth_m, mask.pool);
         }
         if (EA_IS_SHOWN(EA_SHOWS_RIPPLES) && mask.pool * surface.rain_kg_m2_s > 0.0) {
