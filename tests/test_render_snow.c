@@ -97,7 +97,7 @@ TEST(deep_snow_coats_a_prop_and_stands_no_higher_than_a_ledge_is_wide)
     end_stage(&ledge);
 }
 
-/* A square's area over half its perimeter is half its side: 4 cm. Paint would have no height. */
+/* It stands under half as high as the leaf is wide. Paint would have no height. */
 TEST(a_leaf_holds_a_pillow_of_snow)
 {
     stage set = begin_stage();

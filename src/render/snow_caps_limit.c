@@ -56,7 +56,8 @@ static void round_corners(ea_capper *cap)
     spread_limits(cap);
 }
 
-/* A ledge holds about its width. What slides into a gutter cannot stand there as a wall. */
+/* A ledge holds about its width, and a post less. What slides into a gutter cannot stand there as a
+ * wall. */
 static void limit_by_ledges(ea_capper *cap)
 {
     for (uint32_t i = 0; i < cap->corners.count; i++) {
@@ -65,7 +66,7 @@ static void limit_by_ledges(ea_capper *cap)
         const float most_m = own->up.y < (own->is_on_rim ? LEAST_EDGE_UPNESS : EA_LEAST_CAP_UPNESS)
                                  ? 0
                                  : ea_min(2 * region->area_m2 / (region->border_m + 1e-9f),
-                                          1.5f * sqrtf(region->area_m2));
+                                          0.38f * sqrtf(region->area_m2));
         own->vertex.most_height_m = ea_clamp(
             own->roundness > 0 ? ea_min(most_m, HIGHEST_RIM_M) : most_m, 1e-6f, cap->most_height_m);
     }

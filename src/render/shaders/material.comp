@@ -118,8 +118,8 @@ void main()
                                     surface.snow_slope * inverse(linear_part(draw) + mat3(1e-9)), footprint_m, materials[at.material].is_dry != 0u);
     /* A rut is as soft on fine cells as on coarse ones beside them. */
     place.snow_slope *= is_cap ? inversesqrt(1.0 + 10.0 * dot(place.snow_slope, place.snow_slope)) : 1.0;
-    /* A drift has settled out of the shape that its cells give it, and their gentle slopes would show as squares. */
-    float settled = max(ea_smoothstep(0.1, 0.22, cap.height_m / frame.grain_scale), ea_smoothstep(0.24, 0.1, length(place.snow_slope)));
+    /* A drift has settled out of the shape that its cells give it, and their gentle slopes would show as squares; as would all, from afar. */
+    float settled = max(max(ea_smoothstep(0.1, 0.22, cap.height_m / frame.grain_scale), ea_smoothstep(0.03, 0.07, footprint_m)), ea_smoothstep(0.24, 0.1, length(place.snow_slope)));
     place.snow_slope = mix(place.snow_slope, cap.slope, is_cap ? settled : 0.0);
     ea_look look = original.look;
     look.porosity = surface.porosity;
