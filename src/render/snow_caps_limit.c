@@ -63,10 +63,12 @@ static void limit_by_ledges(ea_capper *cap)
     for (uint32_t i = 0; i < cap->corners.count; i++) {
         ea_cap_corner *own = &cap->corners.at[i];
         const ea_cap_corner *region = ea_cap_region(cap, i);
+        const float side_m = sqrtf(region->area_m2);
+        const bool is_island = region->perimeter_m > 3 * side_m; /* With drops all round. */
         const float most_m = own->up.y < (own->is_on_rim ? LEAST_EDGE_UPNESS : EA_LEAST_CAP_UPNESS)
                                  ? 0
                                  : ea_min(2 * region->area_m2 / (region->border_m + 1e-9f),
-                                          0.38f * sqrtf(region->area_m2));
+                                          (is_island ? 0.38f : 1.5f) * side_m);
         own->vertex.most_height_m = ea_clamp(
             own->roundness > 0 ? ea_min(most_m, HIGHEST_RIM_M) : most_m, 1e-6f, cap->most_height_m);
     }

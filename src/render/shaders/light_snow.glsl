@@ -27,7 +27,8 @@ vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radian
         float hollowness = ea_smoothstep(0.05, 0.22, -dot(turn, ea_normalize(toward)));
         float share = texelFetch(visibility_image, other, 0).x != draw ? max(hollowness, ea_smoothstep(0.6, 0.3, length(turn))) : hollowness;
         /* From afar, a sharp ridge or a step in shade is a flaw of a coarse mesh. */
-        share = max(share, ea_smoothstep(0.015, 0.04, pixel_m) * ea_smoothstep(0.08, 0.2, length(turn) + 5.0 * distance(beside.xy, ambient.xy)));
+        share = max(share, ea_smoothstep(0.015, 0.04, pixel_m) * ea_smoothstep(0.08, 0.2, length(turn) + 5.0 * distance(beside.xy, ambient.xy) + 1.2 * abs(dot(ea_normalize(toward), normal))));
+        share = max(share, 0.4 * ea_smoothstep(0.015, 0.04, pixel_m));
         share *= ea_smoothstep(3.5, 1.8, length(toward) / (reach_px * pixel_m));
         /* A glint stays where it is. */
         sum += vec4(mix(radiance, min(imageLoad(lit_image, other).rgb, 1.8 * radiance), share), 1.0);
@@ -55,11 +56,11 @@ float unlike_share(ivec2 pixel, vec3 from_eye, float pixel_m, float down_px, boo
 /* The lower edge of even thin snow is a lip: blue within, and with a shadow under it. */
 vec3 shade_of_lip(ivec2 pixel, vec3 from_eye, float pixel_m, bool is_own_snow)
 {
-    float lip_px = clamp(0.006 / pixel_m, 1.0 + 0.004 * float(frame.height), 1.0 + 0.011 * float(frame.height));
+    float lip_px = clamp(0.011 / pixel_m, 1.0 + 0.004 * float(frame.height), 1.0 + 0.016 * float(frame.height));
     /* It slumps more in some places, or a straight eave would have a ruled line. */
     lip_px *= 1.15 + 0.6 * ea_value_noise(ea_skew(frame.eye + from_eye) / 0.45).value;
     float share = ea_smoothstep(0.4, 0.15, pixel_m) * unlike_share(pixel, from_eye, pixel_m, is_own_snow ? lip_px : -lip_px, is_own_snow);
-    return mix(vec3(1.0), is_own_snow ? vec3(0.58, 0.65, 0.76) : vec3(0.5), share);
+    return pow(is_own_snow ? vec3(0.58, 0.65, 0.76) : vec3(0.5), vec3(share * mix(1.0, 1.9, ea_smoothstep(0.003, 0.001, pixel_m))));
 }
 
 /* Returns what the pixel's reflection is to be dimmed by. */

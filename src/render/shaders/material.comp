@@ -98,7 +98,7 @@ void main()
     eaves_surface surface = surface_of(at, is_ground ? 0u : triangle);
     surface.pool_level_m += draws[draw].pool_shift_m;
     float footprint_m = 1.5 * filter_width(length(at.edges * at.per_x), length(at.edges * at.per_y));
-    snow_lip lip = is_cap ? lip_of(cap) : NO_LIP;
+    snow_lip lip = is_cap ? lip_of(cap, footprint_m) : NO_LIP;
     if (is_ground)
         lip = dress_ground(at, footprint_m, original, surface);
     else if (HAS_SNOW && is_scenery && !is_leafy)

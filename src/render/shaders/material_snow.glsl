@@ -71,10 +71,10 @@ struct snow_lip {
 const vec3 DEEP_IN_SNOW = vec3(0.62, 0.69, 0.8);
 const snow_lip NO_LIP = snow_lip(vec3(0.0), vec3(1.0));
 
-/* A blanket that is not much deeper than its relief still hints at it. */
-snow_lip lip_of(cap_hit cap)
+/* A blanket that is not much deeper than its relief still hints at it, from near by. */
+snow_lip lip_of(cap_hit cap, float footprint_m)
 {
-    float trough = cap.draped * ea_smoothstep(-0.03, 0.04, cap.fill_m / square(frame.grain_scale)) * ea_smoothstep(0.25, 0.05, cap.height_m);
+    float trough = ea_smoothstep(0.07, 0.035, footprint_m) * cap.draped * ea_smoothstep(-0.03, 0.04, cap.fill_m / square(frame.grain_scale)) * ea_smoothstep(0.25, 0.05, cap.height_m);
     return snow_lip(cap.rim, mix(vec3(1.0), DEEP_IN_SNOW, min(max(length(cap.rim) * (0.75 + 0.4 * cap.draped), 0.5 * trough), 1.0)));
 }
 
@@ -111,6 +111,7 @@ float crumbled_m(cap_hit cap, eaves_place at)
 {
     float size_m = 0.028 * square(frame.grain_scale);
     float bite = 0.55 + 0.6 * ea_octave_weight(size_m, at.footprint_m) * ea_value_noise(ea_skew(at.rest_point_m) / size_m).value;
+    bite += 0.9 * ea_saturate(0.2 + 1.5 * ea_value_noise(ea_skew(at.rest_point_m) / (4.0 * size_m)).value);
     return max(cap.height_m - 0.012 * max(bite, 0.0) * ea_smoothstep(0.7, 0.5, at.normal.y) * (1.0 - ea_saturate(2.0 * length(cap.rim))), 0.0);
 }
 
