@@ -25,7 +25,7 @@ eaves_status add_ground(eaves_scene *scene, const double *eye_m, paved_yard *yar
 
     /* Stones of true size would be a blur under a toy, and a haze under a tower. */
     const float scale = fminf(size_m / 1.2f, fmaxf(size_m / 15, 1));
-    use_material(&build, add_paving_material(&build, scale));
+    use_material(&build, add_patterned_material(&build, "paving", "stone", &setts_pattern, scale));
     add_sheet(&build, v3(-half_m, 0, half_m), v3(2 * half_m, 0, 0), v3(0, 0, -2 * half_m));
     end_object(&build, "ground");
     build.role = EAVES_ROLE_SCENERY;

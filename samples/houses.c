@@ -19,64 +19,6 @@ static void use_facing(builder *build, const street_palette *colors, const house
     build->tint = plan->tint;
 }
 
-/* Books along a wall, from the back of the room to near its front. */
-static void add_bookcase(builder *build, const street_palette *colors, float x_m, float back_z_m)
-{
-    const vec spines[] = {
-        {0.45f, 0.06f, 0.04f}, {0.05f, 0.16f, 0.1f}, {0.7f, 0.55f, 0.3f}, {0.06f, 0.1f, 0.3f}};
-    for (int shelf = 0; shelf < 5; shelf++) {
-        const float y_m = 0.3f + 0.42f * (float)shelf;
-        use_material(build, colors->floorboards);
-        add_box(build, v3(x_m, y_m, back_z_m), v3(x_m + 0.3f, y_m + 0.04f, -0.4f), 0);
-        use_material(build, colors->canvas);
-        for (int book = 0; book < 22; book++) {
-            const float z_m = back_z_m + 0.135f * (float)book;
-            const float height_m = 0.2f + 0.13f * chance(shelf, book, 0);
-            build->tint = spines[(uint32_t)(100 * chance(shelf, book, 1)) % COUNT_OF(spines)];
-            add_box(build, v3(x_m + 0.03f, y_m + 0.04f, z_m),
-                    v3(x_m + 0.27f, y_m + 0.04f + height_m, z_m + 0.125f), 0);
-        }
-    }
-}
-
-static void add_furniture(builder *build, const street_palette *colors, float middle_m)
-{
-    const station table[] = {{0.25f, 0.12f}, {0.04f, 0.2f},  {0.04f, 0.82f},
-                             {0.48f, 0.84f}, {0.48f, 0.88f}, {0, 0.88f}};
-    const station shade[] = {{0.2f, 1.15f}, {0.1f, 1.4f}, {0, 1.4f}};
-    const vec foot = {middle_m + 0.2f, 0, -2.2f};
-    use_material(build, colors->floorboards);
-    add_lathe(build, foot, v3(0, 1, 0), table, COUNT_OF(table), 16);
-    add_rod(build, v3(foot.x, 0.88f, foot.z), v3(foot.x, 1.2f, foot.z), 0.025f, 8);
-    add_box(build, v3(middle_m - 0.6f, 1.45f, -3.4f), v3(middle_m + 0.6f, 2.3f, -3.37f), 0.01f);
-    use_material(build, colors->canvas);
-    build->tint = v3(0.85f, 0.75f, 0.5f);
-    add_lathe(build, foot, v3(0, 1, 0), shade, COUNT_OF(shade), 12);
-    build->tint = v3(0.12f, 0.25f, 0.3f);
-    add_sheet(build, v3(middle_m - 0.53f, 1.52f, -3.365f), v3(1.06f, 0, 0), v3(0, 0.71f, 0));
-    build->tint = v3(0.35f, 0.05f, 0.04f);
-    add_box(build, v3(middle_m - 0.9f, 0.12f, -2.9f), v3(middle_m + 0.9f, 0.135f, -0.7f), 0);
-}
-
-static void add_room(builder *build, const street_palette *colors, float middle_m)
-{
-    const vec low = {middle_m - 1.6f, 0.12f, -3.4f};
-    const vec size = {3.2f, 2.8f, 3.24f};
-    use_material(build, colors->floorboards);
-    add_box(build, v3(low.x, -0.1f, low.z), v3(low.x + size.x, low.y + 0.004f, -0.16f), 0);
-    use_material(build, colors->common.plaster);
-    add_sheet(build, low, v3(size.x, 0, 0), v3(0, size.y, 0));
-    add_sheet(build, low, v3(0, size.y, 0), v3(0, 0, size.z));
-    add_sheet(build, plus(low, v3(1, 0, 0), size.x), v3(0, 0, size.z), v3(0, size.y, 0));
-    add_sheet(build, plus(low, v3(0, 1, 0), size.y), v3(size.x, 0, 0), v3(0, 0, size.z));
-    add_bookcase(build, colors, low.x, low.z);
-    add_bookcase(build, colors, low.x + size.x - 0.3f, low.z);
-    add_furniture(build, colors, middle_m);
-    add_light(build, &(lamp){.position = {middle_m, 2.5f, -1.5f},
-                             .color = {1, 0.72f, 0.42f},
-                             .intensity_cd = 120});
-}
-
 static void add_awning(builder *build, const street_palette *colors, float from_m, float to_m)
 {
     const int stripes = 2 * (int)((to_m - from_m) / 0.6f) + 1;
@@ -143,7 +85,7 @@ static void add_ground_storey(builder *build, const street_palette *colors, cons
     if (plan->front == AWNING)
         add_awning(build, colors, 0.4f, plan->width_m - 0.6f);
     if (plan->front == OPEN_DOOR)
-        add_room(build, colors, bay_m(plan, 1));
+        add_bookshop(build, colors, bay_m(plan, 1));
 }
 
 static void add_top(builder *build, const street_palette *colors, const house *plan, float eave_m)

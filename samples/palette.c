@@ -1,7 +1,5 @@
 #include "palette.h"
 
-#include "patterns.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,28 +127,21 @@ static eaves_material_id add(builder *build, eaves_material_def def)
     return id;
 }
 
-eaves_material_id add_paving_material(builder *build, float scale)
+eaves_material_id add_patterned_material(builder *build, const char *name, const char *kind,
+                                         const pattern *source, float scale)
 {
-    return add(build,
-               mapped("paving", "stone", v3(1, 1, 1), add_maps(build, &setts_pattern, scale)));
-}
-
-eaves_material_id add_granite_material(builder *build, const char *name)
-{
-    return add(build, mapped(name, "stone", v3(1, 1, 1), add_maps(build, &granite_pattern, 1)));
+    return add(build, mapped(name, kind, v3(1, 1, 1), add_maps(build, source, scale)));
 }
 
 palette add_palette(builder *build)
 {
-    const vec white = {1, 1, 1};
     const maps stone = add_maps(build, &stone_pattern, 1);
     const maps wood = add_maps(build, &wood_pattern, 1);
-    const maps room = add_maps(build, &room_pattern, 1);
+    const maps room = add_maps(build, &rooms_pattern, 1);
     palette made;
-    made.paving = add_paving_material(build, 1);
-    made.brick = add(build, mapped("brick", "brick", white, add_maps(build, &brick_pattern, 1)));
-    made.plaster =
-        add(build, mapped("plaster", "concrete", white, add_maps(build, &plaster_pattern, 1)));
+    made.paving = add_patterned_material(build, "paving", "stone", &setts_pattern, 1);
+    made.brick = add_patterned_material(build, "brick", "brick", &brick_pattern, 1);
+    made.plaster = add_patterned_material(build, "plaster", "concrete", &plaster_pattern, 1);
     made.stone = add(build, mapped("limestone", "stone", v3(0.56f, 0.53f, 0.465f), stone));
     made.clay = add(build, mapped("clay", "brick", v3(0.43f, 0.185f, 0.11f), stone));
     made.timber = add(build, mapped("oak", "wood", v3(0.27f, 0.155f, 0.08f), wood));
@@ -175,20 +166,21 @@ palette add_palette(builder *build)
 street_palette add_street_palette(builder *build)
 {
     const vec white = {1, 1, 1};
-    const maps asphalt = add_maps(build, &asphalt_pattern, 1);
     const maps flags = add_maps(build, &flags_pattern, 1);
     street_palette made = {.common = add_palette(build)};
-    eaves_material_def road_paint = plain("road paint", "asphalt", v3(0.5f, 0.5f, 0.46f), 0, 0.7f);
-    road_paint.normal_texture = asphalt.at[NORMAL_MAP];
+    eaves_material_def road_paint =
+        mapped("road paint", "asphalt", white, add_maps(build, &road_paint_pattern, 1));
     road_paint.is_decal = true;
     eaves_material_def floorboards = plain("floorboards", "wood", v3(0.25f, 0.13f, 0.06f), 0, 0.5f);
-    floorboards.is_dry = true;
-    made.asphalt = add(build, mapped("asphalt", "asphalt", white, asphalt));
+    eaves_material_def books = mapped("books", "wood", white, add_maps(build, &books_pattern, 1));
+    floorboards.is_dry = books.is_dry = true;
+    made.asphalt = add_patterned_material(build, "asphalt", "asphalt", &asphalt_pattern, 1);
     made.road_paint = add(build, road_paint);
     made.flags = add(build, mapped("flags", "concrete", white, flags));
     made.slate = add(build, mapped("slate", "stone", v3(0.25f, 0.27f, 0.33f), flags));
     made.canvas = add(build, plain("canvas", "plastic", white, 0, 1));
     made.floorboards = add(build, floorboards);
+    made.books = add(build, books);
     made.car_paint = add(build, plain("car paint", "painted-steel", white, 0, 0.16f));
     made.rubber = add(build, plain("rubber", "plastic", v3(0.014f, 0.014f, 0.015f), 0, 1));
     made.globe = add(build, lamp_glass("globe", v3(40, 26, 12)));

@@ -3,6 +3,7 @@
 #define SAMPLES_PALETTE_H
 
 #include "builder.h"
+#include "patterns.h"
 
 typedef struct palette {
     eaves_material_id paving, brick, plaster, stone, clay, timber, bark;
@@ -14,14 +15,14 @@ palette add_palette(builder *build);
 
 typedef struct street_palette {
     palette common;
-    eaves_material_id asphalt, road_paint, flags, slate, canvas, floorboards;
+    eaves_material_id asphalt, road_paint, flags, slate, canvas, floorboards, books;
     eaves_material_id car_paint, rubber, globe, head_lamp, tail_lamp;
 } street_palette;
 
 street_palette add_street_palette(builder *build);
 
-/* scale multiplies the size of the stones. */
-eaves_material_id add_paving_material(builder *build, float scale);
-eaves_material_id add_granite_material(builder *build, const char *name);
+/* scale multiplies the pattern's size. */
+eaves_material_id add_patterned_material(builder *build, const char *name, const char *kind,
+                                         const pattern *source, float scale);
 
 #endif

@@ -1,4 +1,5 @@
 /* The lawn and trees that a picture puts round the paving of --ground. */
+#include "palette.h"
 #include "samples.h"
 #include "shapes.h"
 #include "trees.h"
@@ -43,7 +44,7 @@ static void plant_groves(builder *build, float yard_m, float scale)
 /* Rough grass, in patches that lie thickest near the kerb. */
 static void sow_tussocks(builder *build, float yard_m, float scale)
 {
-    enum { PATCH_COUNT = 420 };
+    enum { PATCH_COUNT = 800 };
     eaves_mesh_id patches[VARIANTS];
     use_material(build,
                  add_plain_material(build, "rough grass", "foliage", v3(0.11f, 0.13f, 0.045f)));
@@ -52,28 +53,41 @@ static void sow_tussocks(builder *build, float yard_m, float scale)
     for (int i = 0; i < PATCH_COUNT; i++) {
         const float turn_rad = TURN_RAD * ((float)i + chance(i, 2, 0)) / PATCH_COUNT;
         const vec outward = {cosf(turn_rad), 0, sinf(turn_rad)};
-        const float kerb_m = (yard_m + 4.5f * scale) / fmaxf(fabsf(outward.x), fabsf(outward.z));
+        const float kerb_m = (yard_m + 3.2f * scale) / fmaxf(fabsf(outward.x), fabsf(outward.z));
         stand(build, patches[i % VARIANTS],
-              times(outward, kerb_m + 45 * scale * powf(chance(i, 2, 1), 1.6f)),
-              scale * (0.7f + 0.3f * chance(i, 2, 2)), 1, chance(i, 2, 3));
+              times(outward, kerb_m + 45 * scale * powf(chance(i, 2, 1), 2.2f)),
+              scale * (0.5f + 0.3f * chance(i, 2, 2)), 1, chance(i, 2, 3));
     }
+}
+
+static void add_kerb(builder *build, float inner_m, float height_m, float scale)
+{
+    const float outer_m = inner_m + 2 * height_m;
+    const int stone_count = (int)fminf((inner_m + outer_m) / scale, 100);
+    const float length_m = (inner_m + outer_m) / (float)stone_count;
+    use_material(build, add_patterned_material(build, "kerb", "stone", &stone_pattern, scale));
+    for (int side = 0; side < 4; side++) {
+        move_to(build, v3(0, 0, 0), 0.25f * (float)side);
+        for (int stone = 0; stone < stone_count; stone++) {
+            const float start_m = length_m * (float)stone - inner_m;
+            const float top_m = height_m * (0.92f + 0.16f * chance(side, stone, 0));
+            build->tint = times(v3(1, 1, 0.95f), 0.24f + 0.16f * chance(side, stone, 1));
+            add_box(build, v3(start_m, -height_m, inner_m),
+                    v3(start_m + length_m - 0.015f * scale, top_m, outer_m), 0.17f * height_m);
+        }
+    }
+    end_object(build, "kerb");
+    move_to(build, v3(0, 0, 0), 0);
 }
 
 /* From a kerb round the paving, out to the horizon. */
 static void add_lawn(builder *build, float inner_m, float reach_m, float scale)
 {
     const float kerb_m = 0.14f * scale;
-    const float outer_m = inner_m + 2 * kerb_m;
-    use_material(build, add_plain_material(build, "kerb", "stone", v3(0.3f, 0.29f, 0.26f)));
-    for (int side = 0; side < 4; side++) {
-        move_to(build, v3(0, 0, 0), 0.25f * (float)side);
-        add_box(build, v3(-inner_m, -kerb_m, inner_m), v3(outer_m, kerb_m, outer_m),
-                0.15f * kerb_m);
-    }
-    end_object(build, "kerb");
-    move_to(build, v3(0, 0, 0), 0);
-    use_material(build, add_plain_material(build, "lawn", "soil", v3(0.13f, 0.17f, 0.04f)));
-    add_surround(build, v3(-outer_m, 0.7f * kerb_m, -outer_m), v3(outer_m, 0, outer_m), reach_m);
+    const float edge_m = inner_m + kerb_m;
+    add_kerb(build, inner_m, kerb_m, scale);
+    use_material(build, add_patterned_material(build, "lawn", "soil", &turf_pattern, scale));
+    add_surround(build, v3(-edge_m, 0.7f * kerb_m, -edge_m), v3(edge_m, 0, edge_m), reach_m);
     end_object(build, "lawn");
 }
 

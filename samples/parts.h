@@ -39,6 +39,9 @@ typedef struct house {
     bool is_brick, has_shutters;
 } house;
 
+/* A lit room behind a doorway in the wall at z = 0. */
+void add_bookshop(builder *build, const street_palette *colors, float middle_m);
+
 /* It is an object of its own. */
 void add_house(builder *build, const street_palette *colors, const house *plan, int seed);
 

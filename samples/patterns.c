@@ -160,16 +160,25 @@ static grain wood_at(float u, float v)
                    0.72f - 0.1f * fibre, 0.0005f * fibre};
 }
 
-static grain room_at(float u, float v)
+/* Tyres wear it off the chips, and it flakes in patches. */
+static grain road_paint_at(float u, float v)
 {
-    const float from_lamp = hypotf(u - 0.56f, 1.5f * (v - 0.36f));
-    const vec room = plus(times(v3(0.34f, 0.15f, 0.045f), 1.15f - v), v3(0.66f, 0.5f, 0.27f),
-                          1 / (1 + 45 * from_lamp * from_lamp));
-    const float drawn_to = 0.36f - 0.22f * smooth_step(0, 0.72f, v);
-    const float from_side = fminf(u, 1 - u);
-    const float fold = sinf(22 * from_side / drawn_to + 3 * u);
-    const vec curtain = times(v3(0.42f, 0.17f, 0.05f), (0.7f + 0.25f * fold) * (1.1f - 0.6f * v));
-    return (grain){blend(curtain, room, smooth_step(-0.01f, 0.01f, from_side - drawn_to)), 1, 0};
+    const float chips = noise(u, v, 97, 97) + 0.6f * noise(v, u, 151, 151);
+    const float wear = mottle(u, v, 4);
+    const float bare = smooth_step(0.45f, 0.85f, 0.5f * chips + 0.8f * wear);
+    const vec paint = times(v3(0.5f, 0.5f, 0.46f), 0.92f - 0.14f * wear);
+    return (grain){blend(paint, v3(0.12f, 0.118f, 0.115f), bare), 0.7f + 0.16f * bare,
+                   0.0005f * chips - 0.0006f * bare};
+}
+
+/* Its patches are metres wide, since a lawn is mostly seen edge-on. */
+static grain turf_at(float u, float v)
+{
+    const float lushness = mottle(u, v, 5);
+    const float tufts = mottle(v, u, 29);
+    const vec grass = blend(v3(0.15f, 0.16f, 0.05f), v3(0.05f, 0.095f, 0.02f),
+                            smooth_step(-0.6f, 0.6f, lushness + 0.3f * tufts));
+    return (grain){times(grass, 1 + 0.45f * tufts), 1, 0.025f * tufts};
 }
 
 const pattern setts_pattern = {setts_at, 3, 1024};
@@ -180,4 +189,5 @@ const pattern plaster_pattern = {plaster_at, 2.5f, 512};
 const pattern stone_pattern = {stone_at, 1.4f, 512};
 const pattern granite_pattern = {granite_at, 1.3f, 256};
 const pattern wood_pattern = {wood_at, 0.8f, 256};
-const pattern room_pattern = {room_at, 1, 128};
+const pattern road_paint_pattern = {road_paint_at, 1.7f, 256};
+const pattern turf_pattern = {turf_at, 23, 256};

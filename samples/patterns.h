@@ -16,9 +16,12 @@ typedef struct pattern {
 } pattern;
 
 extern const pattern setts_pattern, brick_pattern, plaster_pattern, stone_pattern, wood_pattern;
-extern const pattern asphalt_pattern, flags_pattern, granite_pattern;
+extern const pattern asphalt_pattern, flags_pattern, granite_pattern, road_paint_pattern,
+    turf_pattern;
+extern const pattern books_pattern;
 
-/* A lamplit room behind curtains. It does not repeat. */
-extern const pattern room_pattern;
+/* Lamplit rooms behind curtains, two by two. */
+enum { ROOM_COUNT = 4 };
+extern const pattern rooms_pattern;
 
 #endif

@@ -210,7 +210,8 @@ static eaves_status mark_ford(eaves_scene *scene, const eaves_terrain *terrain, 
     builder build = begin_building(scene, error);
     build.role = EAVES_ROLE_SCENERY;
     const vec across = unit(v3(river_z_m(FORD_X_M - 5) - river_z_m(FORD_X_M + 5), 0, 10));
-    const eaves_material_id stone = add_granite_material(&build, "stepping stones");
+    const eaves_material_id stone =
+        add_patterned_material(&build, "stepping stones", "stone", &granite_pattern, 1);
     const eaves_material_id wood =
         add_plain_material(&build, "posts", "wood", v3(0.2f, 0.16f, 0.12f));
     bool was_wet = false;

@@ -32,13 +32,27 @@ static void add_shutter(builder *build, const palette *colors, float left_m, flo
     }
 }
 
+/* Where it is decides which of the rooms shows in it. */
+static void add_pane(builder *build, vec low, vec high)
+{
+    const vec at = times(placed(build, low), 10);
+    const int room = (int)(ROOM_COUNT * chance((int)at.x, (int)at.y, (int)at.z));
+    const float left = room % 2 ? 0.51f : 0.01f, top = room < 2 ? 0.01f : 0.51f, side = 0.48f;
+    const vertex corners[] = {
+        {.position = low, .u = left, .v = top + side},
+        {.position = {high.x, low.y, low.z}, .u = left + side, .v = top + side},
+        {.position = high, .u = left + side, .v = top},
+        {.position = {low.x, high.y, low.z}, .u = left, .v = top}};
+    build->has_own_uvs = true;
+    add_polygon(build, corners, COUNT_OF(corners));
+    build->has_own_uvs = false;
+}
+
 static void add_window(builder *build, const palette *colors, const opening *hole, vec low,
                        vec high)
 {
     use_material(build, hole->kind == LIT_WINDOW ? colors->lit_glass : colors->glass);
-    build->has_own_uvs = true;
-    add_sheet(build, low, v3(hole->width_m, 0, 0), v3(0, high.y - low.y, 0));
-    build->has_own_uvs = false;
+    add_pane(build, low, high);
 
     use_material(build, colors->white_paint);
     const float back_m = low.z - 0.01f;

@@ -196,7 +196,8 @@ eaves_status plant_woods(eaves_scene *scene, const eaves_terrain *terrain, plant
     const eaves_material_id living = add_foliage_material(build);
     const eaves_material_id dead =
         add_plain_material(build, "dead wood", "wood", v3(0.2f, 0.18f, 0.155f));
-    const eaves_material_id rock = add_granite_material(build, "boulders");
+    const eaves_material_id rock =
+        add_patterned_material(build, "boulders", "stone", &granite_pattern, 1);
     const eaves_material_id grass =
         add_plain_material(build, "sedge", "foliage", v3(0.075f, 0.085f, 0.045f));
     for (int i = 0; i < VARIANTS; i++) {

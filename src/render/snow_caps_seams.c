@@ -80,6 +80,10 @@ static void close_seam(const ea_capper *cap, const seam *sum, ea_cap_corner *own
     const float slide_m = ea_dot(ea_sub(ea_scale(sum->middle, 1 / sum->count), own->placed), along);
     ea_cap_vertex *vertex = &own->vertex;
     vertex->mesh_point = ea_add(vertex->mesh_point, ea_cap_vector_in_mesh(cap, along, slide_m));
+    /* Across a chamfer that would sink the rims on either side into their faces, so they mitre. */
+    const float lean = slide_m * ea_dot(along, ea_normalize(own->outward));
+    const float mitre_m = sum->is_joined ? 0 : ea_clamp(-2.6f * lean, 0, fabsf(slide_m));
+    vertex->mesh_point = ea_add(vertex->mesh_point, ea_cap_vector_in_mesh(cap, outward, mitre_m));
     vertex->most_inset_m = sum->most_inset_m;
 
     const ea_cap_corner *flattest = sum->flattest;

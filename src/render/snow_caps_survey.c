@@ -170,7 +170,8 @@ static void survey_top(ea_capper *cap, size_t top)
     }
 }
 
-/* Of the same mesh, behind a bevel. That may be round and high, or meet another at a corner. */
+/* Behind a bevel, which may be round and high, or meet another at a corner. It is of the same draw,
+ * or of a thin plate on that. */
 static bool find_top_behind(const ea_capper *cap, const ea_cap_corner *own, ea_cap_ground *found)
 {
     const float step_m = STEP_M * cap->scale;
@@ -179,7 +180,7 @@ static bool find_top_behind(const ea_capper *cap, const ea_cap_corner *own, ea_c
     static const float asides[] = {0, 1, -1};
     for (size_t i = 0; i < EA_COUNT(asides); i++)
         if (find_ground(cap, ea_madd(above, ea_cross(back, UP), asides[i]), 3.1f * step_m, found) &&
-            found->is_own && found->up.y > 0.97f)
+            found->up.y > 0.97f && (found->is_own || found->level_m - own->placed.y < 2 * step_m))
             return true;
     return false;
 }

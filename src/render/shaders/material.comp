@@ -92,6 +92,7 @@ void main()
     fragment at = find_fragment(draw, triangle, ray, is_cap);
     source original = read_source(at);
     bool is_ground = HAS_GROUND && (draws[draw].traits & EA_IS_GROUND) != 0u;
+    bool is_soil = HAS_SOIL && (draws[draw].traits & EA_IS_SOIL) != 0u;
     bool is_leafy = (draws[draw].traits & EA_IS_LEAFY) != 0u;
     bool is_scenery = draws[draw].is_scenery != 0u;
     at.is_back = at.is_back && !is_ground;
@@ -109,7 +110,8 @@ void main()
         /* Where a ledge holds less than has landed, the slopes shrink with the height. */
         float held = ea_saturate(max(cap.height_m, 0.03) / (surface.snow_m + 1e-9));
         surface.snow_m *= held;
-        surface.snow_slope *= held * held * held;
+        /* Nor do they shape a dusting that lies deeper than they do. */
+        surface.snow_slope *= held * held * held * ea_smoothstep(0.6, 1.0, surface.snow_m / (cap.height_m + 1e-6));
         /* A rim or a dusting is snow even where its cells are bare, and it faces the lit ground that a top cannot see. */
         surface.snow_m = max(surface.snow_m, min(cap.height_m - surface.ice_m, 0.03));
         surface.bounce_view = max(surface.bounce_view, 0.6 * length(cap.rim) * surface.sky_view);
@@ -138,7 +140,7 @@ void main()
         /* Green is dull beside snow, and in its shade. */
         look.color = mix(look.color, 0.55 * mix(look.color, vec3(luminance(look.color)), 0.5), snowed_share());
     }
-    if (HAS_SOIL && (draws[draw].traits & EA_IS_SOIL) != 0u) {
+    if (is_soil) {
         look.color *= meadow_tint(place);
         if (EA_IS_SHOWN(EA_SHOWS_WATER | EA_SHOWS_SNOW))
             dress_soil(at, place, shown, look.color);
@@ -176,5 +178,5 @@ void main()
     imageStore(ambient_image, pixel, vec4(surface.sky_view, surface.bounce_view, ea_fold(is_cap ? ea_normalize(mix(cap.face_normal, shape_normal, 0.8)) : at.face_normal).xy));
     imageStore(lit_image, pixel, vec4(min(gain * original.emissive, 1000.0) * (1.0 - 0.9 * mask.snow), mix(original.occlusion, 1.0, mask.snow)));
     float glint = HAS_SNOW ? mask.snow * (SNOW_MARK + glint_of_snow(place.rest_point_m, ray, length(frame.right) * distance_at(pixel))) : 0.0;
-    imageStore(gloss_image, pixel, vec4(vec3(mask.dampness, is_leafy, is_ground) * (1.0 - mask.snow), glint));
+    imageStore(gloss_image, pixel, vec4(vec3(mask.dampness, is_leafy, is_ground || is_soil) * (1.0 - mask.snow), glint));
 }

@@ -5,7 +5,7 @@ struct cap_hit {
     vec3 base, face_normal;
     vec3 off_top_m; /* From the top over its base: down and out, on a rim. A blanket measures from the base. */
     vec3 rim; /* The level part of the normal; 0 on top. */
-    vec3 normal; /* Of the top, in the mesh's own space. */
+    vec3 normal; /* Of the top; upward. */
     vec3 slope; /* Of its depth. */
     float height_m, sky_view, draped;
     float fill_m; /* Under a blanket: above 0 over a trough. */
@@ -27,6 +27,8 @@ cap_hit hit_cap(uvec3 vertices, uint draw, vec3 ray)
         hit.fill_m += weights[i] * cap_vertices[vertices[i]].fill_m;
     }
     hit.base = placed_point(draw, hit.base);
+    hit.normal = ea_normalize(normals_part(draw) * hit.normal);
+    hit.normal *= hit.normal.y < 0.0 ? -1.0 : 1.0;
     if (sways(draw))
         hit.base = swayed(draw, hit.base);
     hit.off_top_m = mat3(points) * weights - hit.base - vec3(0.0, hit.height_m * square(frame.grain_scale) * (1.0 - hit.draped), 0.0);
@@ -47,8 +49,7 @@ void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout ve
     float least_view = 1.0;
     for (int i = 0; i < 4; i++)
         least_view = min(least_view, surface.weights[i] > 0.0 ? square(unpackUnorm4x8(ea_cells[surface.cells[i]].x).x) : 1.0);
-    vec3 own = ea_normalize(at.for_normals * cap.normal);
-    own *= own.y < 0.0 ? -1.0 : 1.0;
+    vec3 own = cap.normal;
     float bridged = thick * (1.0 - ea_smoothstep(0.8, 0.95, least_view / (cap.sky_view + 1e-6)) * ea_smoothstep(0.9, 0.97, dot(own, at.face_normal)));
     bridged = max(bridged, cap.draped);
     surface.snow_slope *= (1.0 - bridged) * square(frame.grain_scale);
@@ -106,13 +107,17 @@ float snow_on_slope_m(eaves_surface surface, float upness, float face_upness, fl
     return min(max(surface.snow_m, 0.03 * flawed * ea_smoothstep(0.3, 0.6, frame.snow_cover)), 5e-4 * exp(30.0 * (min(upness, face_upness + 0.07 + flawed) - 0.53)) + 2.0 * cap_m);
 }
 
-/* On a steep face a cap runs out along its triangles, so its last centimetre is bitten away. */
+/* On a steep face a cap runs out along its triangles, so its last centimetre is bitten away. A
+ * bevel that the cap bridges is no such face. */
 float crumbled_m(cap_hit cap, eaves_place at)
 {
+    float steepness = ea_smoothstep(0.7, 0.5, max(at.normal.y, cap.normal.y)) * (1.0 - ea_saturate(2.0 * length(cap.rim)));
+    if (steepness == 0.0)
+        return cap.height_m;
     float size_m = 0.028 * square(frame.grain_scale);
     float bite = 0.55 + 0.6 * ea_octave_weight(size_m, at.footprint_m) * ea_value_noise(ea_skew(at.rest_point_m) / size_m).value;
     bite += 0.9 * ea_saturate(0.2 + 1.5 * ea_value_noise(ea_skew(at.rest_point_m) / (4.0 * size_m)).value);
-    return max(cap.height_m - 0.012 * max(bite, 0.0) * ea_smoothstep(0.7, 0.5, at.normal.y) * (1.0 - ea_saturate(2.0 * length(cap.rim))), 0.0);
+    return max(cap.height_m - 0.012 * max(bite, 0.0) * steepness, 0.0);
 }
 
 /* On a leaf without a cap it lies in lumps, and never covers it whole. */

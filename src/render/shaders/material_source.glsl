@@ -36,7 +36,7 @@ fragment find_fragment(uint draw, uint triangle, vec3 ray, bool is_on_top)
     uvec3 own = found.vertices + draws[draw].first_vertex;
     mat3 corners = mat3(positions[own.x], positions[own.y], positions[own.z]);
     mat3 to_placed = linear_part(draw);
-    found.for_normals = mat3(draws[draw].for_normals[0], draws[draw].for_normals[1], draws[draw].for_normals[2]);
+    found.for_normals = normals_part(draw);
     found.edges = to_placed * mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
     vec3 first_corner = to_placed * corners[0] + draws[draw].to_placed[3];
     if (sways(draw)) {

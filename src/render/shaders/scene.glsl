@@ -10,6 +10,11 @@ mat3 linear_part(uint draw)
     return mat3(draws[draw].to_placed[0], draws[draw].to_placed[1], draws[draw].to_placed[2]);
 }
 
+mat3 normals_part(uint draw)
+{
+    return mat3(draws[draw].for_normals[0], draws[draw].for_normals[1], draws[draw].for_normals[2]);
+}
+
 vec3 placed_point(uint draw, vec3 mesh_point)
 {
     return linear_part(draw) * mesh_point + draws[draw].to_placed[3];

@@ -7,23 +7,34 @@ const int RING_COUNT = 120;
 const float RING_GROWTH = 1.017, TALLEST_TREE_M = 24.0;
 
 /* Points are measured from the middle of the scene's lowest level. */
+float beyond_scene_m(vec2 point_m)
+{
+    return max(abs(point_m.x), abs(point_m.y)) - frame.farmland_m;
+}
+
 float hill_height_m(vec2 point_m)
 {
     vec2 place = point_m / 1100.0;
     /* They never rise round an eye that has left the scene. */
-    float beyond_m = clamp(max(abs(point_m.x), abs(point_m.y)) - frame.farmland_m, 0.0, distance(point_m + frame.country_middle.xz, frame.eye.xz));
+    float beyond_m = clamp(beyond_scene_m(point_m), 0.0, distance(point_m + frame.country_middle.xz, frame.eye.xz));
     float shape = 0.5 + 0.42 * ea_flat_noise(place.x + 0.4 * place.y, place.y - 0.4 * place.x) + 0.13 * ea_flat_noise(2.7 * place.y, 2.7 * place.x);
     return shape * (95.0 * ea_smoothstep(0.0, 1000.0, beyond_m) + 0.045 * min(beyond_m, 6000.0));
 }
 
+/* The scene's plain has no trees, so they thin out toward it in bays, and do not outline it. */
+float treed_share(vec2 point_m)
+{
+    return ea_smoothstep(0.0, 260.0, beyond_scene_m(point_m) - max(110.0 + 330.0 * ea_flat_noise(point_m.x / 260.0 + 9.0, point_m.y / 260.0), 0.0));
+}
+
 float woodedness(vec2 point_m)
 {
-    return ea_smoothstep(0.5, 0.62, ea_flat_noise(point_m.x / 290.0 + 3.0, point_m.y / 290.0) + 0.3 * ea_flat_noise(point_m.y / 120.0, point_m.x / 120.0));
+    return square(treed_share(point_m)) * ea_smoothstep(0.5, 0.62, ea_flat_noise(point_m.x / 290.0 + 3.0, point_m.y / 290.0) + 0.3 * ea_flat_noise(point_m.y / 120.0, point_m.x / 120.0));
 }
 
 vec3 light_on(vec3 point_m, vec3 normal)
 {
-    vec3 sun = daylight.sun * (1.0 - dullness()) / EA_PI;
+    vec3 sun = daylight.sun / EA_PI;
     return max(daylight.ground - sun * max(frame.sunward.y, 0.0), 0.1 * daylight.ground) * (0.6 + 0.4 * normal.y) + sun * max(dot(normal, frame.sunward), 0.0) * clear_of_clouds(point_m + frame.country_middle);
 }
 
@@ -49,7 +60,7 @@ vec4 tree_at(vec2 foot_m, float ground_m, vec4 chance, vec3 eye_m, vec3 directio
         return vec4(0.0);
     field own = field_at(foot_m);
     bool is_in_hedge = own.to_hedge_m < 6.0 && own.chance.z < 0.65;
-    if (fract(37.0 * chance.w) > (is_in_hedge ? 0.85 : 0.004) + woodedness(foot_m))
+    if (fract(37.0 * chance.w) > (is_in_hedge ? 0.85 : 0.004) * treed_share(foot_m) + woodedness(foot_m))
         return vec4(0.0);
     ea_noise lumps = ea_value_noise(2.3 * aside + 90.0 * chance.xyz);
     ea_noise sprays = ea_value_noise(5.5 * aside + 90.0 * chance.zxy);
@@ -85,6 +96,12 @@ void add_ring_of_trees(inout vec4 met, vec3 horizon, vec3 eye_m, vec3 direction,
     }
 }
 
+/* Where a ray comes nearest the ground, or meets it. */
+struct approach {
+    float path_m, clearance_px;
+    bool has_landed;
+};
+
 /* Alpha is the share of the sky that shows. */
 vec4 with_farmland(vec3 sky, vec3 horizon, vec3 direction)
 {
@@ -92,9 +109,9 @@ vec4 with_farmland(vec3 sky, vec3 horizon, vec3 direction)
     vec2 bearing = direction.xz / max(length(direction.xz), 1e-4);
     float along_m = dot(eye_m.xz, bearing);
     vec4 met = vec4(0.0);
-    vec2 last = vec2(0.0, max(eye_m.y, 1.0)); /* A path, and the ray's height over the ground there. */
-    vec2 nearest = vec2(0.0, 1e9);            /* Where it came lowest, in pixels. */
-    for (int ring = 0; ring < RING_COUNT && met.a < 0.98 && nearest.y > -0.5; ring++) {
+    float last_path_m = 0.0, last_over_m = max(eye_m.y, 1.0);
+    approach nearest = approach(0.0, 1e9, false);
+    for (int ring = 0; ring < RING_COUNT && met.a < 0.98 && !nearest.has_landed; ring++) {
         float half_chord_m2 = square(frame.farmland_m * pow(RING_GROWTH, float(ring))) + square(along_m) - dot(eye_m.xz, eye_m.xz);
         float path_m = (sqrt(max(half_chord_m2, 0.0)) - along_m) / max(length(direction.xz), 1e-4);
         if (half_chord_m2 <= 0.0 || path_m <= 0.0)
@@ -102,16 +119,22 @@ vec4 with_farmland(vec3 sky, vec3 horizon, vec3 direction)
         vec3 point_m = eye_m + direction * path_m;
         float ground_m = hill_height_m(point_m.xz);
         float over_m = point_m.y - ground_m;
+        float clearance_px = over_m / (path_m * length(frame.right));
         if (over_m < TALLEST_TREE_M && over_m > 0.0)
             add_ring_of_trees(met, horizon, eye_m, direction, path_m, ground_m, ring);
-        if (over_m / (path_m * length(frame.right)) < nearest.y)
-            nearest = over_m < 0.0 ? vec2(mix(last.x, path_m, last.y / (last.y - over_m)), -0.5) : vec2(path_m, over_m / (path_m * length(frame.right)));
-        last = vec2(path_m, over_m);
+        if (over_m < 0.0)
+            nearest = approach(mix(last_path_m, path_m, last_over_m / (last_over_m - over_m)), 0.0, true);
+        else if (clearance_px < nearest.clearance_px)
+            nearest = approach(path_m, clearance_px, false);
+        last_path_m = path_m;
+        last_over_m = over_m;
     }
     /* From on high, a ray passes over all the rings, and still comes down. */
-    if (nearest.y > 0.0 && direction.y < 0.0)
-        nearest = vec2(last.x + last.y / max(-direction.y, 1e-3), -0.5);
-    if (nearest.y < 1.0)
-        add_behind(met, vec4(lit_field((eye_m + direction * nearest.x).xz, 4.0 * nearest.x * length(frame.right)), ea_saturate(1.0 - nearest.y)), horizon, nearest.x, eye_m.y + direction.y * nearest.x);
+    if (!nearest.has_landed && direction.y < 0.0)
+        nearest = approach(last_path_m + last_over_m / max(-direction.y, 1e-3), 0.0, true);
+    if (nearest.clearance_px < 1.0) {
+        vec3 point_m = eye_m + direction * nearest.path_m;
+        add_behind(met, vec4(lit_field(point_m.xz, 4.0 * nearest.path_m * length(frame.right)), 1.0 - nearest.clearance_px), horizon, nearest.path_m, point_m.y);
+    }
     return vec4(met.rgb, 0.0) + (1.0 - met.a) * vec4(sky, 1.0);
 }
