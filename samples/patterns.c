@@ -165,7 +165,7 @@ static grain road_paint_at(float u, float v)
 {
     const float chips = noise(u, v, 97, 97) + 0.6f * noise(v, u, 151, 151);
     const float wear = mottle(u, v, 4);
-    const float bare = smooth_step(0.45f, 0.85f, 0.5f * chips + 0.8f * wear);
+    const float bare = smooth_step(0.1f, 0.65f, 0.55f * chips + 0.7f * wear);
     const vec paint = times(v3(0.5f, 0.5f, 0.46f), 0.92f - 0.14f * wear);
     return (grain){blend(paint, v3(0.12f, 0.118f, 0.115f), bare), 0.7f + 0.16f * bare,
                    0.0005f * chips - 0.0006f * bare};

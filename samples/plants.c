@@ -15,6 +15,11 @@ typedef struct clump {
     int leaf_count, seed;
 } clump;
 
+/* Along a leaf and across it, in half-lengths. */
+static const float OUTLINE[][2] = {{1, 0},          {0.35f, 0.46f},   {-0.4f, 0.5f},
+                                   {-0.85f, 0.17f}, {-0.85f, -0.17f}, {-0.4f, -0.5f},
+                                   {0.35f, -0.46f}};
+
 static void add_leaves(builder *build, const clump *spray)
 {
     for (int leaf = 0; leaf < spray->leaf_count; leaf++) {
@@ -30,11 +35,12 @@ static void add_leaves(builder *build, const clump *spray)
         const vec hue = blend(v3(0.5f, 0.7f, 0.7f), v3(1, 1, 0.8f), chance(spray->seed, leaf, 8));
         build->tint = times(hue, (1 - 0.5f * depth) * (0.8f + 0.2f * outward.y));
         const vec normal = unit(plus(facing, outward, 0.8f));
-        const vertex blade[] = {{plus(middle, along, half_m), normal, 0, 0},
-                                {plus(middle, across, 0.6f * half_m), normal, 0, 0},
-                                {plus(middle, along, -half_m), normal, 0, 0},
-                                {plus(middle, across, -0.6f * half_m), normal, 0, 0}};
-        add_polygon(build, blade, 4);
+        vertex blade[COUNT_OF(OUTLINE)];
+        for (uint32_t i = 0; i < COUNT_OF(OUTLINE); i++)
+            blade[i] = (vertex){
+                plus(plus(middle, along, OUTLINE[i][0] * half_m), across, OUTLINE[i][1] * half_m),
+                normal, 0, 0};
+        add_polygon(build, blade, COUNT_OF(blade));
     }
 }
 

@@ -88,6 +88,10 @@ void add_roof(builder *build, const palette *colors, float length_m, float run_m
         add_beam(build, plus(plus(start, shift, 1), roof.upward, 0.04f), plus(end, shift, 1), 0.07f,
                  0.12f, 0);
     }
+    /* A fillet under the first course, or the sun would shine through each roll. */
+    const vec fillet = plus(times(roof.upward, 0.045f), roof.outward, -0.09f);
+    add_sheet(build, plus(fillet, along, 0.02f), times(along, length_m - 0.04f),
+              times(roof.outward, 0.08f));
     use_material(build, colors->zinc);
     add_gutter(build, length_m);
 }

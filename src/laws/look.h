@@ -62,9 +62,11 @@ EA_LAW float ea_mattness(ea_look dry)
 EA_LAW ea_wet ea_spread_wet(ea_wet wet, ea_vec3 smooth_normal, ea_vec3 point_m, float footprint_m)
 {
     /* On a wall, water gathers in runs, so that a half-wet place is streaked and not half dark. */
+    float steepness = 1.0f - ea_smoothstep(0.3f, 0.8f, fabsf(smooth_normal.y));
+    if (steepness == 0.0f)
+        return wet;
     ea_vec3 drawn = ea_v3(0.8f * point_m.x + 0.6f * point_m.z, 0.16f * point_m.y,
                           0.8f * point_m.z - 0.6f * point_m.x);
-    float steepness = 1.0f - ea_smoothstep(0.3f, 0.8f, fabsf(smooth_normal.y));
     drawn = ea_add(drawn, ea_meander_m(point_m));
     float runs = steepness * (0.7f * ea_value_noise(ea_scale(drawn, 1.0f / 0.19f)).value *
                                   ea_octave_weight(0.19f, footprint_m) +

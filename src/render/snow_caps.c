@@ -118,6 +118,18 @@ static bool takes_cap(const ea_draw *draw)
            (!is_plant(draw) || draw->triangle_count <= MOST_PLANT_TRIANGLES);
 }
 
+static void cap_draws(ea_capper *cap, const eaves_renderer *renderer, bool are_plants)
+{
+    const uint32_t count = renderer->bodies.first_film;
+    for (uint32_t i = 0; i < count && cap->triangles.count < MOST_TRIANGLES &&
+                         ea_report(cap->job, "snow", 0.5 * (are_plants + (double)i / count));
+         i++) {
+        const ea_draw *draw = &renderer->bodies.draws.at[i];
+        if (takes_cap(draw) && is_plant(draw) == are_plants)
+            cap_draw(cap, renderer, i);
+    }
+}
+
 bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
 {
     ea_bodies *bodies = &renderer->bodies;
@@ -130,14 +142,8 @@ bool ea_upload_snow_caps(ea_job *job, eaves_renderer *renderer)
                      .scale = scale * scale,
                      .most_height_m = 0.014f * size_m * (1 + 5 * size_m) + 1e-6f};
     /* What there is no room for keeps its snow without the thickness, so plants come last. */
-    const uint32_t count = bodies->first_film;
-    for (uint32_t turn = 0; turn < 2 * count && cap.triangles.count < MOST_TRIANGLES &&
-                            ea_report(job, "snow", turn / (2.0 * count));
-         turn++) {
-        const ea_draw *draw = &bodies->draws.at[turn % count];
-        if (takes_cap(draw) && is_plant(draw) == (turn >= count))
-            cap_draw(&cap, renderer, turn % count);
-    }
+    cap_draws(&cap, renderer, false);
+    cap_draws(&cap, renderer, true);
     if (cap.triangles.count > 0 && ea_ok(job)) {
         ea_bind_storage(job, renderer, EA_BIND_CAP_VERTICES,
                         ea_upload_array(job, &bodies->owner, "snow's vertices", cap.vertices.at,

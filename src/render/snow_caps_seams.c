@@ -36,7 +36,7 @@ static bool shares_rim(const ea_capper *cap, const ea_cap_corner *own, const ea_
 typedef struct seam {
     ea_vec3 outward, middle; /* Sums. */
     float count, most_inset_m, sink_m;
-    bool is_joined;
+    bool is_joined, spans_regions;
     const ea_cap_corner *flattest, *bank;
 } seam;
 
@@ -65,7 +65,7 @@ static seam seam_about(const ea_capper *cap, const ea_table *boxes, const seam_c
         for (int seen = 0; i != EA_NONE && seen < MOST_IN_A_BOX; i = all[i].next, seen++)
             if (shares_rim(cap, own, &all[i].surveyed)) {
                 add_to_seam(&sum, &all[i].surveyed);
-                sum.is_joined |=
+                sum.spans_regions |=
                     ea_cap_region(cap, all[i].corner) != ea_cap_region(cap, own->region);
             }
     }
@@ -82,7 +82,7 @@ static void close_seam(const ea_capper *cap, const seam *sum, ea_cap_corner *own
     vertex->mesh_point = ea_add(vertex->mesh_point, ea_cap_vector_in_mesh(cap, along, slide_m));
     /* Across a chamfer that would sink the rims on either side into their faces, so they mitre. */
     const float lean = slide_m * ea_dot(along, ea_normalize(own->outward));
-    const float mitre_m = sum->is_joined ? 0 : ea_clamp(-2.6f * lean, 0, fabsf(slide_m));
+    const float mitre_m = sum->spans_regions ? 0 : ea_clamp(-2.6f * lean, 0, fabsf(slide_m));
     vertex->mesh_point = ea_add(vertex->mesh_point, ea_cap_vector_in_mesh(cap, outward, mitre_m));
     vertex->most_inset_m = sum->most_inset_m;
 
@@ -94,8 +94,9 @@ static void close_seam(const ea_capper *cap, const seam *sum, ea_cap_corner *own
     vertex->fill_m = flattest->vertex.fill_m + flattest->placed.y - own->placed.y;
     vertex->sink_m = sum->sink_m;
     /* Where nothing goes on beyond it, this is no seam but a chamfered corner. */
-    own->outward =
-        ea_scale(outward, sum->is_joined ? 2 : 2 * powf(ea_length(sum->outward) / sum->count, 4));
+    own->outward = ea_scale(outward, sum->is_joined || sum->spans_regions
+                                         ? 2
+                                         : 2 * powf(ea_length(sum->outward) / sum->count, 4));
     if (!sum->bank)
         return;
     own->onward = outward;

@@ -16,6 +16,7 @@ vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radian
     /* Rivers, where there are any, have cleared these, and then only the normals tell. */
     uint draw = texelFetch(visibility_image, pixel, 0).x;
     vec2 noise = sample_noise(pixel);
+    float farness = ea_smoothstep(0.015, 0.04, pixel_m);
     vec4 sum = vec4(0.1 * radiance, 0.1);
     for (int i = 0; i < taps; i++) {
         ivec2 other = pixel_beside(pixel, (1.0 + reach_px * pow((float(i) + noise.x) / taps, 1.5)) * on_circle(noise.y + 0.382 * float(i)));
@@ -27,8 +28,7 @@ vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radian
         float hollowness = ea_smoothstep(0.05, 0.22, -dot(turn, ea_normalize(toward)));
         float share = texelFetch(visibility_image, other, 0).x != draw ? max(hollowness, ea_smoothstep(0.6, 0.3, length(turn))) : hollowness;
         /* From afar, a sharp ridge or a step in shade is a flaw of a coarse mesh. */
-        share = max(share, ea_smoothstep(0.015, 0.04, pixel_m) * ea_smoothstep(0.08, 0.2, length(turn) + 5.0 * distance(beside.xy, ambient.xy) + 1.2 * abs(dot(ea_normalize(toward), normal))));
-        share = max(share, 0.4 * ea_smoothstep(0.015, 0.04, pixel_m));
+        share = max(share, farness * max(ea_smoothstep(0.08, 0.2, length(turn) + 5.0 * distance(beside.xy, ambient.xy) + 1.2 * abs(dot(ea_normalize(toward), normal))), 0.4));
         share *= ea_smoothstep(3.5, 1.8, length(toward) / (reach_px * pixel_m));
         /* A glint stays where it is. */
         sum += vec4(mix(radiance, min(imageLoad(lit_image, other).rgb, 1.8 * radiance), share), 1.0);

@@ -21,10 +21,11 @@ float hill_height_m(vec2 point_m)
     return shape * (95.0 * ea_smoothstep(0.0, 1000.0, beyond_m) + 0.045 * min(beyond_m, 6000.0));
 }
 
-/* The scene's plain has no trees, so they thin out toward it in bays, and do not outline it. */
+/* The scene's plain has no trees. It runs on between them in bays, or they would outline it. */
 float treed_share(vec2 point_m)
 {
-    return ea_smoothstep(0.0, 260.0, beyond_scene_m(point_m) - max(110.0 + 330.0 * ea_flat_noise(point_m.x / 260.0 + 9.0, point_m.y / 260.0), 0.0));
+    float bay_m = max(70.0 + 420.0 * ea_flat_noise(point_m.x / 230.0 + 9.0, point_m.y / 230.0), 0.0);
+    return ea_smoothstep(0.0, 140.0, beyond_scene_m(point_m) - bay_m);
 }
 
 float woodedness(vec2 point_m)
@@ -45,7 +46,7 @@ vec3 lit_field(vec2 point_m, float footprint_m)
     /* The scene's own ground goes on if it is green, or its edge would show. */
     vec3 grass = mix(vec3(0.15, 0.2, 0.06), frame.ground_albedo, ea_smoothstep(1.0, 1.15, frame.ground_albedo.g / (frame.ground_albedo.r + 1e-4)) *
                                                                   ea_smoothstep(2500.0, 0.0, length(point_m) - frame.farmland_m));
-    grass *= tint_of(field_at(point_m), footprint_m) * (1.0 + 0.15 * ea_flat_noise(point_m.x / 37.0, point_m.y / 37.0));
+    grass *= tint_of(field_at(point_m), footprint_m) * (0.85 + 0.13 * ea_flat_noise(point_m.x / 37.0, point_m.y / 37.0));
     return mix(grass, vec3(0.8, 0.83, 0.88), snowed_share()) * light_on(vec3(point_m.x, height_m, point_m.y), normal) * (1.0 - 0.85 * woodedness(point_m));
 }
 
@@ -134,7 +135,7 @@ vec4 with_farmland(vec3 sky, vec3 horizon, vec3 direction)
         nearest = approach(last_path_m + last_over_m / max(-direction.y, 1e-3), 0.0, true);
     if (nearest.clearance_px < 1.0) {
         vec3 point_m = eye_m + direction * nearest.path_m;
-        add_behind(met, vec4(lit_field(point_m.xz, 4.0 * nearest.path_m * length(frame.right)), 1.0 - nearest.clearance_px), horizon, nearest.path_m, point_m.y);
+        add_behind(met, vec4(lit_field(point_m.xz, 9.0 * nearest.path_m * length(frame.right)), 1.0 - nearest.clearance_px), horizon, nearest.path_m, point_m.y);
     }
     return vec4(met.rgb, 0.0) + (1.0 - met.a) * vec4(sky, 1.0);
 }
