@@ -71,6 +71,18 @@ static float evenness_of(const probe *probes, uint32_t count, plane fitted)
     return ea_smoothstep(0.45f, 0.3f, miss) * ea_smoothstep(0.45f, 0.7f, relief);
 }
 
+/* The edge of one level face is no relief, however thin its triangles. */
+static bool is_edge_of_a_top(const probe *probes, uint32_t count)
+{
+    float top = -FLT_MAX;
+    for (uint32_t i = 0; i < count; i++)
+        top = ea_max(top, probes[i].offset.y);
+    uint32_t level_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        level_count += probes[i].ground.up.y > 0.9995f && probes[i].offset.y > top - 0.01f;
+    return 4 * count <= 3 * PROBE_COUNT && level_count >= 2 && 3 * level_count >= count;
+}
+
 /* By least squares. A slight pull toward `last` settles probes that lie in a line. */
 static plane fit_plane(const probe *probes, uint32_t count, plane last, float stray)
 {
@@ -137,7 +149,7 @@ static void drape_corner(const ea_capper *cap, ea_cap_corner *own)
                                ? probe_about(cap, own->placed, probes)
                                : 0;
     float draped = narrowness * solidness_of(probes, count);
-    if (draped == 0)
+    if (draped == 0 || is_edge_of_a_top(probes, count))
         return;
     plane fitted = {0, 0, 0};
     for (int fit = 0; fit < FIT_COUNT; fit++)
