@@ -116,10 +116,11 @@ static void add_street_lamp(builder *build, const street_palette *colors)
     const vec head = {0, 4.72f, 1.2f};
     use_material(build, colors->common.black_steel);
     add_lathe(build, NOWHERE, v3(0, 1, 0), post, COUNT_OF(post), 12);
+    const int pieces = 15;
     vec from = {0, 4.5f, 0};
-    for (int piece = 1; piece <= 7; piece++) {
-        const float angle_rad = TURN_RAD / 2 * (float)piece / 7;
-        const vec to = {0, 4.5f + 0.6f * sinf(angle_rad) + 0.5f * (float)piece / 7,
+    for (int piece = 1; piece <= pieces; piece++) {
+        const float angle_rad = TURN_RAD / 2 * (float)piece / (float)pieces;
+        const vec to = {0, 4.5f + 0.6f * sinf(angle_rad) + 0.5f * (float)piece / (float)pieces,
                         0.6f - 0.6f * cosf(angle_rad)};
         add_rod(build, from, to, 0.03f, 8);
         from = to;

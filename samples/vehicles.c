@@ -55,14 +55,17 @@ static vertex skin_vertex(int index, int point, float side)
     return (vertex){.position = here, .normal = times(unit(cross(along, round)), side)};
 }
 
+static vec middle_of_end(int index)
+{
+    const section *end = &SECTIONS[index];
+    return v3(0, (end->floor_m + end->top_m) / 2, end->z_m + (index == 0 ? 0.03f : -0.03f));
+}
+
 /* A fan that closes the nose or the tail. */
 static void add_end(builder *build, int index, float side)
 {
-    const section *end = &SECTIONS[index];
     const float outward = index == 0 ? 1.0f : -1.0f;
-    const vertex middle = {
-        .position = {0, (end->floor_m + end->top_m) / 2, end->z_m + 0.03f * outward},
-        .normal = {0, 0, outward}};
+    const vertex middle = {.position = middle_of_end(index), .normal = {0, 0, outward}};
     const int is_forward = side * outward > 0;
     for (int point = 0; point + 1 < RING_POINTS; point++) {
         const vertex corners[] = {middle, skin_vertex(index, point + !is_forward, side),
@@ -116,7 +119,6 @@ static void add_panel_gaps(builder *build, const street_palette *colors, float s
     add_panel_gap(build, 6, 0.5f, 2, 6, side);
     add_panel_gap(build, 8, 0.1f, 3, 6, side);
     add_panel_gap(build, 1, 0.25f, 4, 8, side);
-    add_panel_gap(build, 10, 0.97f, 4, 8, side);
     /* The seals under and over the side windows, and the bonnet's edge. */
     for (int index = 1; index < 8; index++) {
         add_rod(build, skin_point(index, index < 4 ? 6 : 4, side),
@@ -183,20 +185,91 @@ static void add_wheel(builder *build, const street_palette *colors, vec hub)
     }
 }
 
-static void add_trim(builder *build, const street_palette *colors, bool is_driven, float side)
+/* How far a ray goes to a triangle, or 0 if it misses. */
+static float distance_to(vec from, vec direction, vec a, vec b, vec c)
 {
+    const vec corners[] = {plus(a, from, -1), plus(b, from, -1), plus(c, from, -1)};
+    float volumes[3];
+    for (int i = 0; i < 3; i++)
+        volumes[i] = dot(direction, cross(corners[i], corners[(i + 1) % 3]));
+    const float sum = volumes[0] + volumes[1] + volumes[2];
+    const bool is_inside =
+        fminf(volumes[0] / sum, fminf(volumes[1] / sum, volumes[2] / sum)) > -1e-4f;
+    return sum != 0 && is_inside ? dot(corners[0], cross(corners[1], corners[2])) / sum : 0;
+}
+
+/* From inside the body, on its +X side. */
+static float distance_to_skin(vec from, vec direction)
+{
+    const int last = (int)COUNT_OF(SECTIONS) - 1;
+    float distance_m = 0;
+    for (int index = -1; index <= last; index++) {
+        for (int point = 0; point + 1 < RING_POINTS; point++) {
+            const vec a = index < 0 ? middle_of_end(0) : skin_point(index, point, 1);
+            const vec c = index == last ? middle_of_end(last) : skin_point(index + 1, point + 1, 1);
+            distance_m = fmaxf(distance_m,
+                               distance_to(from, direction, a, skin_point(index + 1, point, 1), c));
+            distance_m = fmaxf(distance_m,
+                               distance_to(from, direction, a, c, skin_point(index, point + 1, 1)));
+        }
+    }
+    return distance_m;
+}
+
+/* A lens or a panel that wraps round the nose or the tail. */
+typedef struct inlay {
+    float end;                  /* 1 at the nose and -1 at the tail. */
+    float from_turns, to_turns; /* Round from straight ahead, or astern. */
+    float low_m[2], high_m[2];  /* At those two. */
+    float proud_m;
+} inlay;
+
+static vertex inlay_corner(const inlay *shape, float round, float up, float side)
+{
+    const float turn_rad =
+        TURN_RAD * (shape->from_turns + round * (shape->to_turns - shape->from_turns));
+    const vec edges = blend(v3(shape->low_m[0], shape->high_m[0], 0),
+                            v3(shape->low_m[1], shape->high_m[1], 0), round);
+    const vec from = {0, edges.x + up * (edges.y - edges.x), 1.1f * shape->end};
+    const vec outward = {sinf(turn_rad), 0, shape->end * cosf(turn_rad)};
+    const vec at = plus(from, outward, distance_to_skin(from, outward) + shape->proud_m);
+    return (vertex){.position = {side * at.x, at.y, at.z},
+                    .normal = unit(v3(side * outward.x, up - 0.3f, outward.z))};
+}
+
+static void add_inlay(builder *build, const inlay *shape, float side)
+{
+    const int rows = 2;
+    const int columns = 1 + (int)(90 * (shape->to_turns - shape->from_turns));
+    const int is_forward = side * shape->end > 0;
+    for (int tile = 0; tile < rows * columns; tile++) {
+        const int row = tile / columns;
+        vertex corners[4];
+        for (int i = 0; i < 4; i++)
+            corners[i] = inlay_corner(shape,
+                                      (float)(tile % columns + ((i == 1 || i == 2) == is_forward)) /
+                                          (float)columns,
+                                      (float)(row + (i > 1)) / (float)rows, side);
+        add_polygon(build, corners, 4);
+    }
+}
+
+static void add_lamps(builder *build, const street_palette *colors, bool is_driven, float side)
+{
+    use_material(build, colors->common.glass);
+    add_inlay(build, &(inlay){1, 0, 0.135f, {0.5f, 0.575f}, {0.615f, 0.7f}, 0.006f}, side);
+    add_inlay(build, &(inlay){-1, 0.07f, 0.165f, {0.8f, 0.83f}, {0.92f, 0.93f}, 0.008f}, side);
     use_material(build, is_driven ? colors->head_lamp : colors->common.zinc);
-    add_beam(build, v3(0.42f * side, 0.63f, 2.05f), v3(0.75f * side, 0.66f, 1.97f), 0.1f, 0.13f,
-             0.025f);
+    add_inlay(build, &(inlay){1, 0.07f, 0.127f, {0.55f, 0.585f}, {0.645f, 0.685f}, 0.012f}, side);
     use_material(build, is_driven ? colors->tail_lamp : colors->car_paint);
-    build->tint = v3(0.12f, 0.002f, 0.002f);
-    add_beam(build, v3(0.42f * side, 0.87f, -1.905f), v3(0.79f * side, 0.87f, -1.875f), 0.1f, 0.11f,
-             0.025f);
-    add_beam(build, v3(0.775f * side, 0.87f, -1.915f), v3(0.825f * side, 0.88f, -1.64f), 0.08f,
-             0.105f, 0.025f);
+    build->tint = v3(0.2f, 0.003f, 0.003f);
+    add_inlay(build, &(inlay){-1, 0.074f, 0.161f, {0.85f, 0.842f}, {0.91f, 0.92f}, 0.014f}, side);
     use_material(build, colors->common.zinc);
-    add_beam(build, v3(0.46f * side, 0.795f, -1.93f), v3(0.76f * side, 0.795f, -1.905f), 0.1f,
-             0.04f, 0.012f);
+    add_inlay(build, &(inlay){-1, 0.076f, 0.115f, {0.812f, 0.825f}, {0.84f, 0.836f}, 0.014f}, side);
+}
+
+static void add_trim(builder *build, const street_palette *colors, float side)
+{
     use_material(build, colors->rubber);
     add_beam(build, v3(0.83f * side, 0.99f, 0.62f), v3(1.02f * side, 1.0f, 0.6f), 0.07f, 0.1f,
              0.025f);
@@ -211,13 +284,13 @@ void add_car(builder *build, const street_palette *colors, vec paint, bool is_dr
 {
     for (int side = -1; side <= 1; side += 2) {
         add_skin(build, colors, paint, (float)side);
-        add_trim(build, colors, is_driven, (float)side);
+        add_lamps(build, colors, is_driven, (float)side);
+        add_trim(build, colors, (float)side);
         add_panel_gaps(build, colors, (float)side);
     }
     for (uint32_t i = 0; i < COUNT_OF(HUBS); i++)
         add_wheel(build, colors, HUBS[i]);
     use_material(build, colors->rubber);
-    add_box(build, v3(-0.36f, 0.53f, 2.0f), v3(0.36f, 0.62f, 2.09f), 0.02f);
     add_box(build, v3(-0.8f, 0.3f, -2.03f), v3(0.8f, 0.48f, -1.8f), 0.05f);
     add_box(build, v3(-0.6f, 0.26f, 1.9f), v3(0.6f, 0.44f, 2.085f), 0.04f);
     add_rod(build, v3(0, 1.09f, -1.835f), v3(0.36f, 1.11f, -1.8f), 0.009f, 4);

@@ -83,6 +83,12 @@ static inline ea_vec3 ea_cap_vector_in_mesh(const ea_capper *cap, ea_vec3 placed
                     length_m / ea_max(ea_length(ea_affine_vector(&cap->to_rest, own)), 1e-20f));
 }
 
+/* Each leaf holds a pillow of its own, whatever lies about it. */
+static inline bool ea_is_cap_of_leaves(const ea_capper *cap)
+{
+    return cap->source->traits & EA_IS_LEAFY;
+}
+
 /* Whether a face is so narrow that snow smooths it over. */
 static inline bool ea_is_relief(const ea_capper *cap, const ea_triangle *placed)
 {

@@ -145,9 +145,8 @@ static void drape_corner(const ea_capper *cap, ea_cap_corner *own)
 {
     const float narrowness = ea_smoothstep(0.3f, 0.7f, own->narrow_m2 / (own->faces_m2 + FLT_MIN));
     probe probes[PROBE_COUNT];
-    const uint32_t count = narrowness > 0 && !(cap->source->traits & EA_IS_LEAFY)
-                               ? probe_about(cap, own->placed, probes)
-                               : 0;
+    const uint32_t count =
+        narrowness > 0 && !ea_is_cap_of_leaves(cap) ? probe_about(cap, own->placed, probes) : 0;
     float draped = narrowness * solidness_of(probes, count);
     if (draped == 0 || is_edge_of_a_top(probes, count))
         return;

@@ -65,6 +65,9 @@ static void limit_by_ledges(ea_capper *cap)
         const ea_cap_corner *region = ea_cap_region(cap, i);
         const float side_m = sqrtf(region->area_m2);
         const bool is_island = region->perimeter_m > 3 * side_m; /* With drops all round. */
+        /* A leaf's pillow is a dome, however thinly the leaf is cut. */
+        if (ea_is_cap_of_leaves(cap))
+            own->vertex.most_inset_m = 0.3f * side_m;
         const float most_m = own->up.y < (own->is_on_rim ? LEAST_EDGE_UPNESS : EA_LEAST_CAP_UPNESS)
                                  ? 0
                                  : ea_min(2 * region->area_m2 / (region->border_m + 1e-9f),

@@ -82,7 +82,8 @@ static void close_seam(const ea_capper *cap, const seam *sum, ea_cap_corner *own
     vertex->mesh_point = ea_add(vertex->mesh_point, ea_cap_vector_in_mesh(cap, along, slide_m));
     /* Across a chamfer that would sink the rims on either side into their faces, so they mitre. */
     const float lean = slide_m * ea_dot(along, ea_normalize(own->outward));
-    const float mitre_m = sum->spans_regions ? 0 : ea_clamp(-2.6f * lean, 0, fabsf(slide_m));
+    const bool is_chamfer = !sum->spans_regions && sum->flattest->up.y > 0.95f;
+    const float mitre_m = is_chamfer ? ea_clamp(-2.6f * lean, 0, fabsf(slide_m)) : 0;
     vertex->mesh_point = ea_add(vertex->mesh_point, ea_cap_vector_in_mesh(cap, outward, mitre_m));
     vertex->most_inset_m = sum->most_inset_m;
 

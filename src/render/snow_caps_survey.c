@@ -129,8 +129,9 @@ static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge
     const bool is_eave = is_butt(cap, &all[corners[edge]], away, to_lip);
     const ea_vec3 outward = ea_scale(away, is_eave ? -1.0f : 1.0f);
     const float room_m = 0.8f * area_m2 / (ea_length(along) + 1e-9f);
-    const beyond there =
-        is_eave ? (beyond){.roundness = 1} : look_beyond(cap, middle, outward, room_m);
+    const beyond there = is_eave || ea_is_cap_of_leaves(cap)
+                             ? (beyond){.roundness = 1}
+                             : look_beyond(cap, middle, outward, room_m);
     ea_cap_corner *region = ea_cap_region(cap, corners[0]);
     region->border_m += there.reach_m == 0 || there.roundness > 0 ? ea_length(along) : 0;
     region->perimeter_m += there.roundness == 1 ? ea_length(along) : 0;
@@ -256,6 +257,8 @@ bool ea_survey_cap(ea_capper *cap)
     }
     for (size_t top = 0; top < cap->tops.count; top++)
         survey_top(cap, top);
+    if (ea_is_cap_of_leaves(cap))
+        return true;
     for (size_t i = 0; i < cap->corners.count; i++)
         if (cap->corners.at[i].up.y > 0 && cap->corners.at[i].vertex.draped < 0.5f)
             bridge_corner(cap, &cap->corners.at[i]);

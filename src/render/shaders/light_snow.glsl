@@ -59,8 +59,33 @@ vec3 shade_of_lip(ivec2 pixel, vec3 from_eye, float pixel_m, bool is_own_snow)
     float lip_px = clamp(0.011 / pixel_m, 1.0 + 0.004 * float(frame.height), 1.0 + 0.016 * float(frame.height));
     /* It slumps more in some places, or a straight eave would have a ruled line. */
     lip_px *= 1.15 + 0.6 * ea_value_noise(ea_skew(frame.eye + from_eye) / 0.45).value;
-    float share = ea_smoothstep(0.4, 0.15, pixel_m) * unlike_share(pixel, from_eye, pixel_m, is_own_snow ? lip_px : -lip_px, is_own_snow);
+    float share = unlike_share(pixel, from_eye, pixel_m, (is_own_snow ? 1.5 : -1.0) * lip_px, is_own_snow);
+    /* One tap alone has found a crack, and no edge. */
+    share = (is_own_snow ? max(1.5 * share - 0.5, 0.0) : share) * ea_smoothstep(0.4, 0.15, pixel_m);
     return pow(is_own_snow ? vec3(0.58, 0.65, 0.76) : vec3(0.5), vec3(share * mix(1.0, 1.9, ea_smoothstep(0.003, 0.001, pixel_m))));
+}
+
+/* Snow bridges a gap of a centimetre or so. Gives the light of the snow on either side of one, and
+ * 1 if the pixel is in it. What stands before the snow, as a wire does, is no gap. */
+vec4 bridge_over_crack(ivec2 pixel, vec3 from_eye, float pixel_m)
+{
+    const int taps = 4;
+    float reach_m = 0.011 * square(frame.grain_scale);
+    float reach_px = min(reach_m / pixel_m, 0.006 * float(frame.height));
+    if (reach_px < 1.0)
+        return vec4(0.0);
+    float own_m = dot(from_eye, frame.forward);
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < taps; i++) {
+        vec2 across_px = reach_px * on_circle((float(i) + sample_noise(pixel).y) / (2.0 * taps));
+        ivec2 one = pixel_beside(pixel, across_px), other = pixel_beside(pixel, -across_px);
+        if (!is_snow(one) || !is_snow(other))
+            continue;
+        vec2 behind_m = vec2(distance_at(one), distance_at(other)) - own_m;
+        if (max(behind_m.x, behind_m.y) < 3.0 * reach_m && abs(behind_m.x - behind_m.y) < 6.0 * reach_m)
+            sum += vec4(0.5 * (imageLoad(lit_image, one).rgb + imageLoad(lit_image, other).rgb), 1.0);
+    }
+    return vec4(sum.rgb / max(sum.a, 1.0), min(sum.a, 1.0));
 }
 
 /* Returns what the pixel's reflection is to be dimmed by. */
@@ -68,6 +93,11 @@ vec3 shape_snow(ivec2 pixel, vec3 from_eye, inout vec3 radiance)
 {
     float pixel_m = length(frame.right) * dot(from_eye, frame.forward);
     bool is_own_snow = is_snow(pixel);
+    vec4 bridge = is_own_snow ? vec4(0.0) : bridge_over_crack(pixel, from_eye, pixel_m);
+    if (bridge.a > 0.0) {
+        radiance = vec3(0.86, 0.89, 0.94) * bridge.rgb;
+        return vec3(0.0);
+    }
     vec3 shade = shade_of_lip(pixel, from_eye, pixel_m, is_own_snow);
     /* What glows is not in shadow. */
     shade = mix(shade, vec3(1.0), is_own_snow ? 0.0 : ea_smoothstep(0.8, 1.5, luminance(radiance) / luminance(daylight.ground)));
