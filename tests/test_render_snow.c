@@ -2,14 +2,21 @@
 #include "support/radiance.h"
 
 /* 10 kg/m2: 13 cm, at 76.5 kg/m3. */
-static void snow_on(stage *set, float cell_m)
+static void blow_snow_on(stage *set, float cell_m, float wind_m_s)
 {
     set->step_s = 600;
     make_world(set, cell_m, NULL);
     eaves_weather_def snow = eaves_weather_def_default();
     snow.air_temperature_k = 268.15f;
     snow.snow_kg_m2_s = 5 / 3600.0f;
+    snow.wind_m_s = wind_m_s;
+    snow.wind_from_rad = 0;
     stand_in(set, &snow, 7200, NULL);
+}
+
+static void snow_on(stage *set, float cell_m)
+{
+    blow_snow_on(set, cell_m, 0);
 }
 
 /* Its top is at 0. */
@@ -241,6 +248,51 @@ static double share_of_snow(const stage *set, vec eye, vec target)
     return count / (double)(PICTURE_WIDTH * PICTURE_HEIGHT);
 }
 
+TEST(snow_goes_on_round_a_ledge_into_the_lee_of_its_pillar)
+{
+    stage set = begin_stage();
+    put_box(&set, "concrete", v3(-2, -3.1f, -2), v3(2, -3, 2));
+    put_box(&set, "concrete", v3(-0.45f, -0.3f, -0.45f), v3(0.45f, 0, 0.45f));
+    put_box(&set, "concrete", v3(-0.3f, 0, -0.3f), v3(0.3f, 1.5f, 0.3f));
+    blow_snow_on(&set, 0.02f, 3);
+    const vec lee = {0, 0, 0.375f};
+    ASSERT_BETWEEN(probe_at(&set, lee, 0).snow_kg_m2, 0, 0.2);
+    ASSERT_BETWEEN(share_of_snow(&set, v3(0, 0.15f, 0.385f), lee), 0.97, 1);
+    end_stage(&set);
+}
+
+/* On average, of a red blade that stands on its edge in the snow, seen from above. */
+static double blade_width_px(float thickness_m, float top_m)
+{
+    stage set = begin_stage();
+    put_floor(&set, "concrete", 4);
+    use_material(&set.build, add_plain_material(&set.build, "red", "plastic", v3(1, 0, 0)));
+    set.build.role = EAVES_ROLE_IGNORED;
+    add_box(&set.build, v3(-thickness_m / 2, 0, -1), v3(thickness_m / 2, top_m, 1), 0);
+    end_object(&set.build, "blade");
+    snow_on(&set, 0.1f);
+    studio room = open_studio(&set);
+    eaves_view_def view = plain_view(v3(0, 1.15f, 0.01f), v3(0, 0, 0), "final");
+    view.vertical_fov_rad = 0.005f * PICTURE_HEIGHT;
+    const radiance drawn = draw_radiance(&room, &view);
+    int count = 0;
+    for (int y = 0; y < PICTURE_HEIGHT; y++)
+        for (int x = 0; x < PICTURE_WIDTH; x++)
+            count += drawn.rgb[y][x].x > 2 * drawn.rgb[y][x].y;
+    close_studio(&room);
+    end_stage(&set);
+    return count / (double)PICTURE_HEIGHT;
+}
+
+TEST(snow_closes_a_hairline_but_not_a_wide_gap_or_over_what_stands_before_it)
+{
+    /* A pixel is 5 mm, and the drifts are 10 to 16 cm deep, so they bury about half of the first
+     * two. */
+    ASSERT_BETWEEN(blade_width_px(0.006f, 0.135f), 0, 0.05);
+    ASSERT_BETWEEN(blade_width_px(0.04f, 0.135f), 1.5, 8);
+    ASSERT_BETWEEN(blade_width_px(0.006f, 0.3f), 1, 2);
+}
+
 /* It leans at 67 degrees, too steep for its cells to hold any. */
 static double share_on_bank(const char *kind)
 {
@@ -291,6 +343,8 @@ int main(void)
         cmocka_unit_test(deep_snow_lies_level_over_corrugations),
         cmocka_unit_test(snow_moves_and_turns_with_its_object),
         cmocka_unit_test(a_dusting_thins_out_under_the_edge_of_a_roof),
+        cmocka_unit_test(snow_goes_on_round_a_ledge_into_the_lee_of_its_pillar),
+        cmocka_unit_test(snow_closes_a_hairline_but_not_a_wide_gap_or_over_what_stands_before_it),
         cmocka_unit_test(snow_lodges_on_a_steep_bank_of_soil_but_not_on_concrete_or_under_a_roof),
         cmocka_unit_test(
             scenery_of_a_material_with_no_cells_is_snowed_on_and_what_is_ignored_is_not));

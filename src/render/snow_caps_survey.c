@@ -116,6 +116,15 @@ static bool is_butt(const ea_capper *cap, const ea_cap_corner *own, ea_vec3 away
            ea_normalize(to_lip).y > 0.5f && ea_length(to_lip) < 2.5f * STEP_M;
 }
 
+/* The side of a gutter goes on up, too low for a wall, and a rim would bulge out through it. */
+static bool is_in_trough(const ea_capper *cap, ea_vec3 middle, ea_vec3 outward, ea_vec3 to_lip)
+{
+    const float step_m = STEP_M * cap->scale;
+    const ea_vec3 from = ea_madd(ea_madd(middle, UP, 0.7f * step_m), outward, -0.5f * step_m);
+    return ea_normalize(to_lip).y < -LEAST_BEVEL_SINE &&
+           clear_run_m(cap, from, outward, 1.5f * step_m) < 1.5f * step_m;
+}
+
 static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge, float area_m2)
 {
     ea_cap_corner *all = cap->corners.at;
@@ -129,8 +138,9 @@ static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge
     const bool is_eave = is_butt(cap, &all[corners[edge]], away, to_lip);
     const ea_vec3 outward = ea_scale(away, is_eave ? -1.0f : 1.0f);
     const float room_m = 0.8f * area_m2 / (ea_length(along) + 1e-9f);
-    const beyond there = is_eave || ea_is_cap_of_leaves(cap)
-                             ? (beyond){.roundness = 1}
+    const beyond there = is_eave || ea_is_cap_of_leaves(cap) ? (beyond){.roundness = 1}
+                         : is_in_trough(cap, middle, outward, to_lip)
+                             ? (beyond){0}
                              : look_beyond(cap, middle, outward, room_m);
     ea_cap_corner *region = ea_cap_region(cap, corners[0]);
     region->border_m += there.reach_m == 0 || there.roundness > 0 ? ea_length(along) : 0;

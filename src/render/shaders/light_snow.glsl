@@ -6,6 +6,19 @@ bool is_snow(ivec2 pixel)
     return distance_at(pixel) < SKY_DISTANCE_M && is_marked_as_snow(imageLoad(color_image, pixel));
 }
 
+/* Light spreads under the surface, so no hairline is much darker than both of its sides. */
+vec3 without_hairlines(ivec2 pixel, vec3 radiance)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        vec2 across_px = vec2(axis, 1 - axis) * (1.0 + 0.001 * float(frame.height));
+        ivec2 one = pixel_beside(pixel, across_px), other = pixel_beside(pixel, -across_px);
+        vec3 sides = 0.98 * min(imageLoad(lit_image, one).rgb, imageLoad(lit_image, other).rgb);
+        if (sides.g > radiance.g && is_snow(one) && is_snow(other))
+            radiance = sides;
+    }
+    return radiance;
+}
+
 /* Flakes fill a crease and light spreads through it, so its two sides fade into each other. */
 vec3 blended_over_creases(ivec2 pixel, vec3 from_eye, float pixel_m, vec3 radiance)
 {
@@ -71,18 +84,15 @@ vec4 bridge_over_crack(ivec2 pixel, vec3 from_eye, float pixel_m)
 {
     const int taps = 4;
     float reach_m = 0.011 * square(frame.grain_scale);
-    float reach_px = min(reach_m / pixel_m, 0.006 * float(frame.height));
-    if (reach_px < 1.0)
-        return vec4(0.0);
-    float own_m = dot(from_eye, frame.forward);
+    /* What shows through a crack may be far off, so it cannot say how wide that is. */
+    float reach_px = clamp(reach_m / pixel_m, 1.0 + 0.001 * float(frame.height), 1.0 + 0.005 * float(frame.height));
+    float farthest_m = min(dot(from_eye, frame.forward) + 3.0 * reach_m, 1.3 * reach_m / (reach_px * length(frame.right)));
+    float turn = sample_noise(pixel).y;
     vec4 sum = vec4(0.0);
     for (int i = 0; i < taps; i++) {
-        vec2 across_px = reach_px * on_circle((float(i) + sample_noise(pixel).y) / (2.0 * taps));
+        vec2 across_px = reach_px * on_circle((float(i) + turn) / (2.0 * taps));
         ivec2 one = pixel_beside(pixel, across_px), other = pixel_beside(pixel, -across_px);
-        if (!is_snow(one) || !is_snow(other))
-            continue;
-        vec2 behind_m = vec2(distance_at(one), distance_at(other)) - own_m;
-        if (max(behind_m.x, behind_m.y) < 3.0 * reach_m && abs(behind_m.x - behind_m.y) < 6.0 * reach_m)
+        if (distance_at(one) < farthest_m && is_snow(one) && distance_at(other) < farthest_m && is_snow(other))
             sum += vec4(0.5 * (imageLoad(lit_image, one).rgb + imageLoad(lit_image, other).rgb), 1.0);
     }
     return vec4(sum.rgb / max(sum.a, 1.0), min(sum.a, 1.0));
@@ -94,13 +104,13 @@ vec3 shape_snow(ivec2 pixel, vec3 from_eye, inout vec3 radiance)
     float pixel_m = length(frame.right) * dot(from_eye, frame.forward);
     bool is_own_snow = is_snow(pixel);
     vec4 bridge = is_own_snow ? vec4(0.0) : bridge_over_crack(pixel, from_eye, pixel_m);
+    vec3 shade = shade_of_lip(pixel, from_eye, pixel_m, is_own_snow || bridge.a > 0.0);
     if (bridge.a > 0.0) {
-        radiance = vec3(0.86, 0.89, 0.94) * bridge.rgb;
+        radiance = vec3(0.9, 0.92, 0.96) * shade * bridge.rgb;
         return vec3(0.0);
     }
-    vec3 shade = shade_of_lip(pixel, from_eye, pixel_m, is_own_snow);
     /* What glows is not in shadow. */
     shade = mix(shade, vec3(1.0), is_own_snow ? 0.0 : ea_smoothstep(0.8, 1.5, luminance(radiance) / luminance(daylight.ground)));
-    radiance = shade * (is_own_snow ? blended_over_creases(pixel, from_eye, pixel_m, radiance) : radiance);
+    radiance = shade * (is_own_snow ? blended_over_creases(pixel, from_eye, pixel_m, without_hairlines(pixel, radiance)) : radiance);
     return shade;
 }
