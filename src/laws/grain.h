@@ -139,12 +139,15 @@ EA_LAW ea_grain ea_age_grain(ea_vec3 point_m, ea_vec3 normal, ea_vec3 bumped_nor
     /* A run has sharp sides, where its water dried. */
     float wetted = 0.8f * wide + narrow + 0.45f * thread + 0.2f * specks;
     float sided = ea_clamp(0.7f * steepness * wetted, -0.5f, 0.5f);
-    grain.runs = ea_mix(grain.patches,
+    /* On the level it stood instead, and left wide marks with the same sharp sides. */
+    float stood = broadest + 0.35f * middle.value + 0.25f * small.value + 0.15f * specks;
+    float marked = ea_clamp(2.5f * steepness * stood, -0.5f, 0.5f);
+    grain.runs = ea_mix(0.3f * marked + 0.15f * broadest + 0.25f * small.value + 0.6f * specks,
                         0.3f * (sheaf + specks) + grain.tails - 0.04f +
                             ea_mix(0.07f, 0.55f, gathered * gathered) * (0.7f * wetted + sided),
                         running);
     grain.other_runs =
-        ea_mix(grain.tone,
+        ea_mix(0.12f * middle.value - 0.22f * marked - 0.15f * small.value + 0.45f * fine.value,
                ea_mix(0.15f, 1.0f, gathered) * (0.55f * wide - 0.45f * narrow - 0.3f * thread) +
                    0.3f * (sheaf + specks),
                running);

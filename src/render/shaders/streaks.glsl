@@ -71,8 +71,10 @@ void draw_columns(stroke own, uint lane, uint lane_count)
         if (mix(own.nearness.x, own.nearness.y, t) <= nearness_at(is_steep ? centre.yx : centre))
             continue;
         float strength = min(6.0 * t * (1.0 - t), 1.25) * (1.0 + 0.35 * sin(beads * (t + 3.0)));
-        for (float y = max(floor(middle - own.width_px + 0.5), 0.0) + 0.5; y < min(middle + own.width_px, size.y); y += 1.0) {
-            add_to_pixel(is_steep ? ivec2(y, x) : ivec2(x, y), own.amounts * strength * max(1.0 - abs(y - middle) / own.width_px, 0.0),
+        /* A wide one tapers, or it would be a brick. Weighted by strength, its width is kept. */
+        float width_px = own.width_px <= 1.0 ? own.width_px : 1.0 + (own.width_px - 1.0) * 2.26 * sqrt(max(t * (1.0 - t), 0.0));
+        for (float y = max(floor(middle - width_px + 0.5), 0.0) + 0.5; y < min(middle + width_px, size.y); y += 1.0) {
+            add_to_pixel(is_steep ? ivec2(y, x) : ivec2(x, y), own.amounts * strength * max(1.0 - abs(y - middle) / width_px, 0.0),
                          fract(phase + 0.7548777 * x + 0.5698403 * y), (own.key & 2u) != 0u);
             count++;
         }
