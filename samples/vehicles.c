@@ -118,7 +118,7 @@ static void add_panel_gaps(builder *build, const street_palette *colors, float s
     add_panel_gap(build, 4, 0.05f, 2, 4, side);
     add_panel_gap(build, 6, 0.5f, 2, 6, side);
     add_panel_gap(build, 8, 0.1f, 3, 6, side);
-    add_panel_gap(build, 1, 0.25f, 4, 8, side);
+    add_panel_gap(build, 1, 0.25f, 5, 8, side);
     /* The seals under and over the side windows, and the bonnet's edge. */
     for (int index = 1; index < 8; index++) {
         add_rod(build, skin_point(index, index < 4 ? 6 : 4, side),
@@ -263,7 +263,7 @@ static void add_lamps(builder *build, const street_palette *colors, bool is_driv
     add_inlay(build, &(inlay){1, 0.07f, 0.127f, {0.55f, 0.585f}, {0.645f, 0.685f}, 0.012f}, side);
     use_material(build, is_driven ? colors->tail_lamp : colors->car_paint);
     build->tint = v3(0.2f, 0.003f, 0.003f);
-    add_inlay(build, &(inlay){-1, 0.074f, 0.161f, {0.85f, 0.842f}, {0.91f, 0.92f}, 0.014f}, side);
+    add_inlay(build, &(inlay){-1, 0.074f, 0.161f, {0.85f, 0.842f}, {0.91f, 0.92f}, 0.017f}, side);
     use_material(build, colors->common.zinc);
     add_inlay(build, &(inlay){-1, 0.076f, 0.115f, {0.812f, 0.825f}, {0.84f, 0.836f}, 0.014f}, side);
 }

@@ -228,8 +228,18 @@ static bool is_buried(const ea_capper *cap, const ea_cap_corner *own)
                 reach_m);
 }
 
-/* Such a corner takes its most open neighbour's snow, or the edge there would be toothed or sunk.
- */
+/* As under a car, whose floor is a shelter and does not stand on the road. */
+static bool has_way_out(const ea_capper *cap, const ea_cap_corner *own, ea_vec3 to)
+{
+    const float gap_m = 4 * STEP_M * cap->scale;
+    const ea_vec3 from = ea_madd(own->placed, UP, 0.02f * gap_m);
+    const ea_vec3 way = ea_sub(to, own->placed);
+    return own->vertex.weights != 0 && clear_run_m(cap, from, UP, gap_m) == gap_m &&
+           clear_run_m(cap, ea_madd(from, UP, 0.5f * gap_m), ea_normalize(way), ea_length(way)) ==
+               ea_length(way);
+}
+
+/* A buried corner takes its most open neighbour's snow, or the edge would be toothed or sunk. */
 static bool fill_buried_corners(ea_capper *cap)
 {
     float *best_views = EA_NEW(cap->job, &cap->scratch, float, cap->corners.count);
@@ -242,8 +252,9 @@ static bool fill_buried_corners(ea_capper *cap)
     for (size_t i = 0; i < 6 * cap->tops.count; i++) {
         const uint32_t *v = cap->tops.at[i / 6].vertices;
         const uint32_t own = v[i % 3];
-        const ea_cap_vertex *other = &all[v[(i + 1 + i % 6 / 3) % 3]].vertex;
-        if (other->sky_view > best_views[own]) {
+        const ea_cap_corner *beside = &all[v[(i + 1 + i % 6 / 3) % 3]];
+        const ea_cap_vertex *other = &beside->vertex;
+        if (other->sky_view > best_views[own] && !has_way_out(cap, &all[own], beside->placed)) {
             best_views[own] = other->sky_view;
             memcpy(all[own].vertex.cells, other->cells, sizeof other->cells);
             all[own].vertex.weights = other->weights;
