@@ -193,9 +193,9 @@ static float distance_to(vec from, vec direction, vec a, vec b, vec c)
     for (int i = 0; i < 3; i++)
         volumes[i] = dot(direction, cross(corners[i], corners[(i + 1) % 3]));
     const float sum = volumes[0] + volumes[1] + volumes[2];
-    const bool is_inside =
-        fminf(volumes[0] / sum, fminf(volumes[1] / sum, volumes[2] / sum)) > -1e-4f;
-    return sum != 0 && is_inside ? dot(corners[0], cross(corners[1], corners[2])) / sum : 0;
+    if (sum == 0 || fminf(volumes[0] / sum, fminf(volumes[1] / sum, volumes[2] / sum)) < -1e-4f)
+        return 0;
+    return dot(corners[0], cross(corners[1], corners[2])) / sum;
 }
 
 /* From inside the body, on its +X side. */

@@ -261,19 +261,23 @@ TEST(snow_goes_on_round_a_ledge_into_the_lee_of_its_pillar)
     end_stage(&set);
 }
 
-/* On average, of a red blade that stands on its edge in the snow, seen from above. */
-static double blade_width_px(float thickness_m, float top_m)
+/* On average, of the red that shows between two snowy slabs, whose tops are at 0. They are scenery,
+ * so no cap joins them. */
+static double red_width_px(float gap_m, float red_top_m)
 {
     stage set = begin_stage();
-    put_floor(&set, "concrete", 4);
+    put_box(&set, "concrete", v3(8, -1, -2), v3(12, 0, 2));
+    set.build.role = EAVES_ROLE_SCENERY;
+    put_box(&set, "concrete", v3(-2, -0.5f, -2), v3(-gap_m / 2, 0, 2));
+    put_box(&set, "concrete", v3(gap_m / 2, -0.5f, -2), v3(2, 0, 2));
     use_material(&set.build, add_plain_material(&set.build, "red", "plastic", v3(1, 0, 0)));
     set.build.role = EAVES_ROLE_IGNORED;
-    add_box(&set.build, v3(-thickness_m / 2, 0, -1), v3(thickness_m / 2, top_m, 1), 0);
+    add_box(&set.build, v3(-gap_m / 2, -0.5f, -2), v3(gap_m / 2, red_top_m, 2), 0);
     end_object(&set.build, "blade");
-    snow_on(&set, 0.1f);
+    snow_on(&set, 0.2f);
     studio room = open_studio(&set);
-    eaves_view_def view = plain_view(v3(0, 1.15f, 0.01f), v3(0, 0, 0), "final");
-    view.vertical_fov_rad = 0.005f * PICTURE_HEIGHT;
+    eaves_view_def view = plain_view(v3(0, 1, 0.01f), v3(0, 0, 0), "final");
+    view.vertical_fov_rad = 2 * atanf(0.0025f * PICTURE_HEIGHT);
     const radiance drawn = draw_radiance(&room, &view);
     int count = 0;
     for (int y = 0; y < PICTURE_HEIGHT; y++)
@@ -284,13 +288,22 @@ static double blade_width_px(float thickness_m, float top_m)
     return count / (double)PICTURE_HEIGHT;
 }
 
+/* A pixel is 5 mm. */
 TEST(snow_closes_a_hairline_but_not_a_wide_gap_or_over_what_stands_before_it)
 {
-    /* A pixel is 5 mm, and the drifts are 10 to 16 cm deep, so they bury about half of the first
-     * two. */
-    ASSERT_BETWEEN(blade_width_px(0.006f, 0.135f), 0, 0.05);
-    ASSERT_BETWEEN(blade_width_px(0.04f, 0.135f), 1.5, 8);
-    ASSERT_BETWEEN(blade_width_px(0.006f, 0.3f), 1, 2);
+    ASSERT_BETWEEN(red_width_px(0.006f, -0.002f), 0, 0.05);
+    ASSERT_BETWEEN(red_width_px(0.04f, -0.002f), 7, 9);
+    ASSERT_BETWEEN(red_width_px(0.006f, 0.02f), 1, 2);
+}
+
+TEST(snow_does_not_fill_in_under_a_low_floor)
+{
+    stage set = begin_stage();
+    put_floor(&set, "asphalt", 8);
+    put_box(&set, "concrete", v3(-0.9f, 0.16f, -2), v3(0.9f, 1, 2));
+    snow_on(&set, 0.05f);
+    ASSERT_BETWEEN(share_of_snow(&set, v3(0.35f, 0.15f, 0.01f), v3(0.35f, 0, 0)), 0, 0.02);
+    end_stage(&set);
 }
 
 /* It leans at 67 degrees, too steep for its cells to hold any. */
@@ -345,6 +358,7 @@ int main(void)
         cmocka_unit_test(a_dusting_thins_out_under_the_edge_of_a_roof),
         cmocka_unit_test(snow_goes_on_round_a_ledge_into_the_lee_of_its_pillar),
         cmocka_unit_test(snow_closes_a_hairline_but_not_a_wide_gap_or_over_what_stands_before_it),
+        cmocka_unit_test(snow_does_not_fill_in_under_a_low_floor),
         cmocka_unit_test(snow_lodges_on_a_steep_bank_of_soil_but_not_on_concrete_or_under_a_roof),
         cmocka_unit_test(
             scenery_of_a_material_with_no_cells_is_snowed_on_and_what_is_ignored_is_not));

@@ -10,6 +10,7 @@ enum { EA_FOOT_RING = 3 };
 #define EA_LEAST_CAP_UPNESS 0.5f
 #define EA_LEAST_CAP_SKY_VIEW 0.03f
 #define EA_BLANKET_RADIUS_M 0.13f
+#define EA_LARGEST_LEAF_M2 0.06f
 
 /* Its vectors are placed, at rest. */
 typedef struct ea_cap_corner {
@@ -83,12 +84,6 @@ static inline ea_vec3 ea_cap_vector_in_mesh(const ea_capper *cap, ea_vec3 placed
                     length_m / ea_max(ea_length(ea_affine_vector(&cap->to_rest, own)), 1e-20f));
 }
 
-/* Each leaf holds a pillow of its own, whatever lies about it. */
-static inline bool ea_is_cap_of_leaves(const ea_capper *cap)
-{
-    return cap->source->traits & EA_IS_LEAFY;
-}
-
 /* Whether a face is so narrow that snow smooths it over. */
 static inline bool ea_is_relief(const ea_capper *cap, const ea_triangle *placed)
 {
@@ -99,12 +94,26 @@ static inline bool ea_is_relief(const ea_capper *cap, const ea_triangle *placed)
            longest_m * EA_BLANKET_RADIUS_M * cap->scale;
 }
 
+static inline ea_vec3 ea_cap_area_m2(const ea_capper *cap, const uint32_t corners[3])
+{
+    const ea_cap_corner *all = cap->corners.at;
+    return ea_triangle_area_vector(
+        &(ea_triangle){{all[corners[0]].placed, all[corners[1]].placed, all[corners[2]].placed}});
+}
+
 static inline ea_cap_corner *ea_cap_region(const ea_capper *cap, uint32_t index)
 {
     ea_cap_corner *all = cap->corners.at;
     while (all[index].region != index)
         index = all[index].region = all[all[index].region].region;
     return &all[index];
+}
+
+/* Each leaf holds a pillow of its own, whatever lies about it. A solid hedge is no leaf. */
+static inline bool ea_is_on_leaf(const ea_capper *cap, uint32_t index)
+{
+    return cap->source->traits & EA_IS_LEAFY &&
+           ea_cap_region(cap, index)->area_m2 < EA_LARGEST_LEAF_M2;
 }
 
 /* How many tops share an edge; 1 on the rim. */

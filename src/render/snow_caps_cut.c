@@ -74,8 +74,7 @@ static void keep(ea_capper *cap, ea_cap_triangle top, bool is_narrow)
 {
     ea_cap_corner *all = cap->corners.at;
     const uint32_t *v = top.vertices;
-    const ea_triangle placed = {{all[v[0]].placed, all[v[1]].placed, all[v[2]].placed}};
-    const ea_vec3 area_m2 = ea_triangle_area_vector(&placed);
+    const ea_vec3 area_m2 = ea_cap_area_m2(cap, v);
     for (int i = 0; i < 3; i++) {
         all[v[i]].up = ea_madd(all[v[i]].up, area_m2, area_m2.y < 0 ? -1.0f : 1.0f);
         all[v[i]].faces_m2 += ea_length(area_m2);

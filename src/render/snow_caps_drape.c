@@ -145,8 +145,9 @@ static void drape_corner(const ea_capper *cap, ea_cap_corner *own)
 {
     const float narrowness = ea_smoothstep(0.3f, 0.7f, own->narrow_m2 / (own->faces_m2 + FLT_MIN));
     probe probes[PROBE_COUNT];
-    const uint32_t count =
-        narrowness > 0 && !ea_is_cap_of_leaves(cap) ? probe_about(cap, own->placed, probes) : 0;
+    const uint32_t count = narrowness > 0 && !(cap->source->traits & EA_IS_LEAFY)
+                               ? probe_about(cap, own->placed, probes)
+                               : 0;
     float draped = narrowness * solidness_of(probes, count);
     if (draped == 0 || is_edge_of_a_top(probes, count))
         return;
@@ -222,8 +223,7 @@ static bool is_covered(const ea_capper *cap, size_t top)
         draped_count += all[v[i]].vertex.draped > 0.5f && all[v[i]].up.y >= EA_LEAST_CAP_UPNESS;
     if (top >= cap->first_undercut)
         return draped_count == 3 && v[0] != v[1] && v[1] != v[2] && v[2] != v[0];
-    const ea_triangle placed = {{all[v[0]].placed, all[v[1]].placed, all[v[2]].placed}};
-    const float upness = fabsf(ea_normalize(ea_triangle_area_vector(&placed)).y);
+    const float upness = fabsf(ea_normalize(ea_cap_area_m2(cap, v)).y);
     /* A sheer one that hangs from the blanket would be a spike. */
     return upness >= EA_LEAST_CAP_UPNESS || draped_count > (upness < 0.3f ? 2 : 0);
 }

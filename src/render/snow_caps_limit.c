@@ -65,13 +65,15 @@ static void limit_by_ledges(ea_capper *cap)
         const ea_cap_corner *region = ea_cap_region(cap, i);
         const float side_m = sqrtf(region->area_m2);
         const bool is_island = region->perimeter_m > 3 * side_m; /* With drops all round. */
+        const float width_m = 2 * region->area_m2 / (region->border_m + 1e-9f);
+        own->vertex.eddy_share = ea_smoothstep(0.15f, 0.35f, own->vertex.sky_view) *
+                                 ea_smoothstep(0.7f, 0.4f, width_m / cap->scale);
         /* A leaf's pillow is a dome, however thinly the leaf is cut. */
-        if (ea_is_cap_of_leaves(cap))
-            own->vertex.most_inset_m = 0.3f * side_m;
+        if (ea_is_on_leaf(cap, i))
+            own->vertex.most_inset_m = 0.5f * width_m;
         const float most_m = own->up.y < (own->is_on_rim ? LEAST_EDGE_UPNESS : EA_LEAST_CAP_UPNESS)
                                  ? 0
-                                 : ea_min(2 * region->area_m2 / (region->border_m + 1e-9f),
-                                          (is_island ? 0.38f : 1.5f) * side_m);
+                                 : ea_min(width_m, (is_island ? 0.38f : 1.5f) * side_m);
         own->vertex.most_height_m = ea_clamp(
             own->roundness > 0 ? ea_min(most_m, HIGHEST_RIM_M) : most_m, 1e-6f, cap->most_height_m);
     }

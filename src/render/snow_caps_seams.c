@@ -135,7 +135,8 @@ bool ea_close_cap_seams(ea_capper *cap)
     }
     for (uint32_t i = 0; i < count; i++) {
         const seam sum = seam_about(cap, &boxes, all, &all[i].surveyed);
-        if (sum.count > 1 && all[i].surveyed.vertex.draped < 0.5f)
+        if (sum.count > 1 && all[i].surveyed.vertex.draped < 0.5f &&
+            !ea_is_on_leaf(cap, all[i].corner))
             close_seam(cap, &sum, &cap->corners.at[all[i].corner]);
     }
     return true;

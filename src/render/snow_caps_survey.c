@@ -138,7 +138,7 @@ static void survey_edge(ea_capper *cap, const uint32_t corners[3], uint32_t edge
     const bool is_eave = is_butt(cap, &all[corners[edge]], away, to_lip);
     const ea_vec3 outward = ea_scale(away, is_eave ? -1.0f : 1.0f);
     const float room_m = 0.8f * area_m2 / (ea_length(along) + 1e-9f);
-    const beyond there = is_eave || ea_is_cap_of_leaves(cap) ? (beyond){.roundness = 1}
+    const beyond there = is_eave || ea_is_on_leaf(cap, corners[0]) ? (beyond){.roundness = 1}
                          : is_in_trough(cap, middle, outward, to_lip)
                              ? (beyond){0}
                              : look_beyond(cap, middle, outward, room_m);
@@ -168,9 +168,7 @@ static void survey_top(ea_capper *cap, size_t top)
 {
     const uint32_t *v = cap->tops.at[top].vertices;
     ea_cap_corner *all = cap->corners.at;
-    const ea_triangle placed = {{all[v[0]].placed, all[v[1]].placed, all[v[2]].placed}};
-    const ea_vec3 area_m2 = ea_triangle_area_vector(&placed);
-    ea_cap_region(cap, v[0])->area_m2 += ea_length(area_m2);
+    const ea_vec3 area_m2 = ea_cap_area_m2(cap, v);
     const ea_vec3 up_m2 = ea_scale(area_m2, area_m2.y < 0 ? -1.0f : 1.0f);
     const ea_vec3 downhill = ea_flatten(ea_normalize(up_m2), UP);
     for (uint32_t i = 0; i < 3; i++) {
@@ -246,9 +244,10 @@ static bool fill_buried_corners(ea_capper *cap)
     if (!best_views)
         return false;
     ea_cap_corner *all = cap->corners.at;
-    for (size_t i = 0; i < cap->corners.count; i++)
-        best_views[i] =
-            all[i].faces_m2 > 0 && is_buried(cap, &all[i]) ? all[i].vertex.sky_view : FLT_MAX;
+    for (uint32_t i = 0; i < cap->corners.count; i++)
+        best_views[i] = all[i].faces_m2 > 0 && !ea_is_on_leaf(cap, i) && is_buried(cap, &all[i])
+                            ? all[i].vertex.sky_view
+                            : FLT_MAX;
     for (size_t i = 0; i < 6 * cap->tops.count; i++) {
         const uint32_t *v = cap->tops.at[i / 6].vertices;
         const uint32_t own = v[i % 3];
@@ -276,12 +275,15 @@ bool ea_survey_cap(ea_capper *cap)
                 ea_cap_region(cap, cap->tops.at[top].vertices[0])->region;
         }
     }
+    for (size_t top = 0; top < cap->tops.count; top++) {
+        const uint32_t *v = cap->tops.at[top].vertices;
+        ea_cap_region(cap, v[0])->area_m2 += ea_length(ea_cap_area_m2(cap, v));
+    }
     for (size_t top = 0; top < cap->tops.count; top++)
         survey_top(cap, top);
-    if (ea_is_cap_of_leaves(cap))
-        return true;
-    for (size_t i = 0; i < cap->corners.count; i++)
-        if (cap->corners.at[i].up.y > 0 && cap->corners.at[i].vertex.draped < 0.5f)
+    for (uint32_t i = 0; i < cap->corners.count; i++)
+        if (cap->corners.at[i].up.y > 0 && cap->corners.at[i].vertex.draped < 0.5f &&
+            !ea_is_on_leaf(cap, i))
             bridge_corner(cap, &cap->corners.at[i]);
     return fill_buried_corners(cap) && ea_close_cap_seams(cap);
 }

@@ -260,6 +260,7 @@ EA_STRUCT(ea_cap_vertex)
     uint32_t sink_cell; /* Of that ground, down a step; or EA_NONE. */
     float draped;       /* How far it lies as a blanket over relief, 0 to 1. */
     float sky_view;
+    float eddy_share; /* 1 on a narrow ledge that is open to the sky. */
     uint32_t draw;
     uint32_t ring; /* 0 on top, and down the rim to 3. */
     float most_inset_m, upness;

@@ -6,15 +6,16 @@ bool is_snow(ivec2 pixel)
     return distance_at(pixel) < SKY_DISTANCE_M && is_marked_as_snow(imageLoad(color_image, pixel));
 }
 
-/* Light spreads under the surface, so no hairline is much darker than both of its sides. */
-vec3 without_hairlines(ivec2 pixel, vec3 radiance)
+/* Light spreads under the surface, so no line under a centimetre wide is much darker than both of its sides. */
+vec3 without_hairlines(ivec2 pixel, float pixel_m, vec3 radiance)
 {
-    for (int axis = 0; axis < 2; axis++) {
+    float nearness = ea_smoothstep(0.005, 0.002, pixel_m);
+    for (int axis = 0; axis < 2 && nearness > 0.0; axis++) {
         vec2 across_px = vec2(axis, 1 - axis) * (1.0 + 0.001 * float(frame.height));
         ivec2 one = pixel_beside(pixel, across_px), other = pixel_beside(pixel, -across_px);
         vec3 sides = 0.98 * min(imageLoad(lit_image, one).rgb, imageLoad(lit_image, other).rgb);
         if (sides.g > radiance.g && is_snow(one) && is_snow(other))
-            radiance = sides;
+            radiance = mix(radiance, sides, nearness);
     }
     return radiance;
 }
@@ -86,16 +87,17 @@ vec4 bridge_over_crack(ivec2 pixel, vec3 from_eye, float pixel_m)
     float reach_m = 0.011 * square(frame.grain_scale);
     /* What shows through a crack may be far off, so it cannot say how wide that is. */
     float reach_px = clamp(reach_m / pixel_m, 1.0 + 0.001 * float(frame.height), 1.0 + 0.005 * float(frame.height));
-    float farthest_m = min(dot(from_eye, frame.forward) + 3.0 * reach_m, 1.3 * reach_m / (reach_px * length(frame.right)));
-    float turn = sample_noise(pixel).y;
+    vec2 noise = sample_noise(pixel);
+    /* It ends raggedly, or its reach would show as a ring about the eye. */
+    float farthest_m = min(dot(from_eye, frame.forward) + reach_m, (1.05 + 0.5 * noise.x) * reach_m / (reach_px * length(frame.right)));
     vec4 sum = vec4(0.0);
     for (int i = 0; i < taps; i++) {
-        vec2 across_px = reach_px * on_circle((float(i) + turn) / (2.0 * taps));
+        vec2 across_px = reach_px * on_circle((float(i) + noise.y) / (2.0 * taps));
         ivec2 one = pixel_beside(pixel, across_px), other = pixel_beside(pixel, -across_px);
         if (distance_at(one) < farthest_m && is_snow(one) && distance_at(other) < farthest_m && is_snow(other))
             sum += vec4(0.5 * (imageLoad(lit_image, one).rgb + imageLoad(lit_image, other).rgb), 1.0);
     }
-    return vec4(sum.rgb / max(sum.a, 1.0), min(sum.a, 1.0));
+    return vec4(sum.rgb / max(sum.a, 1.0), sum.a > 1.0);
 }
 
 /* Returns what the pixel's reflection is to be dimmed by. */
@@ -103,14 +105,15 @@ vec3 shape_snow(ivec2 pixel, vec3 from_eye, inout vec3 radiance)
 {
     float pixel_m = length(frame.right) * dot(from_eye, frame.forward);
     bool is_own_snow = is_snow(pixel);
-    vec4 bridge = is_own_snow ? vec4(0.0) : bridge_over_crack(pixel, from_eye, pixel_m);
+    /* What glows is neither hidden nor in shadow. */
+    float glow = is_own_snow ? 0.0 : ea_smoothstep(0.8, 1.5, luminance(radiance) / luminance(daylight.ground));
+    vec4 bridge = is_own_snow || glow == 1.0 ? vec4(0.0) : bridge_over_crack(pixel, from_eye, pixel_m);
     vec3 shade = shade_of_lip(pixel, from_eye, pixel_m, is_own_snow || bridge.a > 0.0);
     if (bridge.a > 0.0) {
         radiance = vec3(0.9, 0.92, 0.96) * shade * bridge.rgb;
         return vec3(0.0);
     }
-    /* What glows is not in shadow. */
-    shade = mix(shade, vec3(1.0), is_own_snow ? 0.0 : ea_smoothstep(0.8, 1.5, luminance(radiance) / luminance(daylight.ground)));
-    radiance = shade * (is_own_snow ? blended_over_creases(pixel, from_eye, pixel_m, without_hairlines(pixel, radiance)) : radiance);
+    shade = mix(shade, vec3(1.0), glow);
+    radiance = shade * (is_own_snow ? blended_over_creases(pixel, from_eye, pixel_m, without_hairlines(pixel, pixel_m, radiance)) : radiance);
     return shade;
 }

@@ -178,5 +178,5 @@ void main()
     imageStore(ambient_image, pixel, vec4(surface.sky_view, surface.bounce_view, ea_fold(is_cap ? ea_normalize(mix(cap.face_normal, shape_normal, 0.8)) : at.face_normal).xy));
     imageStore(lit_image, pixel, vec4(min(gain * original.emissive, 1000.0) * (1.0 - 0.9 * mask.snow), mix(original.occlusion, 1.0, mask.snow)));
     float glint = HAS_SNOW ? mask.snow * (SNOW_MARK + glint_of_snow(place.rest_point_m, ray, length(frame.right) * distance_at(pixel))) : 0.0;
-    imageStore(gloss_image, pixel, vec4(vec3(mask.dampness, is_leafy, is_ground || is_soil) * (1.0 - mask.snow), glint));
+    imageStore(gloss_image, pixel, vec4(vec3(mask.dampness, is_leafy, is_ground || (is_soil && mask.pool < 0.5)) * (1.0 - mask.snow), glint));
 }

@@ -70,9 +70,12 @@ void dress_soil(fragment at, eaves_place place, inout eaves_surface surface, ino
     /* Seen edge-on, the tufts' loads hide the gaps between them. */
     lodged_m *= 1.0 + 6.0 * ea_smoothstep(0.55, 0.2, abs(dot(at.face_normal, normalize(at.point - frame.eye))));
     surface.snow_m = max(surface.snow_m, min(openness * openness * lodged_m, 0.03));
-    /* A tuft is covered or it is not: thin snow on grass is no veil. */
-    float blades = ea_ground_octave(ledges_m, 0.27, 0.5 * place.footprint_m).value;
-    surface.snow_m = min(surface.snow_m * square(square(surface.snow_m / 0.005 * exp(1.1 * blades))), max(surface.snow_m, 0.03));
+    /* On a bank, a tuft that can be seen is covered or it is not. */
+    float seen = ea_octave_weight(0.6, 0.5 * place.footprint_m) * ea_smoothstep(0.95, 0.85, upness);
+    if (seen > 0.0 && surface.snow_m < 0.03) {
+        float blades = ea_ground_octave(ledges_m, 0.27, 0.5 * place.footprint_m).value;
+        surface.snow_m = min(surface.snow_m * pow(surface.snow_m / 0.005 * exp(1.1 * blades) + 1e-9, 3.0 * seen), 0.03);
+    }
     /* What shows between the tufts is in their shade. */
     color = mix(color, 0.3 * mix(color, luminance(color) * vec3(1.1, 1.0, 0.7), 0.6), ea_smoothstep(0.0, 0.02, ea_depths_m(open).x) * max(ea_smoothstep(0.0, 0.3, openness), ea_smoothstep(0.0, 0.003, surface.snow_m)));
 }

@@ -28,9 +28,9 @@ float treed_share(vec2 point_m)
     return ea_smoothstep(0.0, 140.0, beyond_scene_m(point_m) - bay_m);
 }
 
-float woodedness(vec2 point_m)
+float woodedness(vec2 point_m, float treed)
 {
-    return square(treed_share(point_m)) * ea_smoothstep(0.5, 0.62, ea_flat_noise(point_m.x / 290.0 + 3.0, point_m.y / 290.0) + 0.3 * ea_flat_noise(point_m.y / 120.0, point_m.x / 120.0));
+    return square(treed) * ea_smoothstep(0.5, 0.62, ea_flat_noise(point_m.x / 290.0 + 3.0, point_m.y / 290.0) + 0.3 * ea_flat_noise(point_m.y / 120.0, point_m.x / 120.0));
 }
 
 vec3 light_on(vec3 point_m, vec3 normal)
@@ -47,7 +47,7 @@ vec3 lit_field(vec2 point_m, float footprint_m)
     vec3 grass = mix(vec3(0.15, 0.2, 0.06), frame.ground_albedo, ea_smoothstep(1.0, 1.15, frame.ground_albedo.g / (frame.ground_albedo.r + 1e-4)) *
                                                                   ea_smoothstep(2500.0, 0.0, length(point_m) - frame.farmland_m));
     grass *= tint_of(field_at(point_m), footprint_m) * (0.85 + 0.13 * ea_flat_noise(point_m.x / 37.0, point_m.y / 37.0));
-    return mix(grass, vec3(0.8, 0.83, 0.88), snowed_share()) * light_on(vec3(point_m.x, height_m, point_m.y), normal) * (1.0 - 0.85 * woodedness(point_m));
+    return mix(grass, vec3(0.8, 0.83, 0.88), snowed_share()) * light_on(vec3(point_m.x, height_m, point_m.y), normal) * (1.0 - 0.85 * woodedness(point_m, treed_share(point_m)));
 }
 
 /* Its radiance and cover. The crown is a ball with a lumpy outline, on a foot of undergrowth. */
@@ -60,8 +60,9 @@ vec4 tree_at(vec2 foot_m, float ground_m, vec4 chance, vec3 eye_m, vec3 directio
     if (length(aside) > 1.5)
         return vec4(0.0);
     field own = field_at(foot_m);
+    float treed = treed_share(foot_m);
     bool is_in_hedge = own.to_hedge_m < 6.0 && own.chance.z < 0.65;
-    if (fract(37.0 * chance.w) > (is_in_hedge ? 0.85 : 0.004) * treed_share(foot_m) + woodedness(foot_m))
+    if (fract(37.0 * chance.w) > (is_in_hedge ? 0.85 : 0.004) * treed + woodedness(foot_m, treed))
         return vec4(0.0);
     ea_noise lumps = ea_value_noise(2.3 * aside + 90.0 * chance.xyz);
     ea_noise sprays = ea_value_noise(5.5 * aside + 90.0 * chance.zxy);

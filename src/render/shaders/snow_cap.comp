@@ -16,12 +16,9 @@ const float STEEPEST_DRIFT = 0.42, BANK_FADE_PER_M = 0.12;
 /* Flakes flutter, so some land past the edge of a shelter that cells know only by straight paths:
  * a few under a roof, and many on an open ledge, in the eddy behind what stands on it. */
 const float DUSTING_SHARE = 0.45, DEEPEST_DUSTING_M = 0.026, ROOFED_DUSTING_SHARE = 0.46;
-const float ROOFED_FADE_M = 0.13, OPEN_FADE_M = 0.9;
-
-float openness_of(uint index)
-{
-    return ea_smoothstep(0.15, 0.35, cap_vertices[index].sky_view) * ea_smoothstep(0.8, 0.5, cap_vertices[index].ledge_height_m);
-}
+const float ROOFED_FADE_M = 0.18, OPEN_FADE_M = 0.9;
+/* It goes one edge a stage, and on a fine mesh must not end in a step. */
+const float MOST_DUSTING_KEPT = 0.8;
 
 float gathered_depth_m(uint index)
 {
@@ -51,7 +48,7 @@ drift settle(uint index)
     float own_m = last_depth_m(index);
     float highest_m = own_m;
     float dusting_m = cap_points[index].dustings_m[pass.index - 1u & 1u];
-    float fade_m = mix(ROOFED_FADE_M, OPEN_FADE_M, openness_of(index)) * square(frame.grain_scale);
+    float fade_m = mix(ROOFED_FADE_M, OPEN_FADE_M, cap_vertices[index].eddy_share) * square(frame.grain_scale);
     float own_bank = cap_points[index].banks[pass.index - 1u & 1u];
     float bank = own_bank;
     vec2 mean = vec2(0.0, 50.0);
@@ -63,7 +60,7 @@ drift settle(uint index)
         float rise_m = last_depth_m(other) - own_m;
         float weight = 1.0 / (dot(offset, offset) + 0.01);
         highest_m = min(highest_m, max(own_m + rise_m, 0.05) + STEEPEST_DRIFT * length(offset));
-        dusting_m = max(dusting_m, cap_points[other].dustings_m[pass.index - 1u & 1u] * exp(-length(offset) / fade_m));
+        dusting_m = max(dusting_m, cap_points[other].dustings_m[pass.index - 1u & 1u] * min(exp(-length(offset) / fade_m), MOST_DUSTING_KEPT));
         float other_bank = cap_points[other].banks[pass.index - 1u & 1u];
         /* A bank fades slowly along its step, or the lee of each post would be a hole in it. */
         bank = own_bank < 0.0 ? own_bank : max(bank, other_bank - BANK_FADE_PER_M * length(offset) / square(frame.grain_scale));
@@ -100,7 +97,7 @@ void main()
         cap_points[index].banks[pass.index & 1u] = settled.bank;
         return;
     }
-    float dusted = mix(ROOFED_DUSTING_SHARE * ea_smoothstep(0.02, 0.12, own.sky_view), 1.0, openness_of(index)) * ea_smoothstep(0.7, 0.95, own.upness);
+    float dusted = mix(ROOFED_DUSTING_SHARE * ea_smoothstep(0.02, 0.12, own.sky_view), 1.0, own.eddy_share) * ea_smoothstep(0.7, 0.95, own.upness);
     float height_m = min(ea_snow_height(max(settled.depth_m, dusted * settled.dusting_m), rest_point(own.draw, own.mesh_point)).value, own.most_height_m);
     vec4 profile = cap_profile(own.ring);
     float out_m = profile.y * height_m - profile.x * min(0.6 * height_m, own.most_inset_m);
