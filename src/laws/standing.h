@@ -90,9 +90,10 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
     if (crumb_weight > 0.0f)
         crumbs = ea_value_noise(ea_scale(skewed, 1.0f / 0.003f));
     patchiness += 0.9f * speck_weight * crumbs.value;
-    /* Only an edge shows these. */
+    /* Only an edge shows these, and from close by they would look like flaking paint. */
     if (snow_m < 0.02f)
-        patchiness += 1.5f * ea_octave_weight(0.027f, 0.6f * footprint_m) *
+        patchiness += 1.5f * ea_smoothstep(0.005f, 0.011f, footprint_m) *
+                      ea_octave_weight(0.027f, 0.6f * footprint_m) *
                       ea_saturate(2.0f - 100.0f * snow_m) *
                       ea_value_noise(ea_scale(skewed, 1.0f / 0.027f)).value;
     float local_m = height.value * (1.0f + 1.8f * lowness) * expf(patchiness);
@@ -104,7 +105,7 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
         ea_mix(cover, ea_smoothstep(0.36f, 0.56f, cover), ea_max(grain_weight, 0.3f * lump_weight));
     /* From further off, the loose grains beyond its edge are a powder. */
     float powder =
-        0.42f * (1.0f - expf(-4.0f * layers)) * lump_weight * (1.0f - 0.75f * grain_weight);
+        0.42f * (1.0f - expf(-4.0f * layers)) * lump_weight * (1.0f - 0.5f * grain_weight);
     cover += (1.0f - cover) * powder;
     ea_vec3 fine = ea_skew(ea_madd(ea_madd(ea_scale(lumps.gradient, 0.065f * lump_weight),
                                            dunes.gradient, 0.085f * dune_weight),

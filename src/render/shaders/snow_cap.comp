@@ -18,7 +18,7 @@ const float STEEPEST_DRIFT = 0.42, BANK_FADE_PER_M = 0.12;
 const float DUSTING_SHARE = 0.45, DEEPEST_DUSTING_M = 0.026, ROOFED_DUSTING_SHARE = 0.46;
 const float ROOFED_FADE_M = 0.18, OPEN_FADE_M = 0.9;
 /* It goes one edge a stage, and on a fine mesh must not end in a step. */
-const float MOST_DUSTING_KEPT = 0.8;
+const float MOST_DUSTING_KEPT = 0.88;
 
 float gathered_depth_m(uint index)
 {
