@@ -45,6 +45,11 @@ void add_bookshop(builder *build, const street_palette *colors, float middle_m);
 /* It is an object of its own. */
 void add_house(builder *build, const street_palette *colors, const house *plan, int seed);
 
+/* One half of it; side is 1 or -1. */
+void add_car_body(builder *build, const street_palette *colors, vec paint, float side);
+/* From inside, on its +X side. */
+float distance_to_car_body(vec from, vec direction);
+
 void add_car(builder *build, const street_palette *colors, vec paint, bool is_driven);
 /* Gives wheels and headlights to the car that was the last object. */
 void fit_out_car(builder *build);
