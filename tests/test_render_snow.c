@@ -300,9 +300,11 @@ TEST(snow_does_not_fill_in_under_a_low_floor)
 {
     stage set = begin_stage();
     put_floor(&set, "asphalt", 8);
-    put_box(&set, "concrete", v3(-0.9f, 0.16f, -2), v3(0.9f, 1, 2));
-    snow_on(&set, 0.05f);
-    ASSERT_BETWEEN(share_of_snow(&set, v3(0.35f, 0.15f, 0.01f), v3(0.35f, 0, 0)), 0, 0.02);
+    put_box(&set, "concrete", v3(-2, 0.16f, -0.9f), v3(2, 1, 0.9f));
+    blow_snow_on(&set, 0.08f, 1.5f);
+    /* Flakes slant in by about 30 cm. */
+    ASSERT_BETWEEN(share_of_snow(&set, v3(0.01f, 0.155f, -0.8f), v3(0, 0, -0.8f)), 1, 1);
+    ASSERT_BETWEEN(share_of_snow(&set, v3(0.01f, 0.155f, -0.2f), v3(0, 0, -0.2f)), 0, 0);
     end_stage(&set);
 }
 
