@@ -94,7 +94,8 @@ static void cap_draw(ea_capper *cap, const eaves_renderer *renderer, uint32_t in
     cap->draw = index;
     cap->source = draw;
     cap->first_cell = ea_first_cell(world, draw->body);
-    if (ea_cut_cap(cap) && ea_drape_cap(cap) && ea_survey_cap(cap)) {
+    if (ea_cut_cap(cap) && ea_drape_cap(cap) && ea_survey_cap(cap) && ea_bridge_cap(cap) &&
+        ea_close_cap_seams(cap)) {
         ea_limit_cap(cap);
         for (size_t top = 0; top < cap->tops.count && ea_ok(cap->job); top++)
             if (width_m(ea_cap_region(cap, cap->tops.at[top].vertices[0])) >

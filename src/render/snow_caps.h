@@ -1,4 +1,4 @@
-/* The stages that turn one draw's faces into its cap of snow: cut, drape, survey, limit, write. */
+/* The stages that turn one draw's faces into its cap of snow, in their order. */
 #ifndef EA_RENDER_SNOW_CAPS_H
 #define EA_RENDER_SNOW_CAPS_H
 
@@ -11,6 +11,9 @@ enum { EA_FOOT_RING = 3 };
 #define EA_LEAST_CAP_SKY_VIEW 0.03f
 #define EA_BLANKET_RADIUS_M 0.13f
 #define EA_LARGEST_LEAF_M2 0.06f
+#define EA_CAP_STEP_M 0.02f    /* Ground within this is level. */
+#define EA_HIGHEST_BANK_M 0.2f /* Snow can bank up a step as high as this. */
+#define EA_LEAST_BEVEL_SINE 0.4f
 
 /* Its vectors are placed, at rest. */
 typedef struct ea_cap_corner {
@@ -58,7 +61,8 @@ typedef struct ea_capper {
 bool ea_cut_cap(ea_capper *cap);
 bool ea_drape_cap(ea_capper *cap);
 bool ea_survey_cap(ea_capper *cap);
-bool ea_close_cap_seams(ea_capper *cap); /* Part of the survey. */
+bool ea_bridge_cap(ea_capper *cap);
+bool ea_close_cap_seams(ea_capper *cap);
 void ea_limit_cap(ea_capper *cap);
 
 typedef struct ea_cap_ground {
@@ -72,6 +76,10 @@ typedef struct ea_cap_ground {
 
 /* Whether the first thing under a point is open to the sky. */
 bool ea_find_cap_ground(const ea_capper *cap, ea_vec3 above, float reach_m, ea_cap_ground *found);
+
+/* Whether it can also hold snow. */
+bool ea_find_cap_footing(const ea_capper *cap, ea_vec3 above, float reach_m, ea_cap_ground *found);
+float ea_cap_clear_run_m(const ea_capper *cap, ea_vec3 from, ea_vec3 direction, float reach_m);
 
 /* Makes these the cells whose snow lifts the corner. */
 void ea_feed_cap_corner(const ea_capper *cap, eaves_cell_blend blend, ea_cap_corner *own);

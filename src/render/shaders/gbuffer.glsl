@@ -11,7 +11,7 @@ layout(binding = EA_BIND_AMBIENT, rgba16f) uniform image2D ambient_image;
 /* Emission and the material's occlusion. Then all light but the mirrored surroundings, and a film's
  * coverage, or below 0 the dampness. */
 layout(binding = EA_BIND_LIT, rgba16f) uniform image2D lit_image;
-/* Dampness, or below 0 how far water is not there; leafiness; 1 on a terrain or broken water; and
+/* Dampness, or below 0 how far water is not there; leafiness; 1 on a terrain, soil or broken water; and
  * the glint of snow or of broken water. Then a guess at the mirrored surroundings, and the light that falls on the pixel. */
 layout(binding = EA_BIND_GLOSS, rgba16f) uniform image2D gloss_image;
 layout(binding = EA_BIND_LIT_SUM, rgba32f) uniform image2D lit_sum_image;

@@ -49,8 +49,7 @@ void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout ve
     float least_view = 1.0;
     for (int i = 0; i < 4; i++)
         least_view = min(least_view, surface.weights[i] > 0.0 ? square(unpackUnorm4x8(ea_cells[surface.cells[i]].x).x) : 1.0);
-    vec3 own = cap.normal;
-    float bridged = thick * (1.0 - ea_smoothstep(0.8, 0.95, least_view / (cap.sky_view + 1e-6)) * ea_smoothstep(0.9, 0.97, dot(own, at.face_normal)));
+    float bridged = thick * (1.0 - ea_smoothstep(0.8, 0.95, least_view / (cap.sky_view + 1e-6)) * ea_smoothstep(0.9, 0.97, dot(cap.normal, at.face_normal)));
     bridged = max(bridged, cap.draped);
     surface.snow_slope *= (1.0 - bridged) * square(frame.grain_scale);
     surface.snow_m = mix(surface.snow_m, max(cap.height_m - surface.ice_m, 0.0), bridged);
@@ -58,8 +57,8 @@ void bridge_over(cap_hit cap, fragment at, inout eaves_surface surface, inout ve
     surface.sky_view = mix(surface.sky_view, max(surface.sky_view, cap.sky_view), thick);
     /* A blanket sees what its own slope does, whatever the faces under it see. */
     surface.sky_view = mix(surface.sky_view, cap.sky_view, thick * cap.draped);
-    surface.bounce_view = mix(surface.bounce_view, max(0.5 - 0.5 * own.y, 0.35 * (1.0 - cap.sky_view)), thick * cap.draped);
-    normal = ea_normalize(mix(normal, own, thick));
+    surface.bounce_view = mix(surface.bounce_view, max(0.5 - 0.5 * cap.normal.y, 0.35 * (1.0 - cap.sky_view)), thick * cap.draped);
+    normal = ea_normalize(mix(normal, cap.normal, thick));
 }
 
 /* The lean and shade of snow's edge. Without a cap, they are all that shows its thickness. */
