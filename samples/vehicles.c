@@ -88,16 +88,20 @@ static void add_inlay(builder *build, const inlay *shape, float side)
 {
     const int rows = 2;
     const int columns = 1 + (int)(90 * (shape->to_turns - shape->from_turns));
-    const int is_forward = side * shape->end > 0;
-    for (int tile = 0; tile < rows * columns; tile++) {
-        const int row = tile / columns;
-        vertex corners[4];
-        for (int i = 0; i < 4; i++)
-            corners[i] = inlay_corner(shape,
-                                      (float)(tile % columns + ((i == 1 || i == 2) == is_forward)) /
-                                          (float)columns,
-                                      (float)(row + (i > 1)) / (float)rows, side);
-        add_polygon(build, corners, 4);
+    const bool is_forward = side * shape->end > 0;
+    for (int row = 0; row < rows; row++) {
+        vertex last[2] = {0};
+        for (int column = 0; column <= columns; column++) {
+            const float round = (float)column / (float)columns;
+            const vertex next[] = {
+                inlay_corner(shape, round, (float)row / (float)rows, side),
+                inlay_corner(shape, round, (float)(row + 1) / (float)rows, side)};
+            const vertex *left = is_forward ? last : next, *right = is_forward ? next : last;
+            if (column > 0)
+                add_polygon(build, (vertex[]){left[0], right[0], right[1], left[1]}, 4);
+            last[0] = next[0];
+            last[1] = next[1];
+        }
     }
 }
 

@@ -91,11 +91,11 @@ EA_LAW ea_look ea_apply_snow(ea_look look, float snow_m, ea_vec3 depth_slope, fl
         crumbs = ea_value_noise(ea_scale(skewed, 1.0f / 0.003f));
     patchiness += 0.9f * speck_weight * crumbs.value;
     /* Only an edge shows these, and from close by they would look like flaking paint. */
-    if (snow_m < 0.02f)
-        patchiness += 1.5f * ea_smoothstep(0.005f, 0.011f, footprint_m) *
-                      ea_octave_weight(0.027f, 0.6f * footprint_m) *
-                      ea_saturate(2.0f - 100.0f * snow_m) *
-                      ea_value_noise(ea_scale(skewed, 1.0f / 0.027f)).value;
+    float flake_weight = 1.5f * ea_smoothstep(0.005f, 0.011f, footprint_m) *
+                         ea_octave_weight(0.027f, 0.6f * footprint_m) *
+                         ea_saturate(2.0f - 100.0f * snow_m);
+    if (flake_weight > 0.0f)
+        patchiness += flake_weight * ea_value_noise(ea_scale(skewed, 1.0f / 0.027f)).value;
     float local_m = height.value * (1.0f + 1.8f * lowness) * expf(patchiness);
     /* Seen closely, a dusting is separate grains and no veil. */
     float layers = ea_max(local_m, 0.0f) / 0.005f;
